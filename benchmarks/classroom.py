@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.browser import hands, judges
-from tests.crowd import Crowd, Visitor
-from tests.letters import LETTERS, handwritten
-from tests.processes import Site, until
+from tests.support import hands, judges
+from tests.support.crowd import Crowd, Visitor
+from tests.support.letters import LETTERS, handwritten
+from tests.support.processes import Site, until
 
 TRIALS = 12
 # From the key press to the end of the frame that paints the next trial's decoded pictures.

@@ -31,7 +31,7 @@ def timed(label: str) -> Iterator[None]:
 
 
 def measure(answers: int, folder: Path) -> None:
-    from tests.judging.simulated import judged_study, researcher
+    from tests.support.simulated import judged_study, researcher
 
     plan = Plan(answers // len(LEVELS) // TRIALS, ITEMS, TRIALS, ALPHABETS)
     study, client = judged_study(researcher("ada"), LEVELS, plan), Client(HTTP_HOST="localhost")

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks import people
 from benchmarks.turing_tests import show, show_2015
 from generation import registry
-from generation.ink import sheets, stimuli
+from generation.ink import sheets, stimuli_2015
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from generation.oneshot import background
@@ -33,7 +33,7 @@ def recognition(rng, runs=25):
 
 def against_2015(rng):
     """We lack Omniglot's drawings of the 2015 targets, so its grids show other characters."""
-    model, targets = registry.load("bpl"), stimuli.targets()
+    model, targets = registry.load("bpl"), stimuli_2015.targets()
     ours = [
         pair([t.image], t.copies, model.exemplars(t.image, 9, rng), str(t.panel)) for t in targets
     ]

@@ -15,7 +15,7 @@ from PIL import Image
 from generation.ink import datasets
 from generation.ink.omniglot import by_character
 from generation.ink.picture import Picture
-from judging import blinding
+from judging.blinding import blinding
 from judging.machine.judge import examine
 from judging.machine.sides import pair
 

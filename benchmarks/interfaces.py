@@ -20,9 +20,9 @@ import numpy as np
 from generation.ink import files
 from generation.ink.raster import rasterize
 from generation.ink.sheets import plain_png
-from tests.crowd import Crowd, Visitor
-from tests.letters import LETTERS, handwritten
-from tests.processes import INKLING, Site
+from tests.support.crowd import Crowd, Visitor
+from tests.support.letters import LETTERS, handwritten
+from tests.support.processes import INKLING, Site
 
 WARM_CALLS = {1: 3, 10: 1}  # by size; the median is shown
 POLL = 0.02  # s; a real page is told by its socket

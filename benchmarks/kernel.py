@@ -12,9 +12,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from generation.bpl import image
-from generation.bpl.fitting import Splines, spline_likelihood
-from generation.bpl.program import StrokeToken, Token
+from generation.bpl.generative import image
+from generation.bpl.generative.program import StrokeToken, Token
+from generation.bpl.parse.fitting import Splines, spline_likelihood
 
 BLURS = 0.5, 4.0  # px: the narrowest, and one that needs the whole 11×11 filter
 FLIP = 0.01

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from tests import crowd
-from tests.processes import Process, Site, deployed, until
+from tests.support import crowd
+from tests.support.processes import Process, Site, deployed, until
 
 Rows = Iterator[tuple[str, str, str]]  # what, measured, target
 
@@ -123,8 +123,8 @@ def screen(home: Path, quick: bool) -> Rows:
     """In Chromium, from the click to the frame in which the nine have begun to be drawn."""
     from playwright.sync_api import sync_playwright
 
-    from tests.browser import hands
-    from tests.letters import LETTERS
+    from tests.support import hands
+    from tests.support.letters import LETTERS
 
     timed = """async () => {
         const began = performance.now();

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import people
 from generation import registry
-from generation.bpl.create.appearance import OUTLINE_POINTS, distances
+from generation.bpl.invent.appearance import OUTLINE_POINTS, distances
 from generation.ink import datasets, sheets
 from generation.ink.raster import rasterize
 from judging.machine.glyph import look, thinned

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from benchmarks import people
 from generation import registry
-from generation.bpl.parsing import QUICK
+from generation.bpl.parse.parser import QUICK
 from generation.ink import datasets
 from generation.ink.drawing import arc_lengths, resample
 from generation.ink.omniglot import by_character

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import people
 from generation import registry
-from generation.ink import stimuli
+from generation.ink import stimuli_2015
 from judging.machine import controls, report
 from judging.machine.judge import examine
 from judging.machine.sides import against, pair
@@ -51,16 +51,16 @@ def show_controls(test, pairs, rng):
 
 def show_2015(test):
     """The same judge on the 2015 stimuli, cross-validated by panel, alphabet or grid."""
-    numbers = range(1, stimuli.COUNTS[test] + 1)
+    numbers = range(1, stimuli_2015.COUNTS[test] + 1)
     groups = {
-        "exemplars": {t.number: t.panel for t in stimuli.targets()},
-        "alphabet": {number: stimuli.alphabet_of(number) for number in numbers},
+        "exemplars": {t.number: t.panel for t in stimuli_2015.targets()},
+        "alphabet": {number: stimuli_2015.alphabet_of(number) for number in numbers},
     }.get(test, {number: number for number in numbers})
     pairs = [
         pair(
-            stimuli.prompt(test, number),
-            stimuli.side(test, stimuli.PEOPLE, number),
-            stimuli.side(test, "bpl", number),
+            stimuli_2015.prompt(test, number),
+            stimuli_2015.side(test, stimuli_2015.PEOPLE, number),
+            stimuli_2015.side(test, "bpl", number),
             str(group),
             movie=test == "movies",
         )

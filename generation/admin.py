@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import SafeString, mark_safe
 from unfold.admin import ModelAdmin
 
-from generation import jobs, withholding
 from generation.ink import svg
-from generation.models import Job, Offer, Sample
+from generation.jobs import jobs
+from generation.models import Job, Offer, Sample, withheld
 
 
 class ReadOnly(ModelAdmin):
@@ -60,7 +60,7 @@ class OfferAdmin(ReadOnly):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Sample]:
         offered = super().get_queryset(request).exclude(review=Sample.Review.NONE)
-        return withholding.exclude(offered.filter(hidden=False, collection=None))
+        return withheld.exclude(offered.filter(hidden=False, collection=None))
 
     def drawing(self, sample: Sample) -> SafeString:
         return mark_safe(svg.figure(sample.ink).replace("<svg ", '<svg width="96" ', 1))

@@ -4,9 +4,8 @@ import re
 
 from django.db.models import Min, QuerySet
 
-from generation import withholding
-from generation.models import Collection, Sample
-from generation.replies import EXEMPLAR
+from generation.models import Collection, Sample, withheld
+from generation.tasks.draw import EXEMPLAR
 
 WALL_SIZE = 60  # the latest drawings; older ones keep their links
 
@@ -27,7 +26,7 @@ def pens_topic(room: Collection) -> str:
 
 def tiles(room: Collection, with_hidden: bool) -> list[tuple[Sample, Sample | None]]:
     """Drawings, newest first, each with the machine's first reply if that has come."""
-    hung = withholding.exclude(room.samples.all()) if with_hidden else room.samples.shown()
+    hung = withheld.exclude(room.samples.all()) if with_hidden else room.samples.shown()
     characters = list(hung.order_by("-pk")[:WALL_SIZE])
     replies = Sample.objects.filter(prompt__in=characters, label=EXEMPLAR)
     firsts = replies.values("prompt").annotate(first=Min("pk")).values("first")

@@ -5,14 +5,15 @@ class JudgingConfig(AppConfig):
     name = "judging"
 
     def ready(self) -> None:
-        from generation import jobs, withholding
-        from judging import trials
+        from generation.jobs import jobs
+        from generation.models import withheld
+        from judging.runner import trials
 
-        withholding.register(trials.withheld_samples)
+        withheld.register(trials.withheld_samples)
         jobs.started.connect(_prepare_demonstration)
 
 
 def _prepare_demonstration(**signal: object) -> None:
-    from judging import games
+    from judging.studies import games
 
     games.prepare_demonstration.submit(key="demonstration")

@@ -10,11 +10,11 @@ from typing import Literal
 
 from generation import registry
 from generation.ink.errors import InputError
-from generation.ink.sources import STIMULI, Source
-from generation.ink.stimuli import FOLDERS, Test
-from generation.ink.stimuli import PEOPLE as ORIGINAL_PEOPLE
-from judging import wording
-from judging.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design
+from generation.ink.public_data import STIMULI, Source
+from generation.ink.stimuli_2015 import FOLDERS, Test
+from generation.ink.stimuli_2015 import PEOPLE as ORIGINAL_PEOPLE
+from judging import default_texts
+from judging.studies.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design
 
 ORIGINAL_BLANK_MS = 200
 ORIGINAL_SECONDS_TO_INVENT = 3
@@ -37,7 +37,7 @@ class Preset:
     links: tuple[tuple[str, str], ...] = ()  # a label and a path, offered with the score
     needs: Source | None = STIMULI  # the public data that its demonstration is made from
     # "module:function". Given a Condition, it maps each item's name to a function that saves it.
-    makers: str = "judging.stimuli:makers"
+    makers: str = "judging.items.turing:makers"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,10 +84,10 @@ class TuringTest(Preset):
                 "people": self.people,
                 "cells": self.cells,
                 "trials": self.trials,
-                "consent": wording.JUDGE_CONSENT,
+                "consent": default_texts.JUDGE_CONSENT,
                 "instructions": self.instructions,
-                "quiz": wording.quiz(self.layout == "movies"),
-                "survey": wording.SURVEY,
+                "quiz": default_texts.quiz(self.layout == "movies"),
+                "survey": default_texts.SURVEY,
                 # Judges make up their minds while the movies play, and may answer at once.
                 "exclusions": {"min_median_ms": None} if self.layout == "movies" else {},
             }
@@ -109,7 +109,7 @@ class TuringTest(Preset):
             copies=1 if self.ability == "exemplars" else self.cells,
             seconds_to_draw=ORIGINAL_SECONDS_TO_INVENT if self is ALPHABET else None,
             judges=18,
-            consent=wording.DRAWER_CONSENT,
+            consent=default_texts.DRAWER_CONSENT,
             instructions=f"{self.task} Draw as you naturally would.",
         )
 
@@ -118,7 +118,7 @@ EXEMPLARS = TuringTest(
     name="exemplars",
     title="New examples",
     question="Which side did the machine draw?",
-    instructions=wording.EXEMPLARS,
+    instructions=default_texts.EXEMPLARS,
     task="Copy the character.",
     trials=49,
     ability="exemplars",
@@ -138,7 +138,7 @@ DYNAMIC = TuringTest(
     name="dynamic",
     title="Pen in motion",
     question="Which pen is the machine's?",
-    instructions=wording.DYNAMIC,
+    instructions=default_texts.DYNAMIC,
     task="Copy the character.",
     trials=50,
     layout="movies",
@@ -153,7 +153,7 @@ ALPHABET = TuringTest(
     name="alphabet",
     title="New letters for an alphabet",
     question="Which letters did the machine invent?",
-    instructions=wording.ALPHABET,
+    instructions=default_texts.ALPHABET,
     task="Invent a new letter that could belong to this alphabet.",
     trials=90,
     ability="invent",
@@ -167,7 +167,7 @@ UNCONSTRAINED = TuringTest(
     name="unconstrained",
     title="New letters from nothing",
     question="Which letters did the machine invent?",
-    instructions=wording.UNCONSTRAINED,
+    instructions=default_texts.UNCONSTRAINED,
     task="Invent a letter for a script that does not exist.",
     trials=50,
     ability="invent",
@@ -181,8 +181,8 @@ TESTS = {test.name: test for test in (EXEMPLARS, DYNAMIC, ALPHABET, UNCONSTRAINE
 
 # Presets that live with their own item makers, as "module:name".
 OTHERS: dict[str, str] = {
-    "questions": "judging.question_test:PRESET",
-    "one-shot": "judging.one_shot:PRESET",
+    "questions": "judging.items.questions:PRESET",
+    "one-shot": "judging.items.one_shot:PRESET",
 }
 
 

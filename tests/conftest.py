@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import HealthCheck, settings
 
-from generation.ink import sources
+from generation.ink import public_data
 
 settings.register_profile(
     "quick",
@@ -22,7 +22,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 # Tests never download: they use the data that is already here, or none.
-os.environ["INKLING_DATA"] = str(sources.folder())
+os.environ["INKLING_DATA"] = str(public_data.folder())
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
@@ -30,7 +30,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 @cache
 def lacking(marker):
     if marker == "data":
-        return sources.missing_note()
+        return public_data.missing_note()
     if marker == "browser" and not any(map(shutil.which, ("chromium", "chromium-browser"))):
         return "Chromium is not on the PATH"
     postgres = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))

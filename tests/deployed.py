@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-from tests.processes import Postgres, Redis
+from tests.support.processes import Postgres, Redis
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Postgres() as postgres, Redis(folder) as redis:

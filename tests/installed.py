@@ -11,8 +11,8 @@ import tempfile
 import venv
 from pathlib import Path
 
-from tests import crowd
-from tests.processes import Site
+from tests.support import crowd
+from tests.support.processes import Site
 
 CHECKOUT = Path(__file__).parents[1].resolve()
 PIP = (sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check")

@@ -23,7 +23,7 @@ get_resolver().reverse_dict  # noqa: B018  (imports the views now, and not under
 pages: Any = WSGIMiddleware(views, PAGE_THREADS)
 answers: Any = WSGIMiddleware(views, ANSWER_THREADS)
 
-from generation.sockets import routes  # noqa: E402  (needs the apps loaded)
+from generation.web.sockets import routes  # noqa: E402  (needs the apps loaded)
 
 
 async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from generation.ink.errors import InputError
-from generation.working import DATABASE_DOWN
+from generation.jobs.worker import DATABASE_DOWN
 
 MIGRATION_LOCK = 2015  # any number; PostgreSQL lets one connection hold it at a time
 

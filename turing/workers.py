@@ -12,7 +12,8 @@ from itertools import count
 
 from django.db import close_old_connections
 
-from generation import jobs, registry, working
+from generation import registry
+from generation.jobs import jobs, worker
 from turing.celery import make_app
 
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
@@ -33,8 +34,8 @@ def running(queues: list[str]) -> Iterator[None]:
         threading.Thread(target=_sweep, args=[queues], name="sweeper", daemon=True).start()
     with suppress(KeyboardInterrupt):
         yield
-    with suppress(*working.DATABASE_DOWN):
-        working.hand_back()
+    with suppress(*worker.DATABASE_DOWN):
+        worker.hand_back()
     sys.stdout.flush()
     os._exit(0)  # an orderly exit can crash under a thread that is compiling a kernel
 
@@ -61,9 +62,9 @@ def _sweep(queues: list[str]) -> None:
     for turn in count():
         try:
             close_old_connections()
-            working.sweep(queues)
+            worker.sweep(queues)
             if turn % SWEEPS_BETWEEN_TIDYING == 0:
-                working.forget_old()
+                worker.forget_old()
         except Exception as error:  # the database is away, or has not been migrated yet
             log.warning("Could not look for lapsed jobs: %s", error)
         time.sleep(SWEEP_INTERVAL)

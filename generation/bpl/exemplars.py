@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from generation.bpl import token_level
-from generation.bpl.distributions import TruncatedNormal, choose
-from generation.bpl.prior import Prior
-from generation.bpl.program import CharacterType, Parse, StrokeToken, StrokeType, Token
+from generation.bpl.generative import token_level
+from generation.bpl.generative.distributions import TruncatedNormal, choose
+from generation.bpl.generative.prior import Prior
+from generation.bpl.generative.program import CharacterType, Parse, StrokeToken, StrokeType, Token
 from generation.ink.drawing import Floats
 
 SCALE_PROPOSALS = 16

@@ -5,8 +5,8 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Self
 
+from generation.bpl.generative.prior import WEIGHTS, prior_path
 from generation.bpl.hand.model import weights_path
-from generation.bpl.prior import WEIGHTS, prior_path
 from generation.bpl.settings import Settings
 
 

@@ -7,17 +7,18 @@ from pathlib import Path
 
 import numpy as np
 
-from generation.bpl import exemplars, token_level, type_level
-from generation.bpl.create.inventor import Inventor, Task, proposals
-from generation.bpl.create.sketch import Sketch
+from generation.bpl import exemplars
+from generation.bpl.classify.classifier import Refitter
+from generation.bpl.classify.tuning import Tuning
 from generation.bpl.files import Weights
+from generation.bpl.generative import token_level, type_level
+from generation.bpl.generative.prior import Prior, load_prior
+from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand
 from generation.bpl.hand.placing import framed
-from generation.bpl.parsing import FULL, QUICK, Effort, parser, type_of
-from generation.bpl.prior import Prior, load_prior
-from generation.bpl.program import Parse
-from generation.bpl.refit.classifier import Refitter
-from generation.bpl.refit.tuning import Tuning
+from generation.bpl.invent.inventor import Inventor, Task, proposals
+from generation.bpl.invent.sketch import Sketch
+from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
 from generation.bpl.settings import VARIANTS, Settings
 from generation.ink.drawing import Drawing, Floats
 from generation.ink.errors import InputError, naming
@@ -101,7 +102,7 @@ class BPL:
         self, data: Sequence[Path], out: Path | None, seed: int, progress: Progress = silent
     ) -> Path:
         """Learn the prior into `out`, and the other parts beside it; or replace our own."""
-        from generation.bpl.teaching import teach  # brings scikit-learn and torch
+        from generation.bpl.train import teach  # brings scikit-learn and torch
 
         weights = Weights.beside(out) if out else self.weights
         teach(self.settings, data, weights, seed, progress)

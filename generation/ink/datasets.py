@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from generation.ink import sources
+from generation.ink import public_data
 from generation.ink.drawing import Drawing
 from generation.ink.omniglot import Record, read_images, read_strokes
 from generation.ink.picture import Picture
@@ -18,24 +18,24 @@ _strokes, _images = cache(read_strokes), cache(read_images)
 
 def background_strokes() -> list[Record[Drawing]]:
     """Pen data of the eight alphabets, or of all 30 where the full set is present."""
-    return list(_strokes(*sources.locate(sources.STROKES)))
+    return list(_strokes(*public_data.locate(public_data.STROKES)))
 
 
 def background_images() -> list[Record[Picture]]:
     """Images of the 30 background alphabets."""
-    return list(_images(*sources.locate(sources.IMAGES)))
+    return list(_images(*public_data.locate(public_data.IMAGES)))
 
 
 def evaluation_strokes() -> list[Record[Drawing]]:
     """Pen data of the 20 evaluation alphabets, on which nothing is fitted."""
-    return list(_strokes(*sources.locate(sources.EVALUATION_STROKES)))
+    return list(_strokes(*public_data.locate(public_data.EVALUATION_STROKES)))
 
 
 def evaluation_images() -> list[Record[Picture]]:
     """Images of the 20 evaluation alphabets, on which nothing is fitted."""
-    return list(_images(*sources.locate(sources.EVALUATION_IMAGES)))
+    return list(_images(*public_data.locate(public_data.EVALUATION_IMAGES)))
 
 
 def one_shot_runs() -> Path:
     """The zip or folder of the 400 one-shot trials, which are for scoring only."""
-    return sources.locate(sources.RUNS)[0]
+    return public_data.locate(public_data.RUNS)[0]

@@ -7,7 +7,7 @@ UNFINISHED = ["queued", "running"]
 
 
 class Job(models.Model):
-    """Work for a worker. This row is the truth about it; `generation.jobs` changes it."""
+    """Work for a worker. This row is the truth about it; `generation.jobs.jobs` changes it."""
 
     class State(models.TextChoices):
         QUEUED = "queued"

@@ -5,15 +5,15 @@ from uuid import uuid4
 
 from django.db import models
 
-from generation import withholding
 from generation.ink import store
 from generation.ink.picture import Ink
+from generation.models import withheld
 
 
 class SampleQuerySet(models.QuerySet["Sample"]):
     def shown(self) -> Self:
         """What a wall or a shared link may show: not hidden by its host, nor in an open study."""
-        return withholding.exclude(self.filter(hidden=False))
+        return withheld.exclude(self.filter(hidden=False))
 
     def public(self) -> Self:
         """The public pool: what may be shown, and staff have approved."""

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
+from generation.bpl.classify.train import learn_weights
+from generation.bpl.classify.trial import bitmaps, close_calls
 from generation.bpl.model import BPL
-from generation.bpl.parsing import QUICK
-from generation.bpl.refit.learning import learn_weights
-from generation.bpl.refit.trial import bitmaps, close_calls
+from generation.bpl.parse.parser import QUICK
 from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing, Floats
 from generation.ink.errors import InputError

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.program import Attachment, Parse
-from generation.bpl.refit.classifier import Morph
+from generation.bpl.classify.classifier import Morph
+from generation.bpl.generative.program import Attachment, Parse
 from generation.ink import svg
 from generation.ink.drawing import FRAME, Drawing, Floats, arc_lengths
 from generation.ink.picture import Ink

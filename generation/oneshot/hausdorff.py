@@ -6,9 +6,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from generation.bpl.primitives import Singles
-from generation.bpl.refit.cloud import singles
-from generation.bpl.refit.trial import REMEMBERED, Bitmap, bitmaps
+from generation.bpl.classify.cloud import singles
+from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
+from generation.bpl.generative.primitives import Singles
 from generation.ink.compiled import kernel
 from generation.ink.drawing import Floats
 from generation.ink.picture import Ink

@@ -9,11 +9,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import Field
 
-from generation import questioning, registry
+from generation import registry
 from generation.ink.errors import InputError
 from generation.scenes import arranging, programs, shapes, wording, world
 from generation.scenes.arranging import Arrangement
 from generation.scenes.scene import PALETTE, Scene
+from generation.tasks import ask
 from generation.views import jobs
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
@@ -45,7 +46,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 @jobs.asks_the_machine
 def new_scene(request: HttpRequest) -> JsonResponse:
-    job = questioning.draw_scene.submit(seed=secrets.randbits(32))
+    job = ask.draw_scene.submit(seed=secrets.randbits(32))
     return JsonResponse(jobs.ticket(request, job))
 
 
@@ -53,7 +54,7 @@ def new_scene(request: HttpRequest) -> JsonResponse:
 @rate_limited("arrange", "180/minute")
 def arrange(request: HttpRequest) -> JsonResponse:
     rng = np.random.default_rng()
-    return JsonResponse(questioning.shown(_scene(read_json(request, Arrangement), rng), rng))
+    return JsonResponse(ask.shown(_scene(read_json(request, Arrangement), rng), rng))
 
 
 @require_POST
@@ -63,7 +64,7 @@ def question(request: HttpRequest) -> JsonResponse:
     wording.words_of(asked.question)
     scene = _scene(asked, np.random.default_rng())
     scene.check_complete()
-    job = questioning.answer.submit(
+    job = ask.answer.submit(
         scene=arranging.to_json(scene), question=asked.question, program=asked.program
     )
     return JsonResponse(jobs.ticket(request, job))

@@ -21,7 +21,7 @@ from generation.ink.framing import as_character
 from generation.ink.images import read_image
 from generation.ink.picture import Picture
 from generation.models import Sample
-from generation.replies import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply, centred
+from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply, centred
 from generation.views.jobs import asks_the_machine, ticket
 from generation.web import downloads
 from generation.web.addresses import public_url

@@ -9,12 +9,13 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
 from pydantic import BaseModel, Field
 
-from generation import inventing, registry, samples
+from generation import registry, samples
 from generation.ink import svg
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.models import Sample
-from generation.replies import DEFAULT_MODEL
+from generation.tasks import invent
+from generation.tasks.draw import DEFAULT_MODEL
 from generation.views import jobs
 from generation.web import downloads
 from generation.web.payloads import DrawingPayload, Key, read_json
@@ -22,7 +23,7 @@ from generation.web.visitors import visitor, visitor_id
 
 
 class Order(BaseModel):
-    letters: list[DrawingPayload] = Field([], max_length=inventing.MOST_EXAMPLES)
+    letters: list[DrawingPayload] = Field([], max_length=invent.MOST_EXAMPLES)
     alphabet: str = ""
     model: str = Field(DEFAULT_MODEL, max_length=100)
     key: Key
@@ -31,10 +32,10 @@ class Order(BaseModel):
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     shown = {
-        "alphabets": inventing.alphabets(),
+        "alphabets": invent.alphabets(),
         "models": registry.entries("invent"),
-        "examples": range(inventing.MOST_EXAMPLES),
-        "inventions": range(inventing.COUNT),
+        "examples": range(invent.MOST_EXAMPLES),
+        "inventions": range(invent.COUNT),
     }
     return render(request, "generation/invent.html", shown)
 
@@ -43,12 +44,12 @@ def page(request: HttpRequest) -> HttpResponse:
 @jobs.asks_the_machine
 def order(request: HttpRequest) -> JsonResponse:
     wanted, who = read_json(request, Order), visitor(request)
-    if wanted.alphabet and wanted.alphabet not in inventing.alphabets():
+    if wanted.alphabet and wanted.alphabet not in invent.alphabets():
         raise InputError("This site does not have that alphabet.")
-    inventing.check([each.drawing() for each in wanted.letters])
+    invent.check([each.drawing() for each in wanted.letters])
     with transaction.atomic():
-        kept = [samples.keep_drawing(who, each, label=inventing.LETTER) for each in wanted.letters]
-        job = inventing.invent.submit(
+        kept = [samples.keep_drawing(who, each, label=invent.LETTER) for each in wanted.letters]
+        job = invent.invent.submit(
             key=f"invent.{visitor_id(request)}.{wanted.key}",
             letters=[sample.pk for sample, _ in kept],
             alphabet=wanted.alphabet,
@@ -77,7 +78,7 @@ def download(request: HttpRequest, token: str, suffix: str) -> HttpResponse:
 
 def _inks(request: HttpRequest, token: str, part: str) -> list[Ink]:
     job = jobs.own_job(request, token)
-    numbers = job.result[part] if job.result and job.kind == inventing.invent.name else []
+    numbers = job.result[part] if job.result and job.kind == invent.invent.name else []
     return [sample.ink for sample in Sample.objects.filter(pk__in=numbers).order_by("pk")]
 
 

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET
 
-from generation import changes
 from generation.models import Job
+from generation.web import changes
 from generation.web.rates import rate_limited
 from generation.web.visitors import sign_for, unsign, visitor_id
 

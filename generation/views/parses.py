@@ -9,9 +9,10 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel
 
-from generation import explaining, samples
-from generation.ink import sources
-from generation.replies import CHARACTER
+from generation import samples
+from generation.ink import public_data
+from generation.tasks import parses
+from generation.tasks.draw import CHARACTER
 from generation.views.draw import uploaded_character
 from generation.views.jobs import asks_the_machine, ticket
 from generation.web.payloads import DrawingPayload, Key, read_form, read_json
@@ -24,7 +25,7 @@ class Uploaded(BaseModel):
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    has_data = bool(sources.present(sources.STROKES))
+    has_data = bool(public_data.present(public_data.STROKES))
     return render(request, "generation/parses.html", {"has_data": has_data})
 
 
@@ -34,7 +35,7 @@ def drawn(request: HttpRequest) -> JsonResponse:
     payload, who = read_json(request, DrawingPayload), visitor(request)
     with transaction.atomic():
         sample, _ = samples.keep_drawing(who, payload, label=CHARACTER)
-        return JsonResponse(ticket(request, explaining.explain_sample.submit(sample=sample.pk)))
+        return JsonResponse(ticket(request, parses.explain_sample.submit(sample=sample.pk)))
 
 
 @require_POST
@@ -44,13 +45,13 @@ def upload(request: HttpRequest) -> JsonResponse:
     picture = uploaded_character(request)
     with transaction.atomic():
         sample, _ = samples.keep_ink(who, picture, key, label=CHARACTER)
-        return JsonResponse(ticket(request, explaining.explain_sample.submit(sample=sample.pk)))
+        return JsonResponse(ticket(request, parses.explain_sample.submit(sample=sample.pk)))
 
 
 @require_POST
 @asks_the_machine
 def stranger(request: HttpRequest) -> JsonResponse:
-    job = explaining.explain_stranger.submit(seed=secrets.randbits(32))
+    job = parses.explain_stranger.submit(seed=secrets.randbits(32))
     return JsonResponse(ticket(request, job))
 
 

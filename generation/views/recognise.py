@@ -7,26 +7,27 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field
 
-from generation import recognising, samples
+from generation import samples
+from generation.tasks import recognise
 from generation.views.jobs import asks_the_machine, ticket
 from generation.web.payloads import DrawingPayload, read_json
 from generation.web.visitors import visitor
 
 
 class Question(BaseModel):
-    classes: list[DrawingPayload] = Field(min_length=2, max_length=recognising.MOST_CLASSES)
+    classes: list[DrawingPayload] = Field(min_length=2, max_length=recognise.MOST_CLASSES)
     test: DrawingPayload
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    return render(request, "generation/recognise.html", {"slots": range(recognising.MOST_CLASSES)})
+    return render(request, "generation/recognise.html", {"slots": range(recognise.MOST_CLASSES)})
 
 
 @require_POST
 @asks_the_machine
 def prepare(request: HttpRequest) -> JsonResponse:
-    recognising.get_ready.submit(key="recognise.ready")
+    recognise.get_ready.submit(key="recognise.ready")
     return JsonResponse({})
 
 
@@ -35,9 +36,9 @@ def prepare(request: HttpRequest) -> JsonResponse:
 def ask(request: HttpRequest) -> JsonResponse:
     question, who = read_json(request, Question), visitor(request)
     with transaction.atomic():
-        taught = [samples.keep_drawing(who, c, label=recognising.TAUGHT) for c in question.classes]
-        test, _ = samples.keep_drawing(who, question.test, label=recognising.TESTED)
-        job = recognising.recognise.submit(classes=[each.pk for each, _ in taught], test=test.pk)
+        taught = [samples.keep_drawing(who, c, label=recognise.TAUGHT) for c in question.classes]
+        test, _ = samples.keep_drawing(who, question.test, label=recognise.TESTED)
+        job = recognise.recognise.submit(classes=[each.pk for each, _ in taught], test=test.pk)
     return JsonResponse(ticket(request, job))
 
 

@@ -12,13 +12,14 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
 from pydantic import BaseModel
 
-from generation import changes, registry, rooms, samples
+from generation import registry, rooms, samples
 from generation.ink import svg
 from generation.ink.errors import InputError
 from generation.models import Collection, Sample
-from generation.replies import CHARACTER
+from generation.tasks.draw import CHARACTER
 from generation.views.draw import Drawn, asked
 from generation.views.jobs import asks_the_machine
+from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited, spend

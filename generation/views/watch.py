@@ -8,8 +8,8 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel
 
+from generation.tasks.watch import write_beside
 from generation.views.jobs import asks_the_machine, ticket
-from generation.watching import write_beside
 from generation.web.payloads import read_json
 from generation.web.visitors import visitor_id
 

@@ -1,4 +1,4 @@
-"""The form for a study's design. `judging.design` has the limits, and the form reports them."""
+"""The form for a study's design. The design has the limits, and the form reports them."""
 
 from typing import Any
 
@@ -10,11 +10,12 @@ from django.shortcuts import redirect
 from pydantic import ValidationError
 
 from generation.ink.errors import InputError
-from judging import presets, studies, uploads
+from judging import presets
 from judging.admin.base import Form, page
 from judging.admin.fields import Lines, Points, Quiz, Text
-from judging.design import UPLOAD, Codes, Design, Exclusions
 from judging.models import Condition, Study
+from judging.studies import lifecycle, uploads
+from judging.studies.design import UPLOAD, Codes, Design, Exclusions
 
 PEOPLE_SOURCES = {
     "omniglot": "Omniglot's evaluation alphabets",
@@ -137,7 +138,7 @@ class DesignForm(Form):
         Study.objects.filter(pk=self.study.pk).update(title=self.cleaned_data["title"])
         if design != self.study.plan:
             before = list(self.study.conditions.values_list("outputs", flat=True))
-            studies.revise(self.study, design)
+            lifecycle.revise(self.study, design)
             uploads.discard_unused(before)
 
     def _design(self) -> Design:

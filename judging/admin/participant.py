@@ -4,9 +4,10 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from judging import access, participation
+from judging import access
 from judging.admin.base import ResearchersAdmin
 from judging.models import Participant
+from judging.runner import stages
 
 
 @admin.register(Participant)
@@ -32,4 +33,4 @@ class ParticipantAdmin(ResearchersAdmin):
         return [f"{person}, with their answers and drawings" for person in objs], {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Participant) -> None:
-        participation.withdraw(obj)
+        stages.withdraw(obj)

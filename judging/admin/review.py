@@ -8,9 +8,10 @@ from django.shortcuts import redirect
 
 from generation.ink import svg
 from generation.models import Sample
-from judging import collecting, studies
 from judging.admin.base import page
 from judging.models import Study
+from judging.runner import drawing_tasks
+from judging.studies import lifecycle
 
 PAGE = 96  # drawings
 
@@ -25,11 +26,11 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
         with transaction.atomic():
             drawn.filter(pk__in=shown).update(review=Sample.Review.NONE)
             count = drawn.filter(pk__in=rejected).update(review=Sample.Review.REJECTED)
-            studies.redraft_showing(drawn.filter(pk__in=rejected))
+            lifecycle.redraft_showing(drawn.filter(pk__in=rejected))
         messages.success(request, f"Saved, with {count} rejected on this page.")
         return redirect(request.get_full_path())
     drawings = Paginator(drawn.order_by("label", "pk"), PAGE).get_page(request.GET.get("page"))
-    prompts = collecting.subjects(study.collection_id)
+    prompts = drawing_tasks.subjects(study.collection_id)
     subjects: dict[str, list[tuple[Sample, str]]] = {}
     for sample in drawings:
         subjects.setdefault(sample.label, []).append((sample, svg.figure(sample.ink)))

@@ -7,10 +7,11 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from judging import presets, studies
+from judging import presets
 from judging.admin.base import Form, page
-from judging.design import UPLOAD, Arm, Design
 from judging.models import Study
+from judging.studies import lifecycle
+from judging.studies.design import UPLOAD, Arm, Design
 
 OWN_MODEL_ITEMS = 200
 STARTS = {
@@ -42,7 +43,7 @@ def new(request: HttpRequest) -> HttpResponse:
     title, test, start = (form.cleaned_data[name] for name in ("title", "test", "start"))
     kind = Study.Kind.COLLECTION if start == "collection" else Study.Kind.STUDY
     design = first_design(presets.find_test(test), start)
-    study = studies.create(cast(User, request.user), title, test, design, kind)
+    study = lifecycle.create(cast(User, request.user), title, test, design, kind)
     return redirect("admin:judging_study_change", study.pk)
 
 

@@ -11,24 +11,28 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from generation import changes
 from generation.ink.errors import InputError
+from generation.web import changes
 from generation.web.addresses import is_private, public_url
-from judging import collecting, examining, presets, sources, studies, uploads
+from judging import presets
 from judging.admin.base import page
-from judging.design import UPLOAD
+from judging.items import prompts
 from judging.models import Study
+from judging.results import machine_judge
 from judging.results.flow import flow
 from judging.results.methods import PEOPLE_SOURCES
+from judging.runner import drawing_tasks
 from judging.stats.power import POWER, Plan, Spread, chance_to_pass
+from judging.studies import lifecycle, uploads
+from judging.studies.design import UPLOAD
 
 PROLIFIC_QUERY = (
     "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 )
 MOVES: dict[str, Callable[[Study], None]] = {
-    "build": studies.build,
-    "open": studies.open_study,
-    "close": studies.close,
+    "build": lifecycle.make_stimuli,
+    "open": lifecycle.open_study,
+    "close": lifecycle.close,
 }
 
 
@@ -47,13 +51,13 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         people=PEOPLE_SOURCES[study.plan.people],
         own_models=own.select_related("outputs").order_by("pk"),
         awaits_upload=own.filter(outputs=None).exists(),
-        made=studies.progress(study)[0],
+        made=lifecycle.progress(study)[0],
         sample=sample,
         lacking=lacking,
         margin_points=f"{100 * study.plan.margin:g}",
         power=power,
         is_underpowered=power < POWER,
-        drawings=collecting.drawings_in(study.collection_id).count(),
+        drawings=drawing_tasks.drawings_in(study.collection_id).count(),
         flow=flow(study),
         link=link,
         is_private=is_private(link),
@@ -63,7 +67,7 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def status(request: HttpRequest, study: Study) -> HttpResponse:
-    made, planned = studies.progress(study)
+    made, planned = lifecycle.progress(study)
     return JsonResponse({"phase": study.phase, "made": made, "planned": planned})
 
 
@@ -75,7 +79,7 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
             _delete(study)
             return redirect("admin:judging_study_changelist")
         if action == "copy":
-            study = studies.copy(study, cast(User, request.user))
+            study = lifecycle.copy(study, cast(User, request.user))
         elif action in MOVES:
             MOVES[action](study)
     except InputError as error:
@@ -87,7 +91,7 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
 def _delete(study: Study) -> None:
     """Only a study that never opened, and so holds nobody's answers or drawings."""
     outputs = list(study.conditions.values_list("outputs", flat=True))
-    studies.revise(study, study.plan)
+    lifecycle.revise(study, study.plan)
     if study.collection:
         study.collection.delete()
     study.delete()
@@ -98,12 +102,12 @@ def _sample(study: Study) -> tuple[Plan, str]:
     """The planned sample, with the items that there really are, and what keeps them from us."""
     design, first = study.plan, study.conditions.first()
     try:
-        if first and study.phase in examining.WITH_STIMULI:
+        if first and study.phase in machine_judge.WITH_STIMULI:
             clusters = list(first.items.filter(is_catch=False).values_list("cluster", flat=True))
         else:
-            prompts = sources.prompts(study) if first else []
+            found = prompts.of_study(study) if first else []
             # Listing prompts reads no ink, so only reading some shows that the data is there.
-            clusters = [prompt.cluster for prompt in prompts if prompts[0].people]
+            clusters = [prompt.cluster for prompt in found if found[0].people]
     except InputError as error:
         return Plan(design.judges, design.items, design.trials), str(error)
     return Plan(design.judges, len(clusters), design.trials, len(set(clusters))), ""

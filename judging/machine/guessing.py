@@ -19,7 +19,7 @@ from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress
-from judging import blinding
+from judging.blinding import blinding
 from judging.machine import statistical
 from judging.machine.judge import FEWEST_PAIRS
 from judging.machine.sides import LEVEL, Measure, pair

@@ -9,7 +9,7 @@ from generation import registry
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
-from judging import blinding
+from judging.blinding import blinding
 from judging.machine import controls
 from judging.machine.judge import FEWEST_PAIRS, Finding, examine
 from judging.machine.sides import Grid, Pair, Side, against

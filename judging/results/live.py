@@ -10,7 +10,7 @@ from django.db.models import Count, Max
 from judging.models import Study, Trial
 from judging.results.records import Records
 from judging.results.summary import Summary, summarise
-from judging.seats import PAST_TRIALS
+from judging.runner.seats import PAST_TRIALS
 
 REST = 1.0  # s
 REST_FACTOR = 4  # a large study rests longer, so that its dashboard cannot starve its judges

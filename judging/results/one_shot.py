@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from generation import registry
+from judging.items.one_shot import MODELS
 from judging.models import Study, Trial
-from judging.one_shot import MODELS
 from judging.stats.level import Level, id_level
 
 

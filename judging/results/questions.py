@@ -7,8 +7,8 @@ import numpy as np
 
 from generation import registry
 from generation.scenes.meanings import ALL, GROUPS
+from judging.items.questions import SEPARATOR
 from judging.models import Item, Study, Trial
-from judging.question_test import SEPARATOR
 from judging.stats.level import Level, id_level
 
 

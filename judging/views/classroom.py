@@ -10,16 +10,17 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 from pydantic import BaseModel
 
-from generation import changes
 from generation.ink import svg
+from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
 from generation.web.visitors import visitor_id
-from judging import collecting, games, studies, tallies
 from judging.models import Participant, Study
 from judging.results.figures import Row, forest
+from judging.runner import drawing_tasks, scores
 from judging.stats.verdict import verdict_of
+from judging.studies import games, lifecycle
 
 Phase = Study.Phase
 
@@ -57,7 +58,7 @@ def slide(request: HttpRequest, key: str) -> JsonResponse:
 @require_GET
 def drawings(request: HttpRequest, key: str) -> HttpResponse:
     study = _hosted(request, key)
-    drawn = collecting.drawings_in(study.collection_id).order_by("-pk")
+    drawn = drawing_tasks.drawings_in(study.collection_id).order_by("-pk")
     figures = [(sample.pk, svg.figure(sample.ink)) for sample in drawn]
     return render(request, "judging/class_drawings.html", {"study": study, "figures": figures})
 
@@ -85,14 +86,14 @@ def _facts(request: HttpRequest, study: Study) -> dict[str, object]:
         "is_private": is_private(link),
         "joined": study.participants.count(),
         "finished": study.participants.filter(stage=Participant.Stage.DONE).count(),
-        "drawn": collecting.drawings_in(study.collection_id).count(),
-        "progress": studies.progress(study),
+        "drawn": drawing_tasks.drawings_in(study.collection_id).count(),
+        "progress": lifecycle.progress(study),
     }
-    if level := tallies.level(study):
+    if level := scores.level(study):
         plot = forest([Row("This class", level=level)])
         facts |= {"level": level, "plot": plot, "verdict": verdict_of(level)}
     if study.phase == Phase.REVEALED:
-        facts["best"], facts["worst"] = tallies.extremes(study, REVEALED_PAIRS)
+        facts["best"], facts["worst"] = scores.extremes(study, REVEALED_PAIRS)
     return facts
 
 

@@ -11,12 +11,13 @@ from django.template.loader import render_to_string
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from generation import changes
 from generation.ink import svg
 from generation.ink.drawing import Drawing
-from judging import access, examining, presets, stimuli
+from generation.web import changes
+from judging import access, presets
+from judging.items import turing
 from judging.models import Item, Study, Trial
-from judging.results import live
+from judging.results import live, machine_judge
 from judging.results.flow import flow
 
 PAGE = 12  # studies
@@ -51,8 +52,8 @@ def results(request: HttpRequest, key: str) -> HttpResponse:
         "test": presets.find(study.preset),
         "summary": summary,
         "flow": flow(study),
-        "can_examine": study.phase in examining.WITH_STIMULI,
-        "examining": examining.pending(study),
+        "can_examine": study.phase in machine_judge.WITH_STIMULI,
+        "examining": machine_judge.pending(study),
         "is_owner": study.owner_id == request.user.pk,
     }
     return live_page(request, "results", study.results_topic, context, lags)
@@ -69,17 +70,17 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
 def _replayable(found: Item) -> list[str]:
     """Judges get stills as pixels. Where those were made from strokes, a researcher gets these."""
     is_movie = presets.find(found.condition.study.preset).layout == "movies"
-    _, *sides = stimuli.samples(found)
+    _, *sides = turing.samples(found)
     drawn = [isinstance(sample.ink, Drawing) for side in sides for sample in side]
     if is_movie or found.is_retired or not (drawn and all(drawn)):
         return found.options
-    return [svg.sheet(side, smooth=False) for side in stimuli.inks(found)[1:]]
+    return [svg.sheet(side, smooth=False) for side in turing.inks(found)[1:]]
 
 
 @require_POST
 @staff_member_required
 def examine(request: HttpRequest, key: str) -> HttpResponse:
-    examining.start(get_object_or_404(access.readable(request), key=key))
+    machine_judge.start(get_object_or_404(access.readable(request), key=key))
     return redirect(reverse("judging:dashboard-study", args=[key], fragment="machine-judge"))
 
 

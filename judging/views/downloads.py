@@ -5,9 +5,10 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
-from judging import access, export, uploads
+from judging import access
 from judging.downloads import attachment, table, zipped
-from judging.results import tidy
+from judging.results import export, tidy
+from judging.studies import uploads
 
 
 @staff_member_required

@@ -8,8 +8,9 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from generation.web.rates import spend
 from generation.web.visitors import visitor
-from judging import games, presets
+from judging import presets
 from judging.models import Study
+from judging.studies import games
 from judging.views import runner
 
 Kind = Study.Kind

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from judging import games
-from judging.one_shot import PAPERS_PEOPLE, PRESET
+from judging.items.one_shot import PAPERS_PEOPLE, PRESET
 from judging.results.one_shot import errors
+from judging.studies import games
 from judging.views.dashboard import live_page
 
 

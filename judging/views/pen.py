@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
-from generation.ink import sources
+from generation.ink import public_data
 from generation.models import Collection, Sample
 from generation.web.visitors import visitor_id
-from judging import pen_laws
+from judging.results import pen_jobs
 from judging.results.pen import Panel
 from judging.views.dashboard import live_page
 
@@ -23,21 +23,21 @@ def laws(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     drawn_in = Sample.objects.exclude(pointer="").values("collection")
     listed = _own_collections(request).filter(pk__in=drawn_in).order_by("-pk")[:LISTED]
     context = {"panels": panels, "chosen": chosen, "collections": listed}
-    return live_page(request, "pen", pen_laws.TOPIC, context, False)
+    return live_page(request, "pen", pen_jobs.TOPIC, context, False)
 
 
 def _of_pointers(collection: Collection) -> list[Panel]:
-    found = pen_laws.of_pointers(collection)
+    found = pen_jobs.of_pointers(collection)
     return [Panel(f"Drawn by {kind}", "people", job) for kind, job in found.items()]
 
 
 def _of_people_and_generators() -> list[Panel]:
-    if not sources.present(sources.STROKES):
+    if not public_data.present(public_data.STROKES):
         return []
-    people = Panel("People, in Omniglot", "people", pen_laws.of_people())
+    people = Panel("People, in Omniglot", "people", pen_jobs.of_people())
     return [
         people,
-        *(Panel(name, "machine", job) for name, job in pen_laws.of_generators().items()),
+        *(Panel(name, "machine", job) for name, job in pen_jobs.of_generators().items()),
     ]
 
 

@@ -4,9 +4,9 @@ from django.contrib.admin.views.decorators import staff_member_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from judging import games
-from judging.question_test import PRESET
+from judging.items.questions import PRESET
 from judging.results.questions import compare
+from judging.studies import games
 from judging.views.dashboard import live_page
 
 

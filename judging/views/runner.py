@@ -15,9 +15,11 @@ from generation.ink.errors import InputError
 from generation.web.payloads import DrawingPayload, Key, read_json
 from generation.web.rates import spend
 from generation.web.visitors import visitor
-from judging import access, collecting, games, participation, trials
+from judging import access
 from judging.models import Participant, Study
-from judging.participation import Recruit
+from judging.runner import drawing_tasks, stages, trials
+from judging.runner.stages import Recruit
+from judging.studies import games
 from judging.views import screens
 
 LONGEST_MS = 2**31 - 1  # what the column holds: 24 days
@@ -76,7 +78,7 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     if PLACEHOLDER in request.body:
         raise InputError("This link works only from Prolific, which fills in its ids.")
     recruit = None if found.is_game else Recruit(**read_json(request, Arrival).model_dump())
-    return _welcome(request, participation.join(found, visitor(request), recruit))
+    return _welcome(request, stages.join(found, visitor(request), recruit))
 
 
 @staff_member_required
@@ -86,7 +88,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
     found = get_object_or_404(access.owned(request), key=key, kind__in=kinds)
     if request.method == "GET":
         return page(request, found, request.path)
-    return _welcome(request, participation.preview(found, visitor(request)))
+    return _welcome(request, stages.preview(found, visitor(request)))
 
 
 @require_POST
@@ -109,7 +111,7 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
 def withdraw(request: HttpRequest, key: str) -> JsonResponse:
     """Safe to repeat: a participant who is gone stays gone."""
     if participant := Participant.objects.filter(key=key).first():
-        participation.withdraw(participant)
+        stages.withdraw(participant)
     return JsonResponse(screens.withdrawn(participant))
 
 
@@ -125,7 +127,7 @@ def step(request: HttpRequest, key: str, action: str) -> JsonResponse:
 
 def _participant(key: str) -> Participant:
     """The key is known only to the participant's own page, and is their authorisation."""
-    if not (participant := participation.present(key)):
+    if not (participant := stages.present(key)):
         raise Http404
     return participant
 
@@ -137,13 +139,13 @@ def _welcome(request: HttpRequest, participant: Participant) -> JsonResponse:
 
 def _quiz(request: HttpRequest, participant: Participant) -> None:
     sent = read_json(request, Quiz)
-    participation.take_quiz(participant, sent.answers, sent.attempt)
+    stages.take_quiz(participant, sent.answers, sent.attempt)
 
 
 def _drawing(request: HttpRequest, participant: Participant) -> None:
     sent = read_json(request, Drawn)
     if participant.stage == Participant.Stage.DRAWING:
-        collecting.keep(participant, sent.task, sent)
+        drawing_tasks.keep(participant, sent.task, sent)
         games.after_drawing(participant)
 
 
@@ -156,16 +158,12 @@ def _reveal(request: HttpRequest, participant: Participant) -> None:
 
 STEPS: dict[str, Callable[[HttpRequest, Participant], None]] = {
     "screen": lambda request, who: None,
-    "consent": lambda request, who: participation.give_consent(
-        who, read_json(request, Consent).agreed
-    ),
-    "instructions": lambda request, who: participation.read_instructions(who),
+    "consent": lambda request, who: stages.give_consent(who, read_json(request, Consent).agreed),
+    "instructions": lambda request, who: stages.read_instructions(who),
     "quiz": _quiz,
     "drawing": _drawing,
-    "survey": lambda request, who: participation.answer_survey(
-        who, read_json(request, Survey).answers
-    ),
-    "again": lambda request, who: participation.play_on(who),
+    "survey": lambda request, who: stages.answer_survey(who, read_json(request, Survey).answers),
+    "again": lambda request, who: stages.play_on(who),
     "retry": lambda request, who: games.retry(who.study),
     "reveal": _reveal,
 }

@@ -6,11 +6,12 @@ from typing import Any
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from generation import changes
 from generation.ink import svg
+from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
-from judging import collecting, participation, presets, tallies, trials
+from judging import presets
 from judging.models import Item, Participant, Study, Trial
+from judging.runner import drawing_tasks, scores, stages, trials
 
 Stage, Phase, Kind = Participant.Stage, Study.Phase, Study.Kind
 Screen = dict[str, Any]
@@ -22,7 +23,7 @@ FORMS = (Stage.CONSENT, Stage.INSTRUCTIONS, Stage.QUIZ, Stage.SURVEY)
 
 def current(request: HttpRequest, participant: Participant) -> Screen:
     """The screen, and a socket to follow if something but the participant can change it."""
-    participation.catch_up(participant)
+    stages.catch_up(participant)
     study = participant.study
     screen = _screen(request, participant)
     if study.kind == Kind.DUEL:
@@ -37,7 +38,7 @@ def feedback(participant: Participant, position: int) -> str | None:
     if not (score := trials.block_score(participant, position)):
         return None
     preset = presets.find(participant.study.preset)
-    review = tallies.review(participant, 1) if preset.explains else []
+    review = scores.review(participant, 1) if preset.explains else []
     context = {"score": score, "review": review, "preset": preset}
     return render_to_string("judging/parts/feedback.html", context)
 
@@ -68,7 +69,7 @@ def _page(template: str, participant: Participant, **context: object) -> Screen:
 
 
 def _drawing(participant: Participant) -> Screen:
-    task = collecting.next_task(participant)
+    task = drawing_tasks.next_task(participant)
     if task is None or participant.study.phase == Phase.DRAFT:
         return _page("waiting", participant)
     inks = [sample.ink for sample in task.shown]
@@ -104,15 +105,15 @@ def _end_of_game(request: HttpRequest, participant: Participant) -> Screen:
         return _duel(request, participant)
     if study.kind == Kind.CLASS and study.phase != Phase.REVEALED:
         return _page("waiting", participant)
-    own = Item.objects.filter(cells__sample__in=collecting.drawings_by(participant))
+    own = Item.objects.filter(cells__sample__in=drawing_tasks.drawings_by(participant))
     return _page(
         "score",
         participant,
         score=trials.score(participant.trials.all()),
-        overall=tallies.overall(study),
-        rivals=tallies.rivals(participant),
-        review=tallies.review(participant, study.plan.trials),
-        own=tallies.tallies(own) if study.kind == Kind.CLASS else [],
+        overall=scores.overall(study),
+        rivals=scores.rivals(participant),
+        review=scores.review(participant, study.plan.trials),
+        own=scores.tallies(own) if study.kind == Kind.CLASS else [],
         has_more=study.kind == Kind.DEMO and trials.has_more(participant),
     )
 
@@ -122,7 +123,7 @@ def _duel(request: HttpRequest, participant: Participant) -> Screen:
     if study.phase not in (Phase.OPEN, Phase.REVEALED):
         return _page("waiting", participant)
     is_host = participant.visitor_id == study.host_id
-    found = tallies.tallies(Item.objects.filter(condition__study=study))
+    found = scores.tallies(Item.objects.filter(condition__study=study))
     is_revealed = study.phase == Phase.REVEALED
     link = public_url(request, study.get_absolute_url())
     return _page(

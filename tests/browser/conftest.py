@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.hands import launch
-from tests.processes import PATIENCE, served
+from tests.support.hands import launch
+from tests.support.processes import PATIENCE, served
 
 expect.set_options(timeout=PATIENCE * 1000)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.browser import tours
-from tests.processes import served
+from tests.support.processes import served
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 WIDTH = 360

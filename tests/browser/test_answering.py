@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import draw, on_screen
-from tests.browser.judges import SETTLE_MS, query, trial_on
+from tests.support.hands import draw, on_screen
+from tests.support.judges import SETTLE_MS, query, trial_on
 
 pytestmark = pytest.mark.browser
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import PHONE, draw
+from tests.support.hands import PHONE, draw
 
 pytestmark = pytest.mark.browser
 

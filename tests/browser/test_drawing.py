@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from generation.ink import files
-from tests.browser.hands import LETTER, PHONE, draw
-from tests.letters import painted, saved
+from tests.support.hands import LETTER, PHONE, draw
+from tests.support.letters import painted, saved
 
 pytestmark = pytest.mark.browser
 

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import PHONE, draw
-from tests.browser.judges import copy, fits_without_scrolling, judge, trial_on
+from tests.support.hands import PHONE, draw
+from tests.support.judges import copy, fits_without_scrolling, judge, trial_on
 
 pytestmark = pytest.mark.browser
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import LETTER, PHONE, draw
+from tests.support.hands import LETTER, PHONE, draw
 
 pytestmark = pytest.mark.browser
 

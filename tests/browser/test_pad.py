@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import LETTER, PHONE, draw, on_screen
-from tests.processes import until
+from tests.support.hands import LETTER, PHONE, draw, on_screen
+from tests.support.processes import until
 
 pytestmark = pytest.mark.browser
 

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import PHONE, draw, on_screen
-from tests.processes import until
+from tests.support.hands import PHONE, draw, on_screen
+from tests.support.processes import until
 
 pytestmark = pytest.mark.browser
 

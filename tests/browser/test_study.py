@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hands import PHONE, press
-from tests.browser.judges import query
 from tests.judging.researching import run_example_model
-from tests.judging.simulated import write_evaluation_set
+from tests.support.hands import PHONE, press
+from tests.support.judges import query
+from tests.support.simulated import write_evaluation_set
 
 pytestmark = pytest.mark.browser
 TRIALS = 5

@@ -6,10 +6,10 @@ import numpy as np
 from playwright.sync_api import expect
 
 from generation.ink.drawing import arc_lengths
-from tests.browser.hands import LETTER, draw, press
-from tests.browser.judges import copy, judge, query, trial_on
-from tests.crowd import Crowd, Visitor
-from tests.letters import LETTERS, handwritten
+from tests.support.crowd import Crowd, Visitor
+from tests.support.hands import LETTER, draw, press
+from tests.support.judges import copy, judge, query, trial_on
+from tests.support.letters import LETTERS, handwritten
 
 ZIGZAG = [[(25, 25), (80, 27), (24, 80), (82, 82)]]
 

@@ -7,9 +7,8 @@ from channels.layers import get_channel_layer
 from channels.testing import WebsocketCommunicator
 from django.conf import settings
 
-from generation import changes
-from generation.web import visitors
-from tests.visitors import Browser
+from generation.web import changes, visitors
+from tests.support.visitors import Browser
 from turing.asgi import application
 
 pytestmark = pytest.mark.django_db(transaction=True)

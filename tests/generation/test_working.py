@@ -6,11 +6,11 @@ import pytest
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from generation import jobs, working
 from generation.ink.errors import InputError
+from generation.jobs import jobs, worker
 from generation.models import Job
 from generation.web.refusals import BusyError
-from tests.visitors import run_jobs
+from tests.support.visitors import run_jobs
 
 pytestmark = pytest.mark.django_db
 ran = []
@@ -48,7 +48,7 @@ def fresh(job):
 
 def lapse():
     Job.objects.update(lease=timezone.now() - timedelta(seconds=1))
-    working.sweep([])
+    worker.sweep([])
 
 
 def test_jobs_run_in_order_and_keep_their_results():
@@ -68,7 +68,7 @@ def test_a_key_has_one_unfinished_job():
 
 
 def test_long_jobs_take_turns_and_chunks_are_not_attempts():
-    long = chunked.submit(word="long", chunks=working.MAX_ATTEMPTS + 2)
+    long = chunked.submit(word="long", chunks=worker.MAX_ATTEMPTS + 2)
     chunked.submit(word="short", chunks=1)
     run_jobs()
     assert ran == ["long", "short", "long", "long", "long", "long"]
@@ -78,11 +78,11 @@ def test_long_jobs_take_turns_and_chunks_are_not_attempts():
 def test_a_visitor_does_not_wait_behind_bulk_work():
     chunked.submit(word="bulk", chunks=1)
     note.submit(word="live")
-    working.run_next(jobs.LIVE)
+    worker.run_next(jobs.LIVE)
     assert ran == ["live"]
 
 
-@pytest.mark.parametrize(("error", "told"), [("input", "the cause"), ("bug", working.BROKE)])
+@pytest.mark.parametrize(("error", "told"), [("input", "the cause"), ("bug", worker.BROKE)])
 def test_a_failure_is_told_without_the_servers_insides(error, told):
     job = failing.submit(error=error)
     run_jobs()
@@ -92,17 +92,17 @@ def test_a_failure_is_told_without_the_servers_insides(error, told):
 def test_a_job_that_lost_the_database_is_run_again_rather_than_failed():
     job = failing.submit(error="database")
     with pytest.raises(OperationalError):
-        working.run_next(jobs.LIVE)
+        worker.run_next(jobs.LIVE)
     lapse()
     assert fresh(job).state == "queued"
 
 
 def test_a_job_that_keeps_killing_its_worker_is_given_up_until_retried():
     job = note.submit(word="poison")
-    for _ in range(working.MAX_ATTEMPTS):
-        assert working.claim(jobs.LIVE) == job
+    for _ in range(worker.MAX_ATTEMPTS):
+        assert worker.claim(jobs.LIVE) == job
         lapse()
-    assert (fresh(job).state, fresh(job).error) == ("failed", working.CRASHED)
+    assert (fresh(job).state, fresh(job).error) == ("failed", worker.CRASHED)
     jobs.retry(job)
     run_jobs()
     assert fresh(job).state == "done"
@@ -111,33 +111,33 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up_until_retried():
 @jobs.job(jobs.LIVE)
 def outlasting(job, alive):
     if not alive:
-        working._claims.clear()
+        worker._claims.clear()
     lapse()
-    ran.append(working.claim(jobs.LIVE))
+    ran.append(worker.claim(jobs.LIVE))
 
 
 def test_a_living_worker_keeps_its_job_however_long_it_takes():
     job = outlasting.submit(alive=True)
-    working.run_next(jobs.LIVE)
+    worker.run_next(jobs.LIVE)
     assert ran == [None]
     assert fresh(job).state == "done"
 
 
 def test_a_worker_that_was_presumed_dead_cannot_finish_its_successors_job():
     job = outlasting.submit(alive=False)
-    working.run_next(jobs.LIVE)
+    worker.run_next(jobs.LIVE)
     assert (fresh(job).state, fresh(job).claim) == ("running", ran[0].claim)
 
 
 @jobs.job(jobs.LIVE)
 def interrupted(job):
-    working.hand_back()
+    worker.hand_back()
 
 
 def test_stopping_hands_a_job_back_without_counting_the_attempt(monkeypatch):
-    monkeypatch.setattr(working, "stopping", threading.Event())
+    monkeypatch.setattr(worker, "stopping", threading.Event())
     job = interrupted.submit()
-    working.run_next(jobs.LIVE)
+    worker.run_next(jobs.LIVE)
     assert (fresh(job).state, fresh(job).attempts) == ("queued", 0)
 
 
@@ -152,11 +152,11 @@ def test_a_full_live_queue_refuses_more(monkeypatch):
 def test_only_old_finished_jobs_are_forgotten():
     note.submit(word="old")
     run_jobs()
-    Job.objects.update(finished=timezone.now() - 2 * working.KEEP_FINISHED)
+    Job.objects.update(finished=timezone.now() - 2 * worker.KEEP_FINISHED)
     recent = note.submit(word="recent")
     run_jobs()
     waiting = note.submit(word="waiting")
-    working.forget_old()
+    worker.forget_old()
     assert set(Job.objects.all()) == {recent, waiting}
 
 
@@ -166,7 +166,7 @@ def test_a_worker_is_woken_after_the_commit_and_again_if_that_was_lost(wakes):
         note.submit(word="a")
         assert wakes == []
     assert wakes == ["live"]
-    working.sweep([jobs.LIVE, jobs.BULK])
+    worker.sweep([jobs.LIVE, jobs.BULK])
     assert wakes == ["live", "live"]
 
 
@@ -180,6 +180,6 @@ def test_racing_workers_run_each_job_once():
         note.submit(word=number)
     workers = [threading.Thread(target=work) for _ in range(4)]
     for step in (threading.Thread.start, threading.Thread.join):
-        for worker in workers:
-            step(worker)
+        for each in workers:
+            step(each)
     assert Counter(ran) == Counter(range(40))

@@ -7,11 +7,14 @@ import numpy as np
 from generation import registry
 from generation.ink.drawing import Drawing
 from generation.models import Sample, Visitor
-from judging import blinding, presets, stimuli, studies
-from judging.design import Arm, Design
+from judging import presets
+from judging.blinding import blinding
+from judging.items import turing
 from judging.models import Item, Study, Trial
-from tests.letters import LETTERS, handwritten
-from tests.visitors import STROKES, Browser, run_jobs
+from judging.studies import lifecycle
+from judging.studies.design import Arm, Design
+from tests.support.letters import LETTERS, handwritten
+from tests.support.visitors import STROKES, Browser, run_jobs
 
 
 class Scribe:
@@ -40,7 +43,7 @@ def with_a_mouse(drawing):
 def collected(preset, drawers, copies=1):
     """A closed collection, in which each drawer has drawn for its one subject."""
     test, rng = presets.find_test(preset), np.random.default_rng(1)
-    study = studies.create(None, "Drawers", preset, Design(), Study.Kind.COLLECTION)
+    study = lifecycle.create(None, "Drawers", preset, Design(), Study.Kind.COLLECTION)
     shown = {"unconstrained": 0, "alphabet": len(LETTERS)}.get(preset, 1)
     own = {"collection": study.collection, "label": "subject"}
     samples = [Sample.of(handwritten(name, rng), **own) for name in list(LETTERS)[:shown]]
@@ -54,8 +57,8 @@ def collected(preset, drawers, copies=1):
 
 
 def built(preset, design, owner=None):
-    study = studies.create(owner, "A study", preset, design)
-    studies.build(study)
+    study = lifecycle.create(owner, "A study", preset, design)
+    lifecycle.make_stimuli(study)
     run_jobs()
     study.refresh_from_db()
     return study
@@ -65,15 +68,15 @@ def plain_study(items=12, conditions=1, owner=None, **design):
     """An open study whose options are words, so that a test can read which side is which."""
     arms = [Arm(name=f"Arm {number}", machine="bpl") for number in range(conditions)]
     plan = Design(conditions=arms, trials=4, feedback_every=0).but(**design)
-    study = studies.create(owner, "A study", "exemplars", plan)
+    study = lifecycle.create(owner, "A study", "exemplars", plan)
     for condition in study.conditions.all():
         Item.objects.bulk_create(
             Item(condition=condition, name=n, cluster=n, truth=1, options=["person", "machine"])
             for n in range(items)
         )
-        stimuli.make_catches(condition)
+        turing.make_catches(condition)
     Study.objects.filter(pk=study.pk).update(phase=Study.Phase.READY)
-    studies.open_study(study)
+    lifecycle.open_study(study)
     return study
 
 

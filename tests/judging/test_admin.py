@@ -6,16 +6,20 @@ from functools import partial
 import pytest
 from django.urls import reverse
 
-from generation import registry, working
+from generation import registry
 from generation.ink.drawing import Drawing
+from generation.jobs import worker
 from generation.models import Collection, Sample, Visitor
-from judging import blinding, collecting, presets, stimuli
+from judging import presets
 from judging.admin.start import STARTS
+from judging.blinding import blinding
+from judging.items import turing
 from judging.machine import judge, report
 from judging.models import Item, Participant, Study, Trial
+from judging.runner import drawing_tasks
 from tests.judging.playing import use_scribe
 from tests.judging.researching import example, run_example_model
-from tests.judging.simulated import judged_study, researcher, write_evaluation_set
+from tests.support.simulated import judged_study, researcher, write_evaluation_set
 
 pytestmark = pytest.mark.django_db
 
@@ -39,7 +43,7 @@ class Researcher:
     def post(self, page, **form):
         address = reverse(f"admin:judging_study_{page}", args=[self.study.pk])
         response = self.client.post(address, form, follow=True)
-        while working.run_next("bulk"):
+        while worker.run_next("bulk"):
             pass
         self.study = Study.objects.order_by("pk").last()
         return response
@@ -167,7 +171,7 @@ def test_the_machine_judge_runs_before_anyone_is_paid(ready, client, monkeypatch
     for module in judge, report:  # the neural judge has tests of its own
         monkeypatch.setattr(module, "examine", partial(module.examine, network=False))
     client.post(reverse("judging:dashboard-examine", args=[ready.study.key]))
-    while working.run_next("bulk"):
+    while worker.run_next("bulk"):
         pass
     page = client.get(reverse("judging:dashboard-study", args=[ready.study.key]))
     (outcome,) = page.context["summary"].outcomes
@@ -191,7 +195,7 @@ def test_the_manual_s_generator_becomes_a_condition(ada, tmp_path, monkeypatch):
     assert ada.study.conditions.get().name == "BPL with a tremor"
     item = ada.client.get(reverse("judging:dashboard-item", args=[Item.objects.get().pk]))
     assert item.json()["html"].count('class="cell"') == 4  # strokes, which can be replayed
-    machine = stimuli.samples(Item.objects.get())[2]
+    machine = turing.samples(Item.objects.get())[2]
     assert [(sample.model, sample.version) for sample in machine] == [("shaky", "1")] * 2
 
 
@@ -204,7 +208,7 @@ def test_rejected_drawings_leave_the_collection(ada):
     assert ada.get("review").text.count('name="rejected"') == 2
     ada.post("review", shown=[kept.pk, bad.pk], rejected=[bad.pk, foreign.pk])
     assert list(Sample.objects.filter(review="rejected")) == [bad]
-    assert list(collecting.drawings_in(collection.pk)) == [kept]
+    assert list(drawing_tasks.drawings_in(collection.pk)) == [kept]
     archive = zipfile.ZipFile(io.BytesIO(ada.download("study-export")))
     assert archive.read("drawings.ndjson").count(b'"rejected"') == 1
     ada.start()

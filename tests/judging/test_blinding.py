@@ -12,9 +12,9 @@ from generation.ink.errors import InputError
 from generation.ink.framing import line_width
 from generation.ink.picture import Picture
 from generation.ink.raster import film, rasterize
-from judging import blinding, padding
+from judging.blinding import blinding, padding
 from tests.judging.playing import with_a_mouse
-from tests.letters import LETTERS, letter, overlap, painted, saved
+from tests.support.letters import LETTERS, letter, overlap, painted, saved
 
 NAMES = list(LETTERS)[:4]
 points = st.tuples(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4), st.floats(0, 1e6))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from judging.models import Condition, Participant, Study, Trial
 from judging.results import live
 from judging.stats.power import Plan
-from tests.judging.simulated import SMALL, add_judges, judged_study, researcher
+from tests.support.simulated import SMALL, add_judges, judged_study, researcher
 
 pytestmark = pytest.mark.django_db
 ONE = Plan(judges=1, items=30, trials=20)

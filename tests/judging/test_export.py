@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from judging.models import Trial
 from judging.stats.power import Plan
-from tests.judging.simulated import add_judges, judged_study, researcher
+from tests.support.simulated import add_judges, judged_study, researcher
 
 pytestmark = pytest.mark.django_db
 AWKWARD = 'a, "b"\nc é'

@@ -1,12 +1,14 @@
 import pytest
 
-from generation import jobs, working
 from generation.ink.errors import InputError
+from generation.jobs import jobs, worker
 from generation.models import Job, Sample
-from judging import building, games, presets, studies, trials
+from judging import presets
 from judging.models import Cell, Item, Participant, Study, Trial
+from judging.runner import trials
+from judging.studies import build, games, lifecycle
 from tests.judging.playing import Player, Scribe, built, use_scribe
-from tests.visitors import run_jobs
+from tests.support.visitors import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -161,10 +163,10 @@ class TestDemonstration:
         monkeypatch.setattr(games, "DEMO_ITEMS", 12)
 
     def test_judging_begins_with_the_first_items_and_goes_on_in_rounds(self, monkeypatch):
-        monkeypatch.setattr(building, "CHUNK_SECONDS", 0)
+        monkeypatch.setattr(build, "CHUNK_SECONDS", 0)
         games.prepare_demonstration.submit()
         for _ in range(3):
-            working.run_next(jobs.BULK)
+            worker.run_next(jobs.BULK)
         player = Player().join(Study.objects.get())
         assert (len(player.judge()), player.state["screen"]) == (2, "waiting")
         run_jobs()
@@ -189,7 +191,7 @@ class TestDemonstration:
         study = built("exemplars", design.but(conditions=design.conditions[:1]))
         early, midway, done = (Player().join(demonstration) for _ in range(3))
         done.judge()
-        studies.open_study(study)
+        lifecycle.open_study(study)
         assert done.do()["html"].count("your pick") == 1
         done.do("withdraw")
         assert len(trials.upcoming(Participant.objects.get(visitor=midway.id))) == 1

@@ -15,10 +15,13 @@ from sklearn.model_selection import GroupKFold, cross_val_score
 
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
-from judging import blinding, padding, presets, studies, trials
+from judging import presets
+from judging.blinding import blinding, padding
 from judging.models import Trial
+from judging.runner import trials
+from judging.studies import lifecycle
 from tests.judging.playing import Player, built, collected, use_scribe, with_a_mouse
-from tests.letters import LETTERS, handwritten
+from tests.support.letters import LETTERS, handwritten
 
 pytestmark = pytest.mark.django_db
 
@@ -99,7 +102,7 @@ def accuracy(preset):
     """How often the machine's side is found, on items that the classifier did not learn from."""
     cells = min(presets.find_test(preset).cells, 2)
     design = collected(preset, drawers=ITEMS, copies=cells).but(cells=cells, trials=ITEMS)
-    studies.open_study(study := built(preset, design))
+    lifecycle.open_study(study := built(preset, design))
     facts = eavesdrop(study)
     keys, orders, items = zip(*Trial.objects.values_list("key", "order", "item"), strict=True)
     assert len(facts) == ITEMS * JUDGES

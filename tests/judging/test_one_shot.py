@@ -3,12 +3,13 @@ from django.contrib.auth.models import User
 
 from generation.ink.framing import as_character
 from generation.oneshot.runs import Run
-from judging import games, one_shot
+from judging.items import one_shot
 from judging.models import Item
 from judging.results.one_shot import errors
+from judging.studies import games
 from tests.judging.playing import Player
-from tests.letters import LETTERS, handwritten, letter
-from tests.visitors import run_jobs
+from tests.support.letters import LETTERS, handwritten, letter
+from tests.support.visitors import run_jobs
 
 pytestmark = pytest.mark.django_db
 

@@ -3,9 +3,10 @@ from itertools import chain
 import pytest
 from django.contrib.auth.models import User
 
-from judging import presets, studies
+from judging import presets
 from judging.models import Participant, Study, Trial
 from judging.results.flow import flow
+from judging.studies import lifecycle
 from tests.judging.playing import Player, plain_study
 
 pytestmark = pytest.mark.django_db
@@ -118,7 +119,7 @@ def test_a_researchers_words_stay_text():
 def test_closing_admits_nobody_new_and_lets_judges_finish():
     study = plain_study()
     inside = Player().join(study)
-    studies.close(study)
+    lifecycle.close(study)
     assert "not open" in Player().join(study).state["error"]
     inside.judge()
     assert study.plan.codes.done in inside.state["html"]
@@ -157,6 +158,6 @@ def test_a_preview_counts_for_nothing_and_is_the_owners_alone():
     researcher.force_login(owner)
     assert len(researcher.join(study, url).judge()) == 4
     assert not Trial.objects.by_people().exists()
-    studies.open_study(study)
+    lifecycle.open_study(study)
     assert researcher.join(study, url).state["screen"] == "trials"  # afresh
     assert researcher.join(study).state["screen"] == "trials"

@@ -1,9 +1,9 @@
 import pytest
 
-from generation import jobs, working
+from generation.jobs import jobs, worker
 from generation.models import Collection, Job, Sample
 from tests.generation.laws.arcs import two_thirds_arcs
-from tests.judging.simulated import researcher
+from tests.support.simulated import researcher
 
 pytestmark = pytest.mark.django_db
 
@@ -16,7 +16,7 @@ def test_each_pointer_type_gets_its_own_law_or_a_reason(client, rng):
             Sample.of(drawing, collection=room, pointer=pointer).save()
     address = f"/dashboard/pen/{room.pk}/"
     assert client.get(address).text.count("<progress") == 2
-    while working.run_next(jobs.BULK):
+    while worker.run_next(jobs.BULK):
         pass
     mouse, pen = client.get(address).text.split("Drawn by ")[1:]
     assert "needs 8 drawings, and has 3" in mouse

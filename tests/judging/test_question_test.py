@@ -1,11 +1,12 @@
 import pytest
 from django.contrib.auth.models import User
 
-from judging import games, question_test
+from judging.items import questions
 from judging.models import Item, Trial
 from judging.results.questions import compare
+from judging.studies import games
 from tests.judging.playing import Player
-from tests.visitors import run_jobs
+from tests.support.visitors import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -14,7 +15,7 @@ ITEMS = 14
 
 @pytest.fixture
 def study(monkeypatch):
-    monkeypatch.setattr(question_test, "ITEMS", ITEMS)
+    monkeypatch.setattr(questions, "ITEMS", ITEMS)
     made = games.demonstration("questions")
     run_jobs()
     made.refresh_from_db()

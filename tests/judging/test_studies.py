@@ -4,17 +4,20 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 from pydantic import ValidationError
 
-from generation import jobs, working
-from generation.ink import stimuli as originals
+from generation.ink import stimuli_2015 as originals
 from generation.ink.errors import InputError
 from generation.ink.picture import Picture
+from generation.jobs import jobs, worker
 from generation.models import Sample
-from judging import building, collecting, presets, sources, stimuli, studies
-from judging.design import PEOPLE, UPLOAD, Arm, Design
+from judging import presets
+from judging.items import prompts, turing
 from judging.models import Cell, Item, Participant, Study
+from judging.runner import drawing_tasks
+from judging.studies import build, lifecycle
+from judging.studies.design import PEOPLE, UPLOAD, Arm, Design
 from tests.judging.playing import Player, Scribe, built, collected, use_scribe
-from tests.letters import letter
-from tests.visitors import run_jobs
+from tests.support.letters import letter
+from tests.support.visitors import run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -35,8 +38,8 @@ def against(*machines):
 
 def test_workers_make_every_item_and_record_how_to_make_it_again(design):
     study = built("exemplars", design.but(conditions=against("bpl", "bpl-affine"), catch_trials=1))
-    assert (study.phase, studies.progress(study)) == ("ready", (8, 8))
-    _, people, machine = stimuli.samples(Item.objects.filter(is_catch=False).last())
+    assert (study.phase, lifecycle.progress(study)) == ("ready", (8, 8))
+    _, people, machine = turing.samples(Item.objects.filter(is_catch=False).last())
     again = Scribe().exemplars(None, 2, np.random.default_rng(machine[0].seed))
     assert {s.digest for s in machine} == {Sample.of(ink).digest for ink in again}
     assert all(sample.visitor for sample in people)
@@ -49,40 +52,40 @@ def test_a_model_sees_no_strokes_and_cannot_put_its_best_first(monkeypatch):
 
     monkeypatch.setattr(Scribe, "exemplars", best_first)
     study = built("exemplars", collected("exemplars", drawers=24).but(cells=2, trials=4))
-    firsts = {stimuli.samples(item)[2][0].digest for item in Item.objects.all()}
+    firsts = {turing.samples(item)[2][0].digest for item in Item.objects.all()}
     assert (study.problem, len(firsts)) == ("", 2)
 
 
 def test_building_in_many_chunks_and_twice_over_makes_each_item_once(design, monkeypatch):
-    monkeypatch.setattr(building, "CHUNK_SECONDS", 0)
-    study = studies.create(None, "Twice", "exemplars", design)
-    studies.build(study)
-    studies.build(study)
+    monkeypatch.setattr(build, "CHUNK_SECONDS", 0)
+    study = lifecycle.create(None, "Twice", "exemplars", design)
+    lifecycle.make_stimuli(study)
+    lifecycle.make_stimuli(study)
     run_jobs()
     assert (Study.objects.get(pk=study.pk).phase, Item.objects.count()) == ("ready", 4)
 
 
 def test_revising_mid_build_leaves_nothing_of_the_old_design(design):
-    study = studies.create(None, "Revised", "exemplars", design)
-    studies.build(study)
+    study = lifecycle.create(None, "Revised", "exemplars", design)
+    lifecycle.make_stimuli(study)
     while not Item.objects.exists():
-        working.run_next(jobs.BULK)
-    studies.revise(study, design.but(cells=1))
+        worker.run_next(jobs.BULK)
+    lifecycle.revise(study, design.but(cells=1))
     run_jobs()
     assert not Item.objects.exists() and not Sample.objects.exclude(model="").exists()
-    assert collecting.drawings_in(design.people_collection).count() == 8
+    assert drawing_tasks.drawings_in(design.people_collection).count() == 8
 
 
 def test_opening_freezes_a_study_and_its_copy_is_a_draft(design):
     study = built("exemplars", design)
-    studies.open_study(study)
-    for change in (lambda: studies.revise(study, design), lambda: studies.build(study)):
+    lifecycle.open_study(study)
+    for change in (lambda: lifecycle.revise(study, design), lambda: lifecycle.make_stimuli(study)):
         with pytest.raises(InputError, match="copy it"):
             change()
-    draft = studies.copy(study, None)
+    draft = lifecycle.copy(study, None)
     assert draft.plan.but(codes=study.plan.codes) == study.plan != draft.plan
     with pytest.raises(InputError, match="Make the stimuli"):
-        studies.open_study(draft)
+        lifecycle.open_study(draft)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +116,7 @@ def test_a_model_that_returns_too_few_drawings_is_named(design, monkeypatch):
 )
 def test_an_unworkable_design_is_refused(preset, changes, reason):
     with pytest.raises(InputError, match=reason):
-        studies.create(None, "No", preset, presets.find_test(preset).design().but(**changes))
+        lifecycle.create(None, "No", preset, presets.find_test(preset).design().but(**changes))
 
 
 def test_a_design_refuses_two_conditions_of_one_name():
@@ -129,17 +132,17 @@ def test_the_control_sets_people_against_others_and_uses_no_drawing_twice(design
 
 def test_a_rejection_sends_an_unopened_study_back_to_be_built_without_it(design, admin_client):
     study, opened = built("exemplars", design.but(trials=3)), built("exemplars", design)
-    studies.open_study(opened)
+    lifecycle.open_study(opened)
     drawers = Study.objects.filter(kind=Study.Kind.COLLECTION)
     drawers.update(owner=User.objects.get())
     review = reverse("admin:judging_study_review", args=[drawers.get().pk])
     admin_client.post(review, {"rejected": Sample.objects.get(drawer="drawer002").pk})
     with pytest.raises(InputError, match="Make the stimuli"):
-        studies.open_study(study)
+        lifecycle.open_study(study)
     assert Study.objects.get(pk=opened.pk).phase == "open"
-    studies.build(study)
+    lifecycle.make_stimuli(study)
     run_jobs()
-    people = Cell.objects.filter(option=stimuli.PERSON, item__condition__study=study)
+    people = Cell.objects.filter(option=turing.PERSON, item__condition__study=study)
     shown = people.values_list("sample__drawer", flat=True)
     assert sorted(shown) == [f"drawer00{n}" for n in (0, 1, 3, 4, 5, 6)]
 
@@ -148,9 +151,9 @@ def test_an_open_study_keeps_its_drawings_off_public_pages(design):
     study = built("exemplars", design)
     drawn = Sample.objects.exclude(visitor=None)
     assert drawn.shown().count() == 8
-    studies.open_study(study)
+    lifecycle.open_study(study)
     assert not drawn.shown().exists()
-    studies.close(study)
+    lifecycle.close(study)
     assert drawn.shown().count() == 8
 
 
@@ -159,10 +162,10 @@ class TestCollections:
     def drawers(self):
         """Drawers invent freely, four letters each."""
         plan = presets.UNCONSTRAINED.collection_design().but(consent="", instructions="", prompts=1)
-        study = studies.create(None, "Drawers", "unconstrained", plan, Study.Kind.COLLECTION)
-        studies.build(study)
+        study = lifecycle.create(None, "Drawers", "unconstrained", plan, Study.Kind.COLLECTION)
+        lifecycle.make_stimuli(study)
         run_jobs()
-        studies.open_study(study)
+        lifecycle.open_study(study)
         return study
 
     def judging(self, drawers):
@@ -176,7 +179,7 @@ class TestCollections:
         player.state["task"] = 0
         assert player.copy()["task"] == 1
         assert "empty" in player.copy(strokes=[])["error"]
-        assert collecting.drawings_in(drawers.collection_id).count() == 1
+        assert drawing_tasks.drawings_in(drawers.collection_id).count() == 1
 
     def test_nobody_judges_their_own_drawings_even_from_another_browser(self, drawers):
         ada = Player().join(drawers).copy_all()
@@ -184,8 +187,8 @@ class TestCollections:
         assert drawers.plan.codes.done in ada.state["html"]
         with pytest.raises(InputError, match="still drawing"):
             self.judging(drawers)
-        studies.close(drawers)
-        studies.open_study(study := self.judging(drawers))
+        lifecycle.close(drawers)
+        lifecycle.open_study(study := self.judging(drawers))
         judges = ada.join(study), Player().join(study, PROLIFIC_PID="bob"), Player().join(study)
         assert [len(judge.judge()) for judge in judges] == [1, 1, 2]
         drawer_seen = study.participants.order_by("pk").values_list("trials__item__cluster")
@@ -194,8 +197,8 @@ class TestCollections:
 
     def test_a_drawer_who_withdraws_leaves_every_study(self, drawers):
         ada, _ = (Player().join(drawers).copy_all() for _ in range(2))
-        studies.close(drawers)
-        studies.open_study(study := self.judging(drawers))
+        lifecycle.close(drawers)
+        lifecycle.open_study(study := self.judging(drawers))
         judge = Player().join(study)
         ada.do("withdraw")
         assert not Sample.objects.filter(visitor=ada.id).exists()
@@ -219,13 +222,13 @@ class TestPublicData:
         self, preset, count, clusters
     ):
         test = presets.find_test(preset)
-        study = studies.create(None, "2015", preset, test.replication())
-        prompts = sources.prompts(study)
+        study = lifecycle.create(None, "2015", preset, test.replication())
+        found = prompts.of_study(study)
         assert (study.plan.trials, study.plan.blank_ms) == (count, 200)
-        assert (len(prompts), len({prompt.cluster for prompt in prompts})) == (count, clusters)
-        item = stimuli.makers(study.conditions.first())[prompts[0].name]()
-        for source, side in zip(("people", "bpl"), stimuli.inks(item)[1:], strict=True):
-            original = originals.side(test.stimuli, source, prompts[0].number)
+        assert (len(found), len({prompt.cluster for prompt in found})) == (count, clusters)
+        item = turing.makers(study.conditions.first())[found[0].name]()
+        for source, side in zip(("people", "bpl"), turing.inks(item)[1:], strict=True):
+            original = originals.side(test.stimuli, source, found[0].number)
             assert np.array_equal([p.pixels for p in side], [p.pixels for p in original])
 
     @pytest.mark.parametrize("people", ["2015", "2015-images", "omniglot-background"])
@@ -237,18 +240,20 @@ class TestPublicData:
 
     def test_omniglots_prompts_are_spread_over_alphabets_and_the_control_has_other_drawers(self):
         changes = {"people": "omniglot-background", "items": 16, "conditions": against(PEOPLE)}
-        study = studies.create(None, "Real", "exemplars", presets.EXEMPLARS.design().but(**changes))
-        assert len({prompt.cluster for prompt in sources.prompts(study)}) >= 8
-        _, make = stimuli.makers(study.conditions.get()).popitem()
-        _, people, others = stimuli.samples(make())
+        study = lifecycle.create(
+            None, "Real", "exemplars", presets.EXEMPLARS.design().but(**changes)
+        )
+        assert len({prompt.cluster for prompt in prompts.of_study(study)}) >= 8
+        _, make = turing.makers(study.conditions.get()).popitem()
+        _, people, others = turing.samples(make())
         assert len({sample.drawer for sample in people + others}) == 18
 
     def test_drawers_are_shown_an_alphabet(self):
         plan = presets.ALPHABET.collection_design().but(items=2)
-        study = studies.create(None, "Drawers", "alphabet", plan, Study.Kind.COLLECTION)
-        studies.build(study)
+        study = lifecycle.create(None, "Drawers", "alphabet", plan, Study.Kind.COLLECTION)
+        lifecycle.make_stimuli(study)
         run_jobs()
-        assert [len(shown) for shown in collecting.subjects(study.collection_id).values()] == [
+        assert [len(shown) for shown in drawing_tasks.subjects(study.collection_id).values()] == [
             10,
             10,
         ]

@@ -9,8 +9,8 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
-from judging import seats, trials
 from judging.models import Participant, Trial
+from judging.runner import seats, trials
 from tests.judging.playing import Player, plain_study
 
 pytestmark = pytest.mark.django_db

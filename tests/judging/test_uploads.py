@@ -12,10 +12,12 @@ from PIL import Image
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.models import Collection, Sample
-from judging import presets, sources, studies, uploads
+from judging import presets
 from judging.admin.start import first_design
 from judging.downloads import zipped
-from tests.judging.simulated import researcher, write_evaluation_set
+from judging.items import prompts
+from judging.studies import lifecycle, uploads
+from tests.support.simulated import researcher, write_evaluation_set
 
 pytestmark = pytest.mark.django_db
 FIRST, SECOND = TARGETS = ["Script0-character01", "Script0-character02"]
@@ -26,7 +28,7 @@ def study(tmp_path, monkeypatch):
     write_evaluation_set(tmp_path, alphabets=1, characters=2)
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
     design = first_design(presets.EXEMPLARS, "own").but(cells=2, trials=2)
-    return studies.create(researcher("ada"), "Mine", "exemplars", design)
+    return lifecycle.create(researcher("ada"), "Mine", "exemplars", design)
 
 
 def image(ink=0):
@@ -59,20 +61,20 @@ def test_prompts_come_with_a_manifest_and_no_answers(study):
 
 
 def test_a_name_means_the_same_prompt_in_every_study_and_never_one_of_its_people(study):
-    def prompts(seed):
-        other = studies.create(None, "Other", "exemplars", study.plan.but(seed=seed, cells=9))
-        for prompt in sources.prompts(other):
+    def downloaded(seed):
+        other = lifecycle.create(None, "Other", "exemplars", study.plan.but(seed=seed, cells=9))
+        for prompt in prompts.of_study(other):
             copies = [as_character(sample.ink).pixels for sample in prompt.people]
             assert not any(np.array_equal(prompt.shown[0].pixels, copy) for copy in copies)
         return {name: file for name, file in uploads.prompt_files(other) if name.endswith("png")}
 
-    assert prompts(1) == prompts(2)
+    assert downloaded(1) == downloaded(2)
 
 
 def test_the_default_is_200_targets_spread_over_the_evaluation_alphabets(tmp_path, monkeypatch):
     write_evaluation_set(tmp_path, alphabets=20, characters=11)
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
-    study = studies.create(None, "Mine", "exemplars", first_design(presets.EXEMPLARS, "own"))
+    study = lifecycle.create(None, "Mine", "exemplars", first_design(presets.EXEMPLARS, "own"))
     names = [name for name, _ in uploads.prompt_files(study)]
     assert len(names) == 201
     assert sum("Script7-" in name for name in names) == 10
@@ -115,7 +117,7 @@ def test_every_bad_line_is_named(study):
 
 
 def test_a_movie_needs_strokes(study):
-    movies = studies.create(None, "M", "dynamic", study.plan.but(cells=1))
+    movies = lifecycle.create(None, "M", "dynamic", study.plan.but(cells=1))
     assert "needs NDJSON" in problems(movies, "o.zip", pack([(f"{FIRST}.png", image())]))
 
 
@@ -151,6 +153,6 @@ def test_replacing_outputs_keeps_those_that_a_copy_uses(study):
     upload(study)
     upload(study)
     assert (Collection.objects.count(), Sample.objects.count()) == (1, 4)
-    copy = studies.copy(study, study.owner)
+    copy = lifecycle.copy(study, study.owner)
     upload(study)
     assert copy.conditions.get().outputs.samples.count() == 4

@@ -14,15 +14,15 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.urls import get_resolver, resolve
 
-from generation import sockets
 from generation.models import Job, Sample, Visitor
-from judging import games
+from generation.web import sockets
 from judging.models import Item, Study
 from judging.stats.power import Plan
+from judging.studies import games
 from tests.generation.test_sockets import admits
-from tests.judging.simulated import judged_study, researcher
-from tests.letters import letter
-from tests.visitors import Browser
+from tests.support.letters import letter
+from tests.support.simulated import judged_study, researcher
+from tests.support.visitors import Browser
 
 pytestmark = pytest.mark.django_db
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from channels_redis.core import RedisChannelLayer
 
-from tests.processes import Redis
+from tests.support.processes import Redis
 from turing.settings import REDIS_LAYER
 
 CLASS_SIZE = 200

@@ -10,7 +10,7 @@ from PIL import Image
 
 from generation.ink import ndjson
 from generation.ink.raster import rasterize
-from tests.letters import LETTERS, letter, overlap, painted
+from tests.support.letters import LETTERS, letter, overlap, painted
 from turing import cli
 
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import httpx
 import pytest
 
-from tests import crowd
-from tests.processes import PATIENCE, Site, deployed, until
+from tests.support import crowd
+from tests.support.processes import PATIENCE, Site, deployed, until
 
 pytestmark = pytest.mark.data
 DESIGN = {"items": 100, "trials": 100, "cells": 1}

@@ -14,9 +14,9 @@ import psutil
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests import crowd
-from tests.judging.simulated import write_evaluation_set
-from tests.processes import PATIENCE, Site, until
+from tests.support import crowd
+from tests.support.processes import PATIENCE, Site, until
+from tests.support.simulated import write_evaluation_set
 
 AWAITING_OUTPUTS = """
 from judging import presets, studies

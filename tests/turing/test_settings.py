@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.processes import INKLING
+from tests.support.processes import INKLING
 from turing import environment
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from generation.ink.errors import InputError
-from tests.visitors import Browser
+from tests.support.visitors import Browser
 from turing.researchers import invite
 
 pytestmark = pytest.mark.django_db

@@ -7,9 +7,9 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import path
 from django.views.decorators.cache import never_cache
 
-from generation import jobs
+from generation.jobs import jobs
+from generation.jobs.worker import DATABASE_DOWN
 from generation.models import Job
-from generation.working import DATABASE_DOWN
 
 
 @never_cache

@@ -5,13 +5,13 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from generation.ink import sources
+from generation.ink import public_data
 from generation.views import draw
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    has_data = bool(sources.present(sources.STIMULI))
+    has_data = bool(public_data.present(public_data.STIMULI))
     return render(request, "home.html", {**draw.context(), "has_data": has_data})
 
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from generation.ink import sources
+from generation.ink import public_data
 from generation.ink.errors import MissingDataError
 from generation.management import base
 
@@ -10,11 +10,11 @@ class Command(base.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with base.progress_bar("Downloading") as progress:
-            sources.download_missing(progress)
-        self.stdout.write(f"In {sources.folder()}:")
-        for source in sources.ALL:
-            names = ", ".join(path.name for path in sources.present(source))
-            absent = "missing" if source in sources.ESSENTIAL else "absent (optional)"
+            public_data.download_missing(progress)
+        self.stdout.write(f"In {public_data.folder()}:")
+        for source in public_data.ALL:
+            names = ", ".join(path.name for path in public_data.present(source))
+            absent = "missing" if source in public_data.ESSENTIAL else "absent (optional)"
             self.stdout.write(f"  {source.title}: {names or absent}")
-        if note := sources.missing_note():
+        if note := public_data.missing_note():
             raise MissingDataError(note)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from generation.bpl.refit.trial import REMEMBERED, Bitmap, bitmaps
+from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
 from generation.ink.archive import check_destination
 from generation.ink.drawing import Floats
 from generation.ink.errors import InputError

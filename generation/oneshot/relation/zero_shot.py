@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from generation.bpl.parsing import QUICK, parse
-from generation.bpl.prior import load_prior
-from generation.bpl.program import Parse
+from generation.bpl.generative.prior import load_prior
+from generation.bpl.generative.program import Parse
+from generation.bpl.parse.parser import QUICK, parse
 from generation.ink.drawing import Floats
 from generation.ink.picture import Picture
 from generation.oneshot.description import describe

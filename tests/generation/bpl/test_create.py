@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from generation.bpl.create.appearance import PIECES, TOUCHING, distances
-from generation.bpl.create.critic import Company
-from generation.bpl.create.inventor import Inventor, Task, proposals
-from generation.bpl.create.learning import learn_inventor
-from generation.bpl.create.marks import dotted
-from generation.bpl.create.reuse import Reuse
-from generation.bpl.create.sketch import Sketch
 from generation.bpl.files import Weights
-from generation.bpl.prior import load_prior
+from generation.bpl.generative.prior import load_prior
+from generation.bpl.invent.appearance import PIECES, TOUCHING, distances
+from generation.bpl.invent.critic import Company
+from generation.bpl.invent.inventor import Inventor, Task, proposals
+from generation.bpl.invent.marks import dotted
+from generation.bpl.invent.reuse import Reuse
+from generation.bpl.invent.sketch import Sketch
+from generation.bpl.invent.train import learn_inventor
 from generation.bpl.settings import Settings
 from tests.generation.bpl.shapes import LETTERS, RING, drawn
 
@@ -73,7 +73,7 @@ def test_inventions_take_the_style_of_their_examples(rng):
 def test_a_learned_inventor_tells_letters_from_proposals_and_survives_saving(
     rng, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("generation.bpl.create.learning.EPISODES", 8)
+    monkeypatch.setattr("generation.bpl.invent.learning.EPISODES", 8)
     alphabet = [[drawn(letter)] for letter in LETTERS]
     learn_inventor([alphabet], PRIOR, rng).save(tmp_path / "inventor.npz")
     inventor = Inventor.read(tmp_path / "inventor.npz")

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import convolve2d
 
-from generation.bpl import image
-from generation.bpl.fitting import Splines, fit, spline_likelihood
-from generation.bpl.program import StrokeToken, Token
+from generation.bpl.generative import image
+from generation.bpl.generative.program import StrokeToken, Token
+from generation.bpl.parse.fitting import Splines, fit, spline_likelihood
 
 PEN = np.array([[0.25, 0.5, 0.25], [0.5, 3, 0.5], [0.25, 0.5, 0.25]])
 

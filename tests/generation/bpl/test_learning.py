@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from generation.bpl import pauses, precedence
-from generation.bpl.learning import learn_prior
-from generation.bpl.program import Attachment
+from generation.bpl.generative import pauses, precedence
+from generation.bpl.generative.program import Attachment
+from generation.bpl.generative.train import learn_prior
 from generation.ink import datasets
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError

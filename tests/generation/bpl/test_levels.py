@@ -8,10 +8,18 @@ import pytest
 from scipy import stats
 from scipy.interpolate import BSpline
 
-from generation.bpl import exemplars, relations, spline, token_level, type_level
-from generation.bpl.distributions import CELL, Count, TruncatedNormal
-from generation.bpl.prior import Prior, load_prior
-from generation.bpl.program import Attachment, CharacterType, Parse, Relation, StrokeType, Token
+from generation.bpl import exemplars
+from generation.bpl.generative import relations, spline, token_level, type_level
+from generation.bpl.generative.distributions import CELL, Count, TruncatedNormal
+from generation.bpl.generative.prior import Prior, load_prior
+from generation.bpl.generative.program import (
+    Attachment,
+    CharacterType,
+    Parse,
+    Relation,
+    StrokeType,
+    Token,
+)
 from generation.bpl.settings import VARIANTS
 
 PRIOR = load_prior()

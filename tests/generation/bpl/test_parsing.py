@@ -6,16 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.parsing import agreement
-from generation.bpl import image, ordering, token_level, type_level
-from generation.bpl.parsing import QUICK, parse, parse_as_one_spline
-from generation.bpl.pauses import spaced
-from generation.bpl.prior import load_prior
-from generation.bpl.program import Attachment
-from generation.bpl.relations import attachment_densities
-from generation.bpl.segmentation import segment
+from generation.bpl.generative import image, token_level, type_level
+from generation.bpl.generative.pauses import spaced
+from generation.bpl.generative.prior import load_prior
+from generation.bpl.generative.program import Attachment
+from generation.bpl.generative.relations import attachment_densities
+from generation.bpl.parse import ordering
+from generation.bpl.parse.parser import QUICK, parse, parse_as_one_spline
+from generation.bpl.parse.segmentation import segment
+from generation.bpl.parse.skeleton import skeleton
+from generation.bpl.parse.walks import Graph, neighbours, walk
 from generation.bpl.settings import VARIANTS
-from generation.bpl.skeleton import skeleton
-from generation.bpl.walks import Graph, neighbours, walk
 from generation.ink import datasets
 from generation.ink.drawing import Drawing, arc_lengths
 from generation.ink.errors import InputError

@@ -8,7 +8,7 @@ from generation.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing, arc_lengths
 from generation.ink.errors import InputError
 from generation.ink.raster import film, rasterize
 from generation.ink.smoothing import smoothed
-from tests.letters import letter
+from tests.support.letters import letter
 
 points = st.tuples(st.floats(2, 103), st.floats(2, 103), st.integers(0, 60_000))
 drawings = st.lists(st.lists(points, min_size=1, max_size=12), min_size=1, max_size=5).map(Drawing)

@@ -13,7 +13,7 @@ from generation.ink import archive, files, images, ndjson, omniglot, sheets, svg
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.raster import rasterize
-from tests.letters import letter, overlap, painted, saved
+from tests.support.letters import letter, overlap, painted, saved
 
 STROKES = "START\n10.5,-20,0\n30,-40,50\nBREAK\n7,-8,90\nBREAK\n"
 LINE = b'{"word": "cat", "drawing": [[[0, 255], [0, 100]], [[40], [50]]]}\n'

@@ -8,7 +8,7 @@ from generation.ink.errors import InputError
 from generation.ink.framing import as_character, line_width
 from generation.ink.images import read_image
 from generation.ink.raster import PEN_WIDTH, rasterize
-from tests.letters import letter, overlap, painted, saved
+from tests.support.letters import letter, overlap, painted, saved
 
 
 def photo(ink=(40, 50, 130), paper=(225, 215, 195), table=False, ruled=False):

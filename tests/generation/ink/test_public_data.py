@@ -7,10 +7,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pytest
 
-from generation.ink import datasets, sources, stimuli
+from generation.ink import datasets, public_data, stimuli_2015
 from generation.ink.errors import MissingDataError
 from generation.ink.raster import rasterize
-from tests.letters import overlap
+from tests.support.letters import overlap
 
 
 @pytest.fixture
@@ -25,35 +25,35 @@ def mirror(tmp_path, monkeypatch):
 
         def source(content=b"runes", name="runes.zip"):
             url = f"http://127.0.0.1:{server.server_port}/{name}"
-            download = sources.Download(url, "runes.zip", hashlib.sha256(content).hexdigest())
-            return sources.Source("the runes", ("runes",), (download,))
+            download = public_data.Download(url, "runes.zip", hashlib.sha256(content).hexdigest())
+            return public_data.Source("the runes", ("runes",), (download,))
 
         yield source
         server.shutdown()
 
 
 def test_data_is_downloaded_once(mirror):
-    [path] = sources.locate(mirror())
+    [path] = public_data.locate(mirror())
     assert path.read_bytes() == b"runes"
-    assert sources.locate(mirror(name="gone.zip")) == [path]
+    assert public_data.locate(mirror(name="gone.zip")) == [path]
 
 
 @pytest.mark.parametrize("fault", [{"content": b"other"}, {"name": "gone.zip"}])
 def test_a_failed_download_keeps_nothing_and_says_what_to_do(mirror, fault):
     with pytest.raises(MissingDataError, match=r"the runes.*INKLING_DATA"):
-        sources.locate(mirror(**fault))
-    assert sources.present(mirror()) == []
+        public_data.locate(mirror(**fault))
+    assert public_data.present(mirror()) == []
 
 
 def test_a_named_folder_is_searched_and_never_downloaded_to(mirror, tmp_path, monkeypatch):
     monkeypatch.setenv("INKLING_DATA", str(tmp_path / "data"))
     with pytest.raises(MissingDataError, match="Cannot find the runes"):
-        sources.locate(mirror())
-    assert "one-shot trials" in sources.missing_note()
+        public_data.locate(mirror())
+    assert "one-shot trials" in public_data.missing_note()
     unzipped = tmp_path / "data/omniglot/python/one-shot-classification/all_runs"
     unzipped.mkdir(parents=True)
     assert datasets.one_shot_runs() == unzipped
-    assert "one-shot trials" not in sources.missing_note()
+    assert "one-shot trials" not in public_data.missing_note()
 
 
 @pytest.mark.data
@@ -74,11 +74,11 @@ def test_our_pen_reproduces_omniglots_images():
 
 @pytest.mark.data
 def test_the_2015_strokes_lie_on_the_2015_grids():
-    targets = stimuli.targets()
+    targets = stimuli_2015.targets()
     assert len(targets) == 49
     assert not set(targets[0].drawers) & set(targets[-1].drawers)
     for target in targets[::12]:
-        cells = stimuli.side("exemplars", stimuli.PEOPLE, target.number)
+        cells = stimuli_2015.side("exemplars", stimuli_2015.PEOPLE, target.number)
         best = [max(overlap(rasterize(c).mask, x.mask) for x in cells) for c in target.copies]
         assert len(best) == 9
         assert np.mean(best) > 0.8
@@ -86,7 +86,7 @@ def test_the_2015_strokes_lie_on_the_2015_grids():
 
 @pytest.mark.data
 def test_a_2015_movie_has_its_strokes_in_order():
-    [movie] = stimuli.side("movies", stimuli.PEOPLE, 10)
+    [movie] = stimuli_2015.side("movies", stimuli_2015.PEOPLE, 10)
     starts = [movie.arrival[movie.mask & (movie.stroke == n)].min() for n in range(4)]
     assert movie.stroke.max() == 3
     assert starts == sorted(set(starts))
@@ -94,10 +94,10 @@ def test_a_2015_movie_has_its_strokes_in_order():
 
 @pytest.mark.data
 def test_downloaded_stimuli_are_checked_by_their_contents(tmp_path, monkeypatch):
-    published = stimuli._index(sources.locate(sources.STIMULI)[0])
-    assert stimuli._checksum(published) == stimuli.CHECKSUM
+    published = stimuli_2015._index(public_data.locate(public_data.STIMULI)[0])
+    assert stimuli_2015._checksum(published) == stimuli_2015.CHECKSUM
     (tmp_path / "empty").mkdir()
     shutil.make_archive(tmp_path / "visual-turing-tests", "zip", tmp_path / "empty")
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
     with pytest.raises(MissingDataError, match="does not hold the published stimuli"):
-        stimuli.targets()
+        stimuli_2015.targets()

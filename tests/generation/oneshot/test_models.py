@@ -9,14 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generation import registry
-from generation.bpl.refit.trial import Bitmap
+from generation.bpl.classify.trial import Bitmap
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.picture import Picture
 from generation.oneshot import background, combination, hausdorff, model
 from generation.oneshot.runs import score
-from tests.letters import LETTERS, handwritten, letter
+from tests.support.letters import LETTERS, handwritten, letter
 
 NAMES = ["best", "relation", "bpl", "hausdorff"]
 CLASSES = [[letter(name)] for name in LETTERS]

@@ -10,7 +10,7 @@ from generation.oneshot.description import describe
 from generation.oneshot.relation import episodes, framing, training, zero_shot
 from generation.oneshot.relation.model import RelationClassifier
 from generation.oneshot.relation.network import parts
-from tests.letters import LETTERS, handwritten, letter
+from tests.support.letters import LETTERS, handwritten, letter
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from generation import registry
 from generation.ink import datasets
 from generation.ink.errors import InputError
 from generation.oneshot.runs import Result, read_runs, score
-from tests.letters import painted, saved
+from tests.support.letters import painted, saved
 
 LABELS = (
     "run01/test/item01.png run01/training/class03.png\n"

@@ -6,10 +6,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageDraw
 
-from generation import registry, replies, withholding, working
+from generation import registry
 from generation.ink import files
-from generation.models import Job, Sample
-from tests.visitors import STROKES, Browser, run_jobs
+from generation.jobs import worker
+from generation.models import Job, Sample, withheld
+from generation.tasks import draw
+from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -39,7 +41,7 @@ def upload(browser, content):
 
 def test_a_drawing_is_kept_exactly_and_gets_a_parse_and_nine_different_exemplars():
     reply = answered(Browser())
-    character = Sample.objects.get(label=replies.CHARACTER)
+    character = Sample.objects.get(label=draw.CHARACTER)
     assert [stroke.tolist() for stroke in character.ink.strokes] == STROKES
     assert character.pointer == "pen"
     assert (len(reply["parses"]), len(set(reply["exemplars"]))) == (1, 9)
@@ -47,9 +49,9 @@ def test_a_drawing_is_kept_exactly_and_gets_a_parse_and_nine_different_exemplars
 
 def test_the_stored_version_and_seed_reproduce_an_exemplar():
     answered(Browser())
-    first = Sample.objects.filter(label=replies.EXEMPLAR).earliest("pk")
+    first = Sample.objects.filter(label=draw.EXEMPLAR).earliest("pk")
     model, rng = registry.load(first.model), np.random.default_rng(first.seed)
-    parses = model.parse(replies.centred(first.prompt.ink), rng)
+    parses = model.parse(draw.centred(first.prompt.ink), rng)
     assert first.version == model.version
     np.testing.assert_array_equal(model.exemplars_from(parses, 9, rng)[0].points, first.ink.points)
 
@@ -83,7 +85,7 @@ def test_a_failed_job_tells_its_page_and_the_drawing_can_be_tried_again(monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(registry, "load", lambda *_: 1 / 0)
         run_jobs()
-    assert browser.read(asked["job"]["status"])["error"] == working.BROKE
+    assert browser.read(asked["job"]["status"])["error"] == worker.BROKE
     browser.send(asked["ask"])
     run_jobs()
     assert len(browser.read(asked["state"])["exemplars"]) == 9
@@ -128,7 +130,7 @@ def test_an_upload_is_kept_as_a_character_and_never_as_the_photo():
     asked = upload(browser, png("navy", "white")).json()
     run_jobs()
     assert len(browser.read(asked["state"])["exemplars"]) == 9
-    assert Sample.objects.get(label=replies.CHARACTER).ink.pixels.shape == (105, 105)
+    assert Sample.objects.get(label=draw.CHARACTER).ink.pixels.shape == (105, 105)
 
 
 @pytest.mark.parametrize(
@@ -169,10 +171,8 @@ def test_only_its_drawer_can_hide_a_link_and_then_only_they_can_see_it():
 
 def test_a_link_withholds_ink_that_an_open_study_holds_a_copy_of(monkeypatch):
     reply = answered(Browser())
-    Sample.of(Sample.objects.get(label=replies.CHARACTER).ink, label="in a study").save()
-    monkeypatch.setattr(
-        withholding, "_sources", [lambda: Sample.objects.filter(label="in a study")]
-    )
+    Sample.of(Sample.objects.get(label=draw.CHARACTER).ink, label="in a study").save()
+    monkeypatch.setattr(withheld, "_sources", [lambda: Sample.objects.filter(label="in a study")])
     assert statuses(Browser(), reply) == {404}
 
 

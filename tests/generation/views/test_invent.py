@@ -1,7 +1,7 @@
 import pytest
 
 from generation.ink import files
-from tests.visitors import STROKES, Browser, run_jobs
+from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 LETTERS = [{"strokes": STROKES[: n + 1], "key": f"letter-{n}"} for n in range(2)]

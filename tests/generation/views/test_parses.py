@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.letters import letter, painted, saved
-from tests.visitors import Browser, run_jobs
+from tests.support.letters import letter, painted, saved
+from tests.support.visitors import Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.letters import handwritten, letter
-from tests.visitors import Browser, run_jobs
+from tests.support.letters import handwritten, letter
+from tests.support.visitors import Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 

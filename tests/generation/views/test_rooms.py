@@ -1,7 +1,7 @@
 import pytest
 
 from generation.models import Collection, Sample
-from tests.visitors import Browser, run_jobs
+from tests.support.visitors import Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 

@@ -1,9 +1,9 @@
 import pytest
 
-from generation import watching, withholding
 from generation.ink import datasets
-from generation.models import Sample
-from tests.visitors import Browser, run_jobs
+from generation.models import Sample, withheld
+from generation.tasks.watch import NOBODY
+from tests.support.visitors import Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -23,7 +23,7 @@ def watch(browser):
 def test_with_no_data_it_shows_ones_own_drawings_and_the_approved_pool_and_no_others():
     drawer, stranger = Browser(), Browser()
     drawer.draw()
-    assert watch(stranger)["error"] == watching.NOBODY
+    assert watch(stranger)["error"] == NOBODY
     assert watch(drawer)["result"]["who"] == "You"
     Sample.objects.exclude(visitor=None).update(review="approved")
     assert watch(stranger)["result"]["who"] == "A visitor"
@@ -36,5 +36,5 @@ def test_omniglots_people_are_shown_unless_an_open_study_uses_them(monkeypatch):
     Sample.objects.bulk_create(Sample.of(record.ink) for record in records)
     pair = watch(Browser())["result"]
     assert "Balinese" in pair["who"] and pair["person"] != pair["machine"]
-    monkeypatch.setattr(withholding, "_sources", [Sample.objects.all])
-    assert watch(Browser())["error"] == watching.NOBODY
+    monkeypatch.setattr(withheld, "_sources", [Sample.objects.all])
+    assert watch(Browser())["error"] == NOBODY

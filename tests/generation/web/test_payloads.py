@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from generation.ink.errors import InputError
 from generation.web.payloads import DrawingPayload, read_json
-from tests.visitors import STROKES, Browser
+from tests.support.visitors import STROKES, Browser
 
 SOUND = json.dumps({"strokes": STROKES, "pointer": "pen", "key": "k"}).encode()
 VALUES = st.recursive(st.none() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=12)

@@ -3,17 +3,17 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from generation import registry
-from generation.ink import stimuli
+from generation.ink import stimuli_2015
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Picture
 from generation.ink.progress import silent
 from generation.ink.raster import film
-from judging import blinding
+from judging.blinding import blinding
 from judging.machine import controls, guessing, judge, motion, report, shape, statistical
 from judging.machine.glyph import look
 from judging.machine.sides import Pair, against, pair
-from tests.letters import LETTERS, handwritten, letter, line
+from tests.support.letters import LETTERS, handwritten, letter, line
 
 
 @pytest.fixture(scope="module")
@@ -161,7 +161,7 @@ def test_the_duels_judge_can_be_learned_again(tmp_path, monkeypatch, rng):
 @pytest.mark.data
 def test_the_2015_bpl_is_caught():
     pairs = [
-        pair([t.image], t.copies, stimuli.side("exemplars", "bpl", t.number), str(t.panel))
-        for t in stimuli.targets()
+        pair([t.image], t.copies, stimuli_2015.side("exemplars", "bpl", t.number), str(t.panel))
+        for t in stimuli_2015.targets()
     ]
     assert judge.examine(pairs, network=False).level.level >= 0.85

@@ -9,9 +9,9 @@ from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
 from uvicorn.supervisors import Multiprocess
 
-from generation import jobs
-from generation.ink import sources
+from generation.ink import public_data
 from generation.ink.errors import InputError
+from generation.jobs import jobs
 from generation.management import base
 from turing import database, listening, researchers, workers
 
@@ -60,8 +60,8 @@ class Command(base.Command):
         self.stdout.flush()
 
     def _gather_data(self) -> None:
-        sources.download_missing()
-        if note := sources.missing_note():
+        public_data.download_missing()
+        if note := public_data.missing_note():
             self.stdout.write(note)
             self.stdout.flush()
         jobs.started.send(self)

@@ -3,13 +3,13 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from generation import registry
-from generation.bpl.refit import learning, matching
-from generation.bpl.refit.cloud import singles
-from generation.bpl.refit.warp import TERMS
+from generation.bpl.classify import matching, train
+from generation.bpl.classify.cloud import singles
+from generation.bpl.classify.warp import TERMS
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
-from tests.letters import LETTERS, handwritten, letter, line
+from tests.support.letters import LETTERS, handwritten, letter, line
 
 VARIANTS = [entry.name for entry in registry.entries("classify") if entry.name.startswith("bpl")]
 CLASSES = [[letter(name)] for name in LETTERS]
@@ -59,11 +59,11 @@ def test_the_solver_agrees_with_numpy(rng):
 
 
 def test_learning_finds_the_kind_of_variation_that_is_in_the_pairs(monkeypatch, rng):
-    monkeypatch.setattr(learning, "RUNS", 1)
+    monkeypatch.setattr(train, "RUNS", 1)
 
     def spreads(vary):
         alphabet = [[vary(letter(name), sign) for sign in (-1, 1)] for name in LETTERS]
-        tunings = learning.learn([alphabet], registry.load("bpl").prior, rng)
+        tunings = train.learn([alphabet], registry.load("bpl").prior, rng)
         assert not tunings["2015"].spreads[TERMS.index("shear") :].any()
         return dict(zip(TERMS, tunings["learned"].spreads, strict=True))
 
@@ -78,10 +78,10 @@ def test_weights_are_recovered_from_trials_that_they_decided(rng):
     for measures in rng.normal(0, [1, 10, 1], (150, 8, 8, 3)):
         picks = (measures @ truth + rng.gumbel(size=(8, 8))).argmax(axis=1)
         runs.append([np.roll(row, n - picks[n], axis=0) for n, row in enumerate(measures)])
-    found = learning.learn_weights(np.array(runs), penalty=0)
+    found = train.learn_weights(np.array(runs), penalty=0)
     assert found * [1, 10, 1] == pytest.approx([2, -1, 0], abs=0.15)
 
 
 def test_learning_needs_pairs(rng):
     with pytest.raises(InputError, match="drawn twice"):
-        learning.learn([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)
+        train.learn([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from generation import registry
-from generation.bpl import spline, token_level
-from generation.bpl.program import Attachment, StrokeType
-from generation.bpl.refit.cloud import Frame
-from generation.bpl.refit.warp import TERMS, Strokes
+from generation.bpl.classify.cloud import Frame
+from generation.bpl.classify.warp import TERMS, Strokes
+from generation.bpl.generative import spline, token_level
+from generation.bpl.generative.program import Attachment, StrokeType
 from generation.ink.framing import as_character
-from tests.letters import letter
+from tests.support.letters import letter
 
 PROGRAM = TERMS.index("program")
 

@@ -1,0 +1,136 @@
+"""Learns the warp's spreads from pairs of drawings, and a score's weights from one-shot trials."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from generation.bpl.classify.reading import Reading, fit, of_frames, one_way
+from generation.bpl.classify.tuning import Tuning
+from generation.bpl.classify.warp import TERMS, Pliant, Strokes
+from generation.bpl.generative.prior import Prior
+from generation.bpl.generative.program import Parse
+from generation.bpl.parse.parser import QUICK, parse
+from generation.ink.drawing import Floats
+from generation.ink.errors import InputError
+from generation.ink.framing import as_character
+from generation.ink.picture import Ink
+from generation.ink.progress import Progress, silent
+
+RUNS, WAYS = 40, 20
+PAIRED_RUNS, ROUNDS = 8, 6  # that the spreads are learned from, and of their EM
+FIRST_SPREAD = 0.08
+TYPICAL_RADIUS = 25.0  # px
+PENALTY = 3e-3  # on the squared weights of standardised measures
+
+Alphabet = Sequence[Sequence[Ink]]  # by character, then drawer
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    reading: Reading
+    parse: Parse
+
+
+Run = list[tuple[Example, Example]]  # two people's drawings of each character
+
+
+def learn(
+    alphabets: Sequence[Alphabet],
+    prior: Prior,
+    rng: np.random.Generator,
+    progress: Progress = silent,
+) -> dict[str, Tuning]:
+    """A tuning for each token model. Those of 2015 keep the prior's own spreads."""
+    usable = [[each for each in alphabet if len(each) > 1] for alphabet in alphabets]
+    if not (usable := [alphabet for alphabet in usable if len(alphabet) > 1]):
+        raise InputError("Classifying is learned from two characters or more, each drawn twice.")
+    runs = []
+    for alphabet in islice(cycle(usable), RUNS):
+        runs.append(_run(alphabet, prior, rng))
+        progress(len(runs), 2 * RUNS)
+    pairs = [pair for run in runs[:PAIRED_RUNS] for pair in run]
+    spreads = {"learned": learn_spreads(pairs, prior), **_spreads_of_2015(prior)}
+    tunings = {}
+    for token, own in spreads.items():
+        trials = [trials for run in runs for trials in _trials(run, prior, own)]
+        tunings[token] = Tuning(own, learn_weights(trials))
+        progress(RUNS + RUNS * len(tunings) // len(spreads), 2 * RUNS)
+    return tunings
+
+
+def learn_spreads(pairs: Run, prior: Prior) -> Floats:
+    """Expectation-maximisation: a term grows if refits use it more than its prior expects."""
+    spreads = np.array([0.5 if term == "program" else FIRST_SPREAD for term in TERMS])
+    for _ in range(ROUNDS):
+        used, expected = sum(_use(*pair, prior, spreads) for pair in pairs)  # type: ignore[misc]
+        spreads = spreads * np.sqrt(used / expected)
+    return spreads
+
+
+def learn_weights(runs: Sequence[Floats], penalty: float = PENALTY) -> Floats:
+    """Logistic regression on (test, class, measure) arrays, in which test i belongs to class i."""
+    centred = [run - run.mean(axis=1, keepdims=True) for run in runs]
+    deviations = np.concatenate([run.reshape(-1, run.shape[-1]) for run in centred]).std(0) + 1e-6
+    scaled, count = [run / deviations for run in centred], sum(map(len, runs))
+
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        total, gradient = penalty * weights @ weights, 2 * penalty * weights
+        for run in scaled:
+            logs = log_softmax(run @ weights, axis=1)
+            total -= logs.trace() / count
+            gradient += np.tensordot(np.exp(logs) - np.eye(len(run)), run) / count
+        return float(total), gradient
+
+    return minimize(loss, np.zeros_like(deviations), jac=True, method="L-BFGS-B").x / deviations
+
+
+def _run(alphabet: Alphabet, prior: Prior, rng: np.random.Generator) -> Run:
+    def example(ink: Ink) -> Example:
+        picture = as_character(ink)
+        return Example(Reading(picture.mask), parse(picture, prior, rng, QUICK)[0])
+
+    characters = [alphabet[index] for index in rng.permutation(len(alphabet))[:WAYS]]
+    one, other = rng.choice(min(map(len, characters)), 2, replace=False)
+    return [(example(drawings[one]), example(drawings[other])) for drawings in characters]
+
+
+def _spreads_of_2015(prior: Prior) -> dict[str, Floats]:
+    """Two tokens each differ from their type, so they differ from each other by √2 times that."""
+    affine = {
+        "shift": np.sqrt(2) * prior.spreads.shift.mean() / TYPICAL_RADIUS,
+        "stretch": np.sqrt(prior.spreads.stretch.trace()),
+    }
+    models = {"2015": {**affine, "program": 1.0}, "affine": affine}
+    return {name: np.array([own.get(t, 0.0) for t in TERMS]) for name, own in models.items()}
+
+
+def _use(source: Example, target: Example, prior: Prior, spreads: Floats) -> Floats:
+    """Each term's part in one refit's posterior second moment, and in its prior's."""
+    strokes = Strokes.of(source.parse, source.reading.frame, prior)
+    pliant = Pliant.of(strokes, spreads)
+    _, amounts, roots, _ = fit(pliant, source.reading, target.reading)
+    moments = np.linalg.inv(roots @ roots.mT) + amounts[:, :, None] * amounts[:, None]
+    duals = (pliant.modes / np.square(pliant.modes).sum(axis=-1, keepdims=True))[:, None]
+    terms = duals @ strokes.terms @ duals.mT
+    return np.array([np.einsum("atij,aij->t", terms, moments), np.einsum("atii->t", terms)])
+
+
+def _trials(run: Run, prior: Prior, spreads: Floats) -> tuple[Floats, Floats]:
+    """The measures of each person's drawings as tests, with the other's as the classes."""
+
+    def onto(sources: Sequence[Example], targets: Sequence[Example]) -> Floats:
+        parses = (Pliant.of(Strokes.of(s.parse, s.reading.frame, prior), spreads) for s in sources)
+        pairs = zip(parses, sources, strict=True)
+        return np.array([[one_way(p, s.reading, t.reading) for t in targets] for p, s in pairs])
+
+    def whole(refits: Floats, tests: Sequence[Example], classes: Sequence[Example]) -> Floats:
+        frames = [[of_frames(each.reading, test.reading) for each in classes] for test in tests]
+        return np.concatenate([refits, frames], axis=-1)
+
+    first, second = zip(*run, strict=True)
+    refits = onto(first, second) + onto(second, first).swapaxes(0, 1)
+    return whole(refits, first, second), whole(refits.swapaxes(0, 1), second, first)

@@ -1,0 +1,1 @@
+"""The generative model: types, tokens and images, each sampled and scored, and their prior."""

@@ -1,0 +1,70 @@
+"""A character as light, centred polylines, so that hundreds can be tried for each one shown."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generation.bpl.invent.appearance import appearance, outline
+from generation.ink.drawing import CENTRE, Floats, respaced
+
+Points = NDArray[np.complex128]  # x + iy
+
+SPACING = 2.0  # px
+SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
+
+
+def points_of(path: Floats) -> Points:
+    """An (n, 2) path as evenly spaced complex numbers, two at least."""
+    return respaced(path, SPACING) @ np.array([1, 1j])
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Strokes about the origin, which is their centroid."""
+
+    strokes: tuple[Points, ...]
+
+    @classmethod
+    def centred(cls, strokes: Sequence[Points], radius: float | None = None) -> Self:
+        """The strokes moved to the origin and, if a `radius` is given, scaled to it."""
+        points = np.concatenate(strokes)
+        centre = points.mean()
+        scale = radius / max(points.std(), SMALLEST_RADIUS) if radius else 1.0
+        return cls(tuple((stroke - centre) * scale for stroke in strokes))
+
+    @classmethod
+    def of(cls, paths: Sequence[Floats]) -> Self:
+        """From each stroke's (n, 2) points."""
+        return cls.centred([points_of(path) for path in paths])
+
+    @property
+    def paths(self) -> list[Floats]:
+        """Each stroke's (n, 2) points, in the middle of the frame."""
+        return [np.column_stack([stroke.real, stroke.imag]) + CENTRE for stroke in self.strokes]
+
+    @cached_property
+    def points(self) -> Points:
+        return np.concatenate(self.strokes)
+
+    @cached_property
+    def radius(self) -> float:
+        """The ink's root-mean-square distance from its centroid."""
+        return max(
+            math.sqrt(np.vdot(self.points, self.points).real / len(self.points)), SMALLEST_RADIUS
+        )
+
+    @cached_property
+    def outline(self) -> Floats:
+        """A few points at unit radius, for comparing shapes."""
+        return outline(self.points, self.radius)
+
+    @cached_property
+    def appearance(self) -> Floats:
+        """What the critic sees of it."""
+        sizes = np.array([len(stroke) for stroke in self.strokes])
+        return appearance(self.points, sizes, self.outline, self.radius)

@@ -1,0 +1,1 @@
+"""Inference: from an image or recorded strokes to the programs that explain it."""

@@ -1,0 +1,60 @@
+"""Learns all that a BPL model ships with: its prior, inventor, hand and refit."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from generation.bpl.classify import tuning
+from generation.bpl.classify.train import learn as learn_refit
+from generation.bpl.files import Weights
+from generation.bpl.generative.train import learn_prior
+from generation.bpl.hand.learning import learn as learn_hand
+from generation.bpl.invent.train import learn_inventor
+from generation.bpl.settings import Settings
+from generation.ink import datasets
+from generation.ink.archive import check_destination
+from generation.ink.drawing import Drawing
+from generation.ink.errors import InputError
+from generation.ink.omniglot import Record, by_character, read_strokes
+from generation.ink.progress import Progress
+
+ALPHABETS = {"five-a": datasets.FIRST_FIVE, "five-b": datasets.SECOND_FIVE}
+STAGES = 0, 8, 26, 74, 100  # per cent of the time gone as each of the four parts begins
+
+
+def teach(
+    settings: Settings, data: Sequence[Path], weights: Weights, seed: int, progress: Progress
+) -> None:
+    """Learn from `data`, or the public pen data. Nothing is written until all of it is learned."""
+    check_destination(weights.prior)
+    records, rng = _records(settings, data), np.random.default_rng(seed)
+    alphabets = defaultdict(list)
+    for (alphabet, _), group in by_character(records).items():
+        alphabets[alphabet].append([record.ink for record in group])
+    characters = [character for alphabet in alphabets.values() for character in alphabet]
+    prior = learn_prior(characters, seed, _stage(progress, 0))
+    inventor = learn_inventor(list(alphabets.values()), prior, rng, _stage(progress, 1))
+    hand = learn_hand(records, np.random.default_rng(seed), _stage(progress, 2))
+    rng = np.random.default_rng(seed)
+    tunings = learn_refit(list(alphabets.values()), prior, rng, _stage(progress, 3))
+    prior.save(weights.prior)
+    inventor.save(weights.inventor)
+    hand.save(weights.hand)
+    tuning.save(tunings, weights.refit)
+
+
+def _records(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:
+    records = read_strokes(*data) if data else datasets.background_strokes()
+    if wanted := ALPHABETS.get(settings.prior):
+        if missing := set(wanted) - {record.alphabet for record in records}:
+            names = ", ".join(sorted(missing))
+            raise InputError(f"This model learns from alphabets that the data lacks: {names}.")
+        return [record for record in records if record.alphabet in wanted]
+    return records
+
+
+def _stage(progress: Progress, number: int) -> Progress:
+    first, last = STAGES[number : number + 2]
+    return lambda done, total: progress(first + (last - first) * done // total, STAGES[-1])

@@ -1,0 +1,1 @@
+"""The job queue: `jobs` declares and submits, and `worker` runs."""

@@ -1,0 +1,139 @@
+"""Declaring and submitting jobs. `generation.jobs.worker` runs them.
+
+A job may run twice, if its worker dies or stalls, so it must be safe to repeat. Long work saves
+itself in chunks, and returns AGAIN until none is left.
+"""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from typing import Any
+
+from celery import current_app
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+
+from generation.ink.progress import Progress
+from generation.models import Job
+from generation.models.job import UNFINISHED
+from generation.web import changes
+from generation.web.refusals import BusyError
+
+LIVE, BULK = Job.Queue.LIVE, Job.Queue.BULK
+WORK_TASK = "generation.work"
+MAX_WAITING = 2000  # live jobs; ten for each of a class of 200
+PROGRESS_INTERVAL = 0.25  # s
+
+log = logging.getLogger(__name__)
+started = Signal()  # sent once by `serve`, when the database is ready for jobs
+
+
+class Again(Enum):
+    AGAIN = "again"
+
+
+AGAIN = Again.AGAIN  # what a job returns to go to the back of its queue
+Outcome = dict[str, Any] | Again | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A function that workers run. It takes the Job, then the JSON arguments given to `submit`."""
+
+    function: Callable[..., Outcome]
+    queue: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.function.__module__}:{self.function.__name__}"
+
+    def submit(self, *, topic: str = "", key: str = "", **arguments: Any) -> Job:
+        """Queue a job, or return the unfinished one that has the same `key`."""
+        if self.queue == LIVE and waiting(LIVE).count() >= MAX_WAITING:
+            raise BusyError("The machine has a long queue just now. Try again in a minute.")
+        new = Job(kind=self.name, queue=self.queue, topic=topic, key=key, arguments=arguments)
+        while not (unfinished := _unfinished(key)):
+            try:
+                with transaction.atomic():
+                    new.save()
+            except IntegrityError:  # another process has just queued the same key
+                continue
+            wake(self.queue)
+            return new
+        return unfinished
+
+
+def job(queue: str) -> Callable[[Callable[..., Outcome]], Kind]:
+    """Make a module-level function a kind of job: LIVE if someone is watching, or else BULK."""
+    return partial(Kind, queue=queue)
+
+
+def progress(job: Job) -> Progress:
+    """Reports to the job's row and its page, a few times a second at most."""
+    reported = -PROGRESS_INTERVAL
+
+    def report(done: int, total: int) -> None:
+        nonlocal reported
+        if done == total or time.monotonic() - reported >= PROGRESS_INTERVAL:
+            reported = time.monotonic()
+            Job.objects.filter(pk=job.pk, claim=job.claim).update(done=done, total=total)
+            changes.announce(job.news)
+
+    return report
+
+
+def waiting(queue: str) -> QuerySet[Job]:
+    """The queue, in the order that it will be run."""
+    return Job.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("queued")
+
+
+@dataclass(frozen=True)
+class Depth:
+    """How a queue stands. A long wait with nothing running means that it has no worker."""
+
+    queue: str
+    waiting: int
+    running: int
+    failed: int
+    longest_wait: int  # s
+
+
+def depth(queue: str) -> Depth:
+    states = (Job.State.QUEUED, Job.State.RUNNING, Job.State.FAILED)
+    queued, running, failed = (
+        Job.objects.filter(queue=queue, state=each).count() for each in states
+    )
+    first = waiting(queue).first()
+    seconds = (timezone.now() - first.queued).total_seconds() if first else 0
+    return Depth(queue, queued, running, failed, round(seconds))
+
+
+def retry(failed: Job) -> None:
+    """Queue a failed job afresh, unless its work has been queued again since."""
+    if not _unfinished(failed.key):
+        Job.objects.filter(pk=failed.pk, state=Job.State.FAILED).update(
+            state=Job.State.QUEUED, attempts=0, error="", queued=timezone.now(), finished=None
+        )
+        wake(failed.queue)
+        changes.announce(failed.news)
+
+
+def wake(queue: str) -> None:
+    """Tell a worker to look at `queue`, once the present transaction has been committed."""
+    transaction.on_commit(partial(_send_wake, str(queue)))
+
+
+def _send_wake(queue: str) -> None:
+    try:
+        current_app.send_task(WORK_TASK, [queue], queue=queue, ignore_result=True)
+    except Exception as error:  # the job is safe in its row, and a sweep will find it
+        log.warning("Could not wake a %s worker: %s", queue, error)
+
+
+def _unfinished(key: str) -> Job | None:
+    return Job.objects.filter(key=key, state__in=UNFINISHED).first() if key else None

@@ -1,0 +1,125 @@
+"""Running jobs: each is claimed by one worker, which holds a lease on it while it lives."""
+
+import logging
+import threading
+import time
+from datetime import timedelta
+from pkgutil import resolve_name
+from typing import Any
+from uuid import UUID, uuid4
+
+from celery import shared_task
+from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db.models import F
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from generation.ink.errors import InputError
+from generation.jobs import jobs
+from generation.models import Job
+from generation.web import changes
+
+LEASE = timedelta(seconds=10)
+KEEP_FINISHED = timedelta(days=30)
+MAX_ATTEMPTS = 3  # a job that crashes its process would otherwise come back for ever
+BROKE = "Something went wrong on the server while it worked on this. Nothing you sent is lost."
+CRASHED = f"The worker stopped {MAX_ATTEMPTS} times while on this. Nothing you sent is lost."
+DATABASE_DOWN = (InterfaceError, OperationalError)
+
+log = logging.getLogger(__name__)
+stopping = threading.Event()
+_claims: set[UUID] = set()  # of the jobs that this process is running
+
+
+@shared_task(name=jobs.WORK_TASK)
+def work(queue: str) -> None:
+    """Run the queue's jobs until none is left."""
+    try:
+        close_old_connections()
+        while not stopping.is_set() and run_next(queue):
+            pass
+    except DATABASE_DOWN as error:  # a job in hand lapses, and is queued again
+        log.warning("The %s worker lost the database: %s", queue, error)
+
+
+def run_next(queue: str) -> bool:
+    """Run the job that has waited longest. False if there is none."""
+    if not (job := claim(queue)):
+        return False
+    assert job.claim
+    _claims.add(job.claim)
+    try:
+        _release(job, **_attempt(job))
+    finally:
+        _claims.discard(job.claim)
+    return True
+
+
+def claim(queue: str) -> Job | None:
+    """Take the next job. The update is conditional, so two workers cannot both have it."""
+    while job := jobs.waiting(queue).first():
+        job.state, job.claim = Job.State.RUNNING, uuid4()
+        if Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
+            state=job.state, claim=job.claim, lease=Now() + LEASE, attempts=F("attempts") + 1
+        ):
+            return job
+    return None
+
+
+def sweep(queues: list[str]) -> None:
+    """Renew this process's leases, take back those that lapsed, and repeat any lost wake-up."""
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    own = running.filter(claim__in=list(_claims))
+    own.update(lease=Now() + LEASE)
+    for job in running.filter(lease__lt=Now()):
+        log.warning("%s lapsed on attempt %d", job, job.attempts)
+        _release(job, **(_failed(CRASHED) if job.attempts >= MAX_ATTEMPTS else _queued()))
+    busy = set(own.values_list("queue", flat=True))
+    for queue in queues:
+        if queue not in busy and jobs.waiting(queue).exists():
+            jobs.wake(queue)
+
+
+def hand_back() -> None:
+    """Stop taking jobs, and return those in hand to their queues as if never started."""
+    stopping.set()
+    for job in Job.objects.filter(state=Job.State.RUNNING, claim__in=list(_claims)):
+        _release(job, attempts=job.attempts - 1, **_queued())
+
+
+def forget_old() -> None:
+    """Delete the rows of jobs long finished. What they made is kept elsewhere."""
+    Job.objects.filter(finished__lt=timezone.now() - KEEP_FINISHED).delete()
+
+
+def _attempt(job: Job) -> dict[str, Any]:
+    """Run the job, and return what its row should then say."""
+    began = time.monotonic()
+    try:
+        outcome = resolve_name(job.kind).function(job, **job.arguments)
+    except InputError as error:
+        log.info("%s refused: %s", job, error)
+        return _failed(str(error))
+    except DATABASE_DOWN:
+        raise
+    except Exception:
+        log.exception("%s failed", job)
+        return _failed(BROKE)
+    log.info("%s ran for %.2f s", job, time.monotonic() - began)
+    if outcome is jobs.AGAIN:
+        return {**_queued(), "attempts": 0, "queued": timezone.now()}
+    return {"state": Job.State.DONE, "result": outcome, "finished": timezone.now()}
+
+
+def _queued() -> dict[str, Any]:
+    return {"state": Job.State.QUEUED}
+
+
+def _failed(error: str) -> dict[str, Any]:
+    return {"state": Job.State.FAILED, "error": error, "finished": timezone.now()}
+
+
+def _release(job: Job, **fields: Any) -> None:
+    """Give up the claim. A worker that has lost it to another changes nothing."""
+    if Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, lease=None, **fields):
+        changes.announce(job.news)

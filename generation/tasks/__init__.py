@@ -1,0 +1,1 @@
+"""The jobs behind each page, named as its view is."""

@@ -1,0 +1,80 @@
+"""A person and the machine write the same character. The machine sees only the person's image."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from generation import registry
+from generation.ink import datasets, public_data, store, svg
+from generation.ink.drawing import Drawing
+from generation.ink.errors import InputError
+from generation.ink.framing import as_character
+from generation.ink.omniglot import Record
+from generation.jobs import jobs
+from generation.models import Job, Sample, withheld
+from generation.models.sample import digest
+from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, centred
+
+CANDIDATES = 30  # records looked at, of which some are withheld or slow
+LONGEST_MS = 10_000  # some of Omniglot's drawers paused for minutes
+POOL_SHARE = 0.25  # of the turns, at most, go to the public pool
+NOBODY = "There is no handwriting here yet. Draw a character, then come back to watch it."
+
+
+@dataclass(frozen=True)
+class Writer:
+    drawing: Drawing
+    who: str
+
+
+@jobs.job(jobs.LIVE)
+def write_beside(job: Job, visitor: str, own: bool, seed: int) -> dict[str, Any]:
+    rng = np.random.default_rng(seed)
+    writer = (None if own else _stranger(rng)) or _oneself(UUID(visitor), rng)
+    model = registry.load(DEFAULT_MODEL, "exemplars")
+    [machine] = model.exemplars(as_character(writer.drawing), 1, rng)
+    person = svg.figure(writer.drawing, coloured=True)
+    return {"who": writer.who, "person": person, "machine": svg.figure(machine, coloured=True)}
+
+
+def unwithheld(records: list[Record[Drawing]]) -> list[Record[Drawing]]:
+    """Those of a data set's drawings that no open study uses."""
+    digests = [digest(store.to_bytes(record.ink)) for record in records]
+    hidden = withheld.among(digests)
+    return [record for record, own in zip(records, digests, strict=True) if own not in hidden]
+
+
+def alphabet_title(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def _stranger(rng: np.random.Generator) -> Writer | None:
+    pool = list(Sample.objects.public().exclude(pointer="").values_list("pk", flat=True))
+    drawer = from_omniglot(rng)
+    if pool and (not drawer or rng.random() < min(POOL_SHARE, len(pool) / 100)):
+        return _writer(pool, "A visitor", rng)
+    return drawer
+
+
+def from_omniglot(rng: np.random.Generator) -> Writer | None:
+    """A drawing that may be shown, if the site has the pen data."""
+    records = datasets.background_strokes() if public_data.present(public_data.STROKES) else []
+    for record in (records[n] for n in rng.permutation(len(records))[:CANDIDATES]):
+        if record.ink.duration <= LONGEST_MS and unwithheld([record]):
+            return Writer(record.ink, f"A person ({alphabet_title(record.alphabet)})")
+    return None
+
+
+def _oneself(visitor: UUID, rng: np.random.Generator) -> Writer:
+    drawn = Sample.objects.filter(visitor=visitor, label=CHARACTER).exclude(pointer="")
+    if not (latest := list(drawn.order_by("-pk").values_list("pk", flat=True)[:10])):
+        raise InputError(NOBODY)
+    return _writer(latest, "You", rng)
+
+
+def _writer(choices: list[int], who: str, rng: np.random.Generator) -> Writer:
+    drawing = centred(Sample.objects.get(pk=int(rng.choice(choices))).ink)
+    assert isinstance(drawing, Drawing)  # only the pad records a pointer
+    return Writer(drawing, who)

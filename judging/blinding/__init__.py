@@ -1,0 +1,1 @@
+"""Makes the two sides of an item differ in handwriting alone."""

@@ -1,0 +1,109 @@
+"""The one pipeline that both sides of every item go through, so that only handwriting differs.
+
+`blind` evens out how the ink was captured. `options` then makes what a judge's browser gets: a
+still is pixels alone, since strokes would betray an order and a count that no judge can see.
+"""
+
+import base64
+from collections.abc import Sequence
+from typing import cast
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from generation.ink import sheets, svg
+from generation.ink.drawing import FITTED_SPAN, Drawing
+from generation.ink.errors import InputError
+from generation.ink.picture import Ink, Picture
+from generation.ink.smoothing import smoothed
+from judging.blinding import image_rule, padding
+
+Sides = tuple[list[Ink], list[Ink]]
+
+GRID_PIXELS = 630  # about twice the 325 px at which the 2015 grids were shown
+LARGEST_CELL = 420  # px
+PROMPT_COLUMNS = 5
+LONGEST_LIFT_MS = 1_000  # a longer pause between strokes is cut to this
+PACE_SMOOTHING = 3.0  # points, about 4 px; hides how often the pen was sampled
+TICK_MS = 10
+
+
+def blind(
+    people: Sequence[Ink],
+    machine: Sequence[Ink],
+    movie_ms: int | None = None,
+    *,
+    made_alike: bool = False,
+) -> Sides:
+    """Both sides as they will be shown: stills, or movies that last `movie_ms`.
+
+    Pictures that were `made_alike`, as the 2015 stimuli were, keep their own framing and pen.
+    """
+    if all(isinstance(ink, Drawing) for ink in (*people, *machine)):
+        sides = _penned(people), _penned(machine)
+    elif made_alike:
+        sides = list(people), list(machine)
+    elif movie_ms:
+        sides = image_rule.as_movies(_timed(people[0], movie_ms), _timed(machine[0], movie_ms))
+    else:
+        sides = image_rule.as_stills(people, machine)
+    if movie_ms:
+        return [_timed(sides[0][0], movie_ms)], [_timed(sides[1][0], movie_ms)]
+    return sides
+
+
+def options(sides: Sides, *, as_movies: bool = False) -> list[str]:
+    """Each side as HTML. The two are the same length, and so is any image inside them."""
+    if as_movies:
+        # Single quotes need no escape in JSON, so the lengths stay equal on the wire.
+        made = [svg.figure(ink, coloured=True, smooth=False).replace('"', "'") for [ink] in sides]
+        return [movie.ljust(max(map(len, made))) for movie in made]
+    cell = min(GRID_PIXELS // svg.grid_shape(len(sides[0]))[1], LARGEST_CELL)
+    files = [sheets.png(side, cell=cell) for side in sides]
+    return [_image(file, "Drawings") for file in padding.equalised(files)]
+
+
+def prompt(shown: Sequence[Ink]) -> str:
+    """What stands above the two sides, as HTML: a character, an alphabet, or nothing."""
+    if not shown:
+        return ""
+    inks = _penned(shown) if all(isinstance(ink, Drawing) for ink in shown) else list(shown)
+    if len(inks) == 1:
+        return _image(sheets.png(inks), "The character")
+    return _image(
+        sheets.png(inks, PROMPT_COLUMNS, cell=GRID_PIXELS // PROMPT_COLUMNS), "The alphabet", "wide"
+    )
+
+
+def _image(png: bytes, alt: str, shape: str = "square") -> str:
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f"<img class='still {shape}' alt='{alt}' draggable='false' src='{source}'>"
+
+
+def _penned(side: Sequence[Ink]) -> list[Ink]:
+    """Centred, at one scale for the side, and only then smoothed: alike for any size of pad."""
+    return [smoothed(d) for d in image_rule.framed(cast(Sequence[Drawing], side), FITTED_SPAN)]
+
+
+def _timed(ink: Ink, movie_ms: int) -> Ink:
+    if isinstance(ink, Drawing):
+        return _paced(ink, movie_ms)
+    if ink.arrival is None:
+        raise InputError("This test shows movies, so it needs strokes: a still image will not do.")
+    arrival = ink.arrival * (movie_ms / max(float(ink.arrival.max()), 1.0))
+    return Picture(ink.pixels, arrival.round(), ink.stroke)
+
+
+def _paced(drawing: Drawing, movie_ms: int) -> Drawing:
+    """The same rhythm, stretched to last `movie_ms`."""
+    steps, lifted_at = [], 0.0
+    for stroke in drawing.strokes:
+        lift = min(stroke[0, 2] - lifted_at, LONGEST_LIFT_MS)
+        steps += [[lift], gaussian_filter1d(np.diff(stroke[:, 2]), PACE_SMOOTHING)]
+        lifted_at = stroke[-1, 2]
+    clock = np.cumsum(np.concatenate(steps))
+    if clock[-1] <= 0:  # no times were recorded
+        clock = np.arange(len(clock), dtype=float)
+    points = drawing.points
+    points[:, 2] = TICK_MS * np.round(clock * movie_ms / max(clock[-1], 1e-9) / TICK_MS)
+    return Drawing(tuple(np.split(points, np.cumsum([len(s) for s in drawing.strokes])[:-1])))

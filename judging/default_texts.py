@@ -1,0 +1,70 @@
+"""The texts that a new study starts with. A researcher can change every one."""
+
+from judging.studies.design import QuizQuestion
+
+_RIGHTS = (
+    "Taking part is voluntary. You can stop at any time, and the Withdraw button deletes "
+    "everything you gave us. Only a scrambled mark then remains, so that nobody takes part twice. "
+    "We do not store your name or your network address. If a recruiting site sent you, we keep "
+    "its id for you so that you can be paid."
+)
+
+JUDGE_CONSENT = (
+    "This study asks whether people can tell a machine's handwriting from a person's. You will "
+    "look at pairs of drawings and pick the machine's. We record your picks, how long they take, "
+    f"and your answers to a few questions.\n\n{_RIGHTS}"
+)
+
+DRAWER_CONSENT = (
+    "This study collects handwriting. You will draw some characters, and we record your pen's "
+    "path and timing. Your drawings may be shown to other participants and published with the "
+    f"results, without your name.\n\n{_RIGHTS}"
+)
+
+_HOW = (
+    "Pick the side that you think is the machine's: click it, or press the left or right arrow "
+    "key. A coin toss sets the sides on every trial. If you are unsure, make your best guess."
+)
+
+EXEMPLARS = (
+    "At the top of each trial is a handwritten character. People copied it, and so did a "
+    f"computer program. One side holds the people's copies, and the other the machine's.\n\n{_HOW}"
+)
+
+DYNAMIC = (
+    "At the top of each trial is a handwritten character. A person copied it, and so did a "
+    "computer program. You will watch one copy being drawn and then the other, each stroke in "
+    f"its own colour. You can watch them again.\n\n{_HOW}"
+)
+
+ALPHABET = (
+    "At the top of each trial are ten letters of a real alphabet. People invented new letters "
+    "that could belong to it, and so did a computer program. One side holds the people's "
+    f"letters, and the other the machine's.\n\n{_HOW}"
+)
+
+UNCONSTRAINED = (
+    "People invented letters for scripts that do not exist, and so did a computer program. One "
+    f"side of each trial holds the people's letters, and the other the machine's.\n\n{_HOW}"
+)
+
+SURVEY = (
+    "How did you decide which side was the machine's?",
+    "Did anything go wrong, or is there anything else you would like to tell us?",
+)
+
+
+def quiz(is_movie: bool) -> tuple[QuizQuestion, ...]:
+    """Five questions on the instructions."""
+    rows = [
+        ("Which side should you pick?", ("The people's", "The machine's", "The neater one"), 1),
+        ("How many sides of a trial are the machine's?", ("One", "Both", "It varies"), 0),
+        ("Which side is the machine on?", ("The left", "The right", "Either, by chance"), 2),
+        (
+            "What does each side show?",
+            ("Finished drawings", "A character being drawn", "Printed text"),
+            int(is_movie),
+        ),
+        ("What should you do when unsure?", ("Pick the left", "Reload", "Make my best guess"), 2),
+    ]
+    return tuple(QuizQuestion(text=text, options=options, answer=n) for text, options, n in rows)

@@ -1,0 +1,1 @@
+"""What each test shows: its prompts, and the items made from them."""

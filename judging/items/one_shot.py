@@ -1,0 +1,87 @@
+"""“Which one is it?” as a preset: people and models take the same 20-way one-shot trials."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from django.db import transaction
+from django.template.loader import render_to_string
+
+from generation import registry
+from generation.ink import datasets, public_data
+from generation.ink.picture import Picture
+from judging import presets
+from judging.blinding import blinding
+from judging.models import Condition, Item
+from judging.runner import trials
+
+if TYPE_CHECKING:
+    from generation.oneshot.runs import Run
+
+RUNS, TESTS_PER_RUN = 20, 5  # a quarter of the paper's 400 trials, from every one of its runs
+MODELS = "best", "relation", "bpl", "hausdorff"
+PAPERS_PEOPLE = 0.045  # their error on all 400 (Lake, Salakhutdinov and Tenenbaum, 2015)
+
+PRESET = presets.Preset(
+    name="one-shot",
+    title="Which one is it?",
+    question="Which of the twenty is the same character?",
+    instructions=(
+        "One person drew twenty characters of an alphabet, and another drew one of them again. "
+        "Pick the match.\n\nFour models have taken the same trials, and have never seen these "
+        "alphabets either."
+    ),
+    layout="many",
+    chance=1 / 20,
+    needs=public_data.RUNS,
+    makers=f"{__name__}:makers",
+    explains=True,
+    links=(("Draw your own", "/which/"),),
+)
+
+
+def makers(condition: Condition) -> dict[str, Callable[[], None]]:
+    """A test from each run in turn, so that a player's first trials differ in alphabet."""
+    places = ((run, test) for test in range(TESTS_PER_RUN) for run in range(RUNS))
+    return {_name(*place): partial(_make, condition, *place) for place in places}
+
+
+def _name(run: int, test: int) -> str:
+    return f"Run {run + 1}, test {test + 1}"
+
+
+def _make(condition: Condition, run_number: int, test_number: int) -> None:
+    run = _runs()[run_number]
+    test, truth = run.tests[test_number], run.truths[test_number]
+    picks = {m: int(registry.load(m).classify(test, run.classes).argmax()) for m in MODELS}
+    options = [blinding.prompt(examples) for examples in run.classes]
+    explanation = _explanation(
+        run.classes[truth][0], test, {m: p == truth for m, p in picks.items()}
+    )
+    with transaction.atomic():
+        item = Item.objects.create(
+            condition=condition,
+            name=_name(run_number, test_number),
+            cluster=run.name,
+            truth=truth,
+            option_count=len(options),
+            prompt=blinding.prompt([test]),
+            options=options,
+            explanation=explanation,
+        )
+        for model, pick in picks.items():
+            trials.answer_as_model(condition, model, {item: pick})
+
+
+def _explanation(example: Picture, test: Picture, right: dict[str, bool]) -> str:
+    from generation.oneshot import display
+
+    morph = display.morph(registry.load("bpl").refitter.morph(example, test), test)
+    return render_to_string("judging/parts/morph.html", {"morph": morph, "right": right})
+
+
+@cache
+def _runs() -> Sequence["Run"]:
+    from generation.oneshot.runs import read_runs
+
+    return read_runs(datasets.one_shot_runs())

@@ -1,0 +1,224 @@
+"""The people's side of a study: its prompts, each with what people drew for it."""
+
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, zip_longest
+
+import numpy as np
+from django.db import transaction
+
+from generation import registry
+from generation.ink import datasets, omniglot, stimuli_2015
+from generation.ink.drawing import Drawing, arc_lengths
+from generation.ink.errors import InputError
+from generation.ink.picture import Ink
+from generation.ink.public_data import EVALUATION_STROKES, present
+from generation.models import Sample
+from judging import presets
+from judging.models import Study
+from judging.presets import ALPHABET, DYNAMIC, EXEMPLARS, TuringTest
+from judging.runner import drawing_tasks
+from judging.studies.design import Design
+
+INVENTOR = "bpl"  # makes up the characters that games ask people to copy
+CANDIDATES = 3  # invented for each one kept
+COPYABLE_INK = 190  # px of line in the frame, about that of a capital F or Z
+CLASS_VARIETY = 4  # a class has this many times the characters that each student draws
+
+
+@dataclass(frozen=True, eq=False)
+class Prompt:
+    """One item's prompt and people. Listing prompts is quick: ink is read when first wanted."""
+
+    name: str
+    cluster: str
+    subject: str  # prompts that show the same thing have the same subject
+    read_shown: Callable[[], Sequence[Ink]]
+    read_people: Callable[[], Sequence[Sample]]
+    number: int = 0  # among the 2015 stimuli
+
+    @cached_property
+    def shown(self) -> tuple[Ink, ...]:
+        """What judges see above the sides, and all that the machine is given."""
+        return tuple(self.read_shown())
+
+    @cached_property
+    def people(self) -> list[Sample]:
+        """At least a side's worth, and two sides' where the source has that many."""
+        return list(self.read_people())
+
+
+def of_study(study: Study) -> list[Prompt]:
+    """The study's prompts, spread evenly over the clusters, always in the same order."""
+    test, plan = presets.find_test(study.preset), study.plan
+    match plan.people:
+        case "collection":
+            found = _collected(test, plan)
+        case "2015" if test.ability == "exemplars":
+            found = _people_of_2015(test)
+        case "2015" | "2015-images":
+            found = _images_of_2015(test)
+        case "omniglot":
+            found = _omniglot(test, plan, _evaluation_set(test))
+        case "omniglot-background":
+            found = _omniglot(test, plan, datasets.background_strokes())
+    return _spread(list(found), plan.seed)[: plan.items]
+
+
+def store_subjects(study: Study) -> None:
+    """Put in a study's collection what its drawers will be shown."""
+    every = study.plan.but(items=5_000).model_dump()
+    each = {p.subject: p for p in of_study(Study(preset=study.preset, design=every))}
+    shown = [(p.subject, ink) for p in list(each.values())[: study.plan.items] for ink in p.shown]
+    _store(study, [Sample.of(ink, label=subject) for subject, ink in shown])
+
+
+def invent_subjects(study: Study) -> None:
+    """Put in a game's collection some characters that nobody has seen before."""
+    model, seed = registry.load(INVENTOR, "invent"), study.plan.seed
+    count = study.plan.prompts * (CLASS_VARIETY if study.kind == Study.Kind.CLASS else 1)
+    rng = np.random.default_rng(seed)
+    source = {"model": INVENTOR, "version": model.version, "seed": seed}
+    # One at a time, so that they share no parts. Neither a dash nor a tangle is fun to copy.
+    tried = [model.invent([], 1, rng)[0].fitted() for _ in range(CANDIDATES * count)]
+    made = sorted(tried, key=lambda drawing: abs(_ink_length(drawing) - COPYABLE_INK))[:count]
+    _store(study, [Sample.of(ink, label=f"letter{n}", **source) for n, ink in enumerate(made, 1)])
+
+
+def _ink_length(drawing: Drawing) -> float:
+    return float(sum(arc_lengths(stroke)[-1] for stroke in drawing.strokes))
+
+
+@transaction.atomic
+def _store(study: Study, shown: list[Sample]) -> None:
+    Study.objects.select_for_update().get(pk=study.pk)
+    if not Sample.objects.filter(collection=study.collection_id, visitor=None).exists():
+        for sample in shown:
+            sample.collection_id = study.collection_id
+        Sample.objects.bulk_create(shown)
+
+
+def _spread(found: list[Prompt], seed: int) -> list[Prompt]:
+    clusters = defaultdict(list)
+    for prompt in random.Random(seed).sample(found, len(found)):
+        clusters[prompt.cluster].append(prompt)
+    return [prompt for prompt in chain(*zip_longest(*clusters.values())) if prompt]
+
+
+def _people_of_2015(test: TuringTest) -> Iterator[Prompt]:
+    """Timed strokes. A grid takes its target's panel; a movie takes one drawer after another."""
+    for target in stimuli_2015.targets():
+        name, drawers = f"target{target.number}", len(target.copies)
+        for turn in range(drawers if test is DYNAMIC else 1):
+            drawer = f"drawer{target.drawers[turn]}"
+            yield Prompt(
+                name=f"{name}-{drawer}" if test is DYNAMIC else name,
+                cluster=drawer if test is DYNAMIC else f"panel{target.panel + 1}",
+                subject=name,
+                read_shown=partial(list, [target.image]),
+                read_people=partial(_copies, target, turn, 1 if test is DYNAMIC else drawers),
+            )
+
+
+def _copies(target: stimuli_2015.Target, first: int, count: int) -> list[Sample]:
+    pairs = list(zip(target.copies, target.drawers, strict=True))[first : first + count]
+    label = f"target{target.number}"
+    return [Sample.of(ink, dataset="2015", drawer=str(who), label=label) for ink, who in pairs]
+
+
+def _images_of_2015(test: TuringTest) -> Iterator[Prompt]:
+    for number in range(1, stimuli_2015.COUNTS[test.stimuli] + 1):
+        name = subject = cluster = f"{'movie' if test is DYNAMIC else 'grid'}{number}"
+        if test is EXEMPLARS:
+            if number == stimuli_2015.LEFT_OUT_TARGET:
+                continue
+            name = subject = f"target{number}"
+            cluster = f"panel{(number - 1) // stimuli_2015.PANEL_TARGETS + 1}"
+        elif test is ALPHABET:
+            subject = cluster = f"alphabet{stimuli_2015.alphabet_of(number)}"
+            name = f"{subject}-{name}"
+        elif test is not DYNAMIC:
+            subject = drawing_tasks.FREE
+        shown = partial(stimuli_2015.prompt, test.stimuli, number)
+        yield Prompt(name, cluster, subject, shown, partial(_grid, test, number, name), number)
+
+
+def _grid(test: TuringTest, number: int, label: str) -> list[Sample]:
+    cells = stimuli_2015.side(test.stimuli, stimuli_2015.PEOPLE, number)
+    return [Sample.of(cell, dataset="2015", label=label) for cell in cells]
+
+
+Records = Sequence[omniglot.Record]
+
+
+def _evaluation_set(test: TuringTest) -> Records:
+    """Pen data if it has been added by hand. Otherwise the images, which download themselves."""
+    if test is DYNAMIC or present(EVALUATION_STROKES):
+        return datasets.evaluation_strokes()
+    return datasets.evaluation_images()
+
+
+def _omniglot(test: TuringTest, plan: Design, records: Records) -> Iterator[Prompt]:
+    if test.ability == "invent":
+        raise InputError(
+            "Omniglot's drawers copied letters and invented none. For this test take the 2015 "
+            "people's images, or run a collection."
+        )
+    for (alphabet, character), drawn in omniglot.by_character(records).items():
+        name = f"{alphabet}-{character}"
+        # The target follows from the name alone, so outputs made for one study suit any other.
+        others = sorted(drawn, key=lambda record: record.drawer)
+        target = others.pop(zlib.crc32(name.encode()) % len(others))
+        random.Random(f"{plan.seed}:{name}").shuffle(others)
+        if len(others) >= plan.cells:
+            people = partial(_records, others[: 2 * plan.cells], name)
+            yield Prompt(name, alphabet, name, partial(_image_of, target), people)
+
+
+def _image_of(record: omniglot.Record) -> list[Ink]:
+    from generation.ink.framing import as_character  # slow to import
+
+    return [as_character(record.ink)]
+
+
+def _records(records: Records, label: str) -> list[Sample]:
+    return [
+        Sample.of(r.ink, dataset="omniglot", drawer=f"{r.alphabet}-{r.drawer}", label=label)
+        for r in records
+    ]
+
+
+def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:
+    """Each subject's drawings, a side at a time, keeping a drawer's together.
+
+    A side is named for its first and last drawing, so its name changes if its drawings do.
+    """
+    shown = drawing_tasks.subjects(plan.people_collection)
+    drawings = drawing_tasks.drawings_in(plan.people_collection).order_by("drawer", "pk")
+    drawn = defaultdict(list)
+    for subject, pk, drawer in drawings.values_list("label", "pk", "drawer"):
+        drawn[subject].append((pk, drawer))
+    for subject, rows in drawn.items():
+        inks = partial(_inks, shown.get(subject, []))
+        for side in zip(*[iter(rows)] * plan.cells, strict=False):
+            ids, drawers = zip(*side, strict=True)
+            cluster = subject if test is ALPHABET else _panel(drawers)
+            name = "-".join(map(str, dict.fromkeys([subject, ids[0], ids[-1]])))
+            yield Prompt(name, cluster, subject, inks, partial(_stored, ids))
+
+
+def _panel(drawers: Sequence[str]) -> str:
+    first, *others = sorted(set(drawers))
+    return f"panel-{zlib.crc32(' '.join([first, *others]).encode()):08x}" if others else first
+
+
+def _inks(samples: list[Sample]) -> list[Ink]:
+    return [sample.ink for sample in samples]
+
+
+def _stored(ids: Sequence[int]) -> list[Sample]:
+    return list(Sample.objects.filter(pk__in=ids).order_by("pk"))

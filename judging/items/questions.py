@@ -1,0 +1,87 @@
+"""The question test as a preset: people and networks answer the same questions about scenes."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.db import transaction
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from generation import registry
+from generation.scenes.programs import choices
+from generation.scenes.shapes import LETTERS
+from judging import presets
+from judging.models import Condition, Item
+from judging.runner import trials
+
+if TYPE_CHECKING:
+    from generation.scenes.exams import Problem
+
+ITEMS = 200  # about 40 of each kind of question, and 30 with three hops
+SEPARATOR = ", "  # in an item's cluster, between its kind of question and its hops
+KEY = " · ".join(f"{letter} {shape}" for shape, letter in LETTERS.items())
+
+PRESET = presets.Preset(
+    name="questions",
+    title="The question test",
+    question="Look, and answer",
+    instructions=(
+        "Each scene has three to six characters, small or large, in five colours. There are five "
+        "shapes: circle (o, ring), cross (x), zigzag (z), wedge (v, vee) and fork (ψ, trident, "
+        "psi).\n\nLeft, right, above and below compare the characters' centres, however far apart "
+        "they are. “The same colour as the cross” never includes that cross.\n\n"
+        "Six neural networks have answered the same questions."
+    ),
+    layout="words",
+    shuffled=False,
+    chance=0.39,  # the mean of 1/7 for counts, 0.3 for queries and 1/2 for the other three kinds
+    needs=None,
+    makers=f"{__name__}:makers",
+)
+
+
+def makers(condition: Condition) -> dict[str, Callable[[], None]]:
+    return {_name(number): partial(_make, condition, number) for number in range(ITEMS)}
+
+
+def _name(number: int) -> str:
+    return f"Question {number + 1}"
+
+
+def _make(condition: Condition, number: int) -> None:
+    from generation.scenes import display, painting, scoring
+
+    problem = _problems(condition.study.plan.seed)[number]
+    options, text = choices(problem.question.program), problem.question.text
+    pixels = painting.paint([problem.scene])
+    said = {
+        entry.name: registry.load(entry.name).answer(pixels, text, options).text
+        for entry in registry.entries("answer")
+    }
+    picture = mark_safe(display.picture(problem.scene))
+    with transaction.atomic():
+        item = Item.objects.create(
+            condition=condition,
+            name=_name(number),
+            cluster=SEPARATOR.join(scoring.types_of(problem)),
+            truth=options.index(problem.answer),
+            option_count=len(options),
+            prompt=format_html(
+                '<div class="scene-prompt">{}<small class="muted">{}</small><p>{}</p></div>',
+                picture,
+                KEY,
+                text,
+            ),
+            options=options,
+        )
+        for model, answer in said.items():
+            trials.answer_as_model(condition, model, {item: options.index(answer)})
+
+
+@lru_cache(maxsize=1)
+def _problems(seed: int) -> list["Problem"]:
+    from generation.scenes.exams import exam
+
+    return list(exam(ITEMS, np.random.default_rng(seed), plain=True))

@@ -1,0 +1,177 @@
+"""Makes the items of the four Turing tests: people beside a machine, blinded and rendered.
+
+What draws pixels is imported where it is used, to keep it out of a web process's start.
+"""
+
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from django.db import transaction
+
+from generation import registry
+from generation.ink import stimuli_2015 as originals
+from generation.ink.errors import InputError, naming
+from generation.ink.picture import Ink
+from generation.models import Sample
+from judging import presets
+from judging.items.prompts import Prompt, of_study
+from judging.models import Cell, Condition, Item
+from judging.studies.design import ORIGINAL, PEOPLE, UPLOAD
+
+PERSON, MACHINE = 0, 1  # the options of every item, before a trial shuffles them
+CATCH_OPTIONS = [
+    "<p class='catch'>Attention check:<br>do not pick this one.</p>",
+    "<p class='catch'>Attention check:<br>please pick this one.</p>  ",
+]
+NAMED_WHEN_MISSING = 5
+
+Side = Callable[[], list[Sample]]
+
+
+def makers(condition: Condition) -> dict[str, Callable[[], Item]]:
+    """A function for each of the condition's items, which makes and saves it."""
+    pairs = _opponents(condition, of_study(condition.study))
+    return {prompt.name: partial(_make, condition, prompt, side) for prompt, side in pairs}
+
+
+def make_catches(condition: Condition) -> None:
+    """Items that simply say which side to pick, as recruiting sites require of a check."""
+    catches = [
+        Item(condition=condition, name=f"catch{n}", is_catch=True, truth=1, options=CATCH_OPTIONS)
+        for n in range(1, condition.study.plan.catch_trials + 1)
+    ]
+    Item.objects.bulk_create(catches, ignore_conflicts=True)
+
+
+def samples(item: Item) -> tuple[list[Sample], list[Sample], list[Sample]]:
+    """The item's prompt, people and machine, as they were stored."""
+    found = defaultdict(list)
+    for cell in item.cells.select_related("sample"):
+        found[cell.option].append(cell.sample)
+    return found[None], found[PERSON], found[MACHINE]
+
+
+def inks(item: Item) -> tuple[list[Ink], list[Ink], list[Ink]]:
+    """The item's prompt, people and machine, as judges see them."""
+    shown, people, machine = samples(item)
+    return [sample.ink for sample in shown], *_blinded(item.condition, people, machine)
+
+
+def _opponents(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple[Prompt, Side]]:
+    """Each prompt, with the way to get what stands opposite its people."""
+    if condition.machine == PEOPLE:
+        return _other_people(condition, prompts)
+    if condition.machine == UPLOAD:
+        _check_upload(condition, prompts)
+        side = _uploaded
+    else:
+        side = _original if condition.machine.startswith(ORIGINAL) else _generated
+    return ((prompt, partial(side, condition, prompt)) for prompt in prompts)
+
+
+def _generated(condition: Condition, prompt: Prompt) -> list[Sample]:
+    """The model is given images alone, as people were, even where a prompt has strokes."""
+    from generation.ink.framing import as_character
+
+    shown = [as_character(ink) for ink in prompt.shown]
+    test, plan = presets.find_test(condition.study.preset), condition.study.plan
+    model = registry.load(condition.machine, test.ability)
+    seed = zlib.crc32(f"{plan.seed}:{prompt.name}".encode())
+    rng = np.random.default_rng(seed)
+    if test.ability == "exemplars":
+        made = model.exemplars(shown[0], plan.cells, rng)
+    else:
+        made = model.invent(shown, plan.cells, rng)
+    if condition.version != model.version:
+        condition.version = model.version
+        Condition.objects.filter(pk=condition.pk).update(version=model.version)
+    source = {"model": condition.machine, "version": model.version, "seed": seed}
+    return [Sample.of(ink, label=prompt.name, **source) for ink in made]
+
+
+def _original(condition: Condition, prompt: Prompt) -> list[Sample]:
+    test, source = presets.find_test(condition.study.preset), condition.machine
+    cells = originals.side(test.stimuli, source.removeprefix(ORIGINAL), prompt.number)
+    return [Sample.of(cell, model=source, label=prompt.name) for cell in cells]
+
+
+def _uploaded(condition: Condition, prompt: Prompt) -> list[Sample]:
+    outputs = Sample.objects.filter(collection=condition.outputs_id, label=prompt.name)
+    return list(outputs.order_by("pk")[: condition.study.plan.cells])
+
+
+def _check_upload(condition: Condition, prompts: list[Prompt]) -> None:
+    if condition.outputs is None:
+        raise InputError(f"Upload your model's outputs for “{condition.name}” first.")
+    present = set(condition.outputs.samples.values_list("label", flat=True))
+    if missing := [prompt.name for prompt in prompts if prompt.name not in present]:
+        raise InputError(
+            f"The upload for “{condition.name}” lacks {len(missing)} of the prompts, among them "
+            f"{', '.join(missing[:NAMED_WHEN_MISSING])}. Download the prompts again."
+        )
+
+
+def _other_people(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple[Prompt, Side]]:
+    """A prompt's further people or, where prompts share a subject, the next one's people."""
+    cells, subjects = condition.study.plan.cells, defaultdict(list)
+    for prompt in prompts:
+        subjects[prompt.subject].append(prompt)
+    has_spare_people = bool(prompts) and len(prompts[0].people) >= 2 * cells
+    for alike in subjects.values():
+        rivals, start = (alike, cells) if has_spare_people else (alike[1::2], 0)
+        for prompt, rival in zip(alike if has_spare_people else alike[::2], rivals, strict=False):
+            yield prompt, partial(_people, rival, start, cells)
+
+
+def _people(prompt: Prompt, start: int, count: int) -> list[Sample]:
+    return prompt.people[start : start + count]
+
+
+def _make(condition: Condition, prompt: Prompt, opposite: Side) -> Item:
+    from judging.blinding import blinding
+
+    test, cells = presets.find_test(condition.study.preset), condition.study.plan.cells
+    with naming(prompt.name):
+        people, machine = _people(prompt, 0, cells), opposite()
+        if not len(people) == len(machine) == cells:
+            raise InputError(
+                f"each side needs {cells} drawings, but the people have {len(people)} and "
+                f"“{condition.name}” has {len(machine)}."
+            )
+        if not condition.machine.startswith(ORIGINAL):  # a model may put its best first
+            people, machine = (
+                random.Random(prompt.name).sample(s, cells) for s in (people, machine)
+            )
+        sides = _blinded(condition, people, machine)
+    item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster, truth=MACHINE)
+    item.prompt = blinding.prompt(prompt.shown)
+    item.options = blinding.options(sides, as_movies=test.layout == "movies")
+    shown = [Sample.of(ink, label=prompt.subject) for ink in prompt.shown]
+    return _save(item, {None: shown, PERSON: people, MACHINE: machine})
+
+
+def _blinded(
+    condition: Condition, people: Sequence[Sample], machine: Sequence[Sample]
+) -> tuple[list[Ink], list[Ink]]:
+    from judging.blinding import blinding
+
+    study = condition.study
+    return blinding.blind(
+        [sample.ink for sample in people],
+        [sample.ink for sample in machine],
+        study.plan.movie_ms if presets.find(study.preset).layout == "movies" else None,
+        made_alike=condition.machine == PEOPLE or condition.machine.startswith(ORIGINAL),
+    )
+
+
+@transaction.atomic
+def _save(item: Item, places: dict[int | None, list[Sample]]) -> Item:
+    item.save()
+    cells = [(option, sample) for option, samples in places.items() for sample in samples]
+    Sample.objects.bulk_create(sample for _, sample in cells if sample.pk is None)
+    Cell.objects.bulk_create(Cell(item=item, option=n, sample=sample) for n, sample in cells)
+    return item

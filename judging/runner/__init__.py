@@ -1,0 +1,1 @@
+"""Takes a participant through a study: a place, the stages, and each trial."""

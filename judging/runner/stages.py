@@ -1,0 +1,270 @@
+"""A participant's way through a study: joining, each stage in turn, and withdrawing."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from generation.ink.errors import InputError
+from generation.models import Sample, Visitor
+from judging import notifications
+from judging.models import Item, Participant, Study, Trial
+from judging.models.withdrawal import mark
+from judging.runner import drawing_tasks, seats, trials
+
+Stage, Phase, Kind = Participant.Stage, Study.Phase, Study.Kind
+
+SEATED = (Stage.DRAWING, Stage.TRIALS)  # the stages that need a place
+QUIZ_ATTEMPTS = 2
+SEEN_EVERY = timedelta(minutes=1)  # an answer costs a second write no more often than this
+BY_KEY = 'SELECT * FROM judging_participant WHERE "key" = %s'
+STUDY_BY_ID = "SELECT * FROM judging_study WHERE id = %s"
+
+
+@dataclass(frozen=True)
+class Recruit:
+    """What Prolific adds to a study's link."""
+
+    person: str = ""
+    study: str = ""
+    session: str = ""
+
+
+@transaction.atomic
+def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Participant:
+    """This person's one record in the study, made on their first visit."""
+    study = _locked(study)
+    recruit = recruit or Recruit()
+    if known := _returning(study, visitor, recruit):
+        return known
+    if _has_withdrawn(study, visitor, recruit):
+        raise InputError("You withdrew from this study, so you cannot take part in it again.")
+    if not admits(study):
+        raise InputError("This study is not open just now.")
+    if study.kind == Kind.PRACTICE and visitor.pk != study.host_id:
+        raise InputError("This is someone else's practice. Start one of your own.")
+    participant = Participant(
+        study=study,
+        visitor=visitor,
+        recruiter_id=recruit.person,
+        recruiter_study=recruit.study,
+        recruiter_session=recruit.session,
+    )
+    first = _stages(participant)[0]
+    # Nobody should read consent for a full study. Taking a seat finds that out by itself.
+    _enter(participant, Stage.FULL if first not in SEATED and seats.is_full(study) else first)
+    return participant
+
+
+@transaction.atomic
+def preview(study: Study, visitor: Visitor) -> Participant:
+    """A fresh record for a researcher, which counts for nothing and holds no place."""
+    if study.phase in (Phase.DRAFT, Phase.BUILDING):
+        raise InputError("There is nothing to preview until the stimuli have been made.")
+    for earlier in study.participants.filter(visitor=visitor, is_preview=True):
+        withdraw(earlier)
+    participant = Participant(study=study, visitor=visitor, is_preview=True)
+    _enter(participant, _stages(participant)[0])
+    return participant
+
+
+def admits(study: Study) -> bool:
+    """A game takes people in as soon as it exists, and keeps them waiting if it must."""
+    return study.is_game or study.phase == Phase.OPEN
+
+
+def give_consent(participant: Participant, agreed: bool) -> None:
+    with _at(participant, Stage.CONSENT) as is_due:
+        if is_due:
+            _enter(participant, _next(participant) if agreed else Stage.DECLINED)
+
+
+def read_instructions(participant: Participant) -> None:
+    with _at(participant, Stage.INSTRUCTIONS) as is_due:
+        if is_due:
+            _enter(participant, _next(participant))
+
+
+def take_quiz(participant: Participant, answers: Sequence[int], attempt: int) -> None:
+    """Mark the quiz. `attempt` counts from 0, so that a form sent twice fails only once."""
+    with _at(participant, Stage.QUIZ) as is_due:
+        if not is_due or attempt != participant.quiz_failures:
+            return
+        if list(answers) == [question.answer for question in participant.study.plan.quiz]:
+            _enter(participant, _next(participant))
+            return
+        participant.quiz_failures += 1
+        is_out = participant.quiz_failures >= QUIZ_ATTEMPTS
+        again = Stage.INSTRUCTIONS if participant.study.plan.instructions else Stage.QUIZ
+        _enter(participant, Stage.FAILED_QUIZ if is_out else again)
+
+
+def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
+    with _at(participant, Stage.SURVEY) as is_due:
+        if is_due:
+            said = [answer.replace("\0", "") for answer in answers]  # PostgreSQL refuses NUL
+            participant.survey = dict(zip(participant.study.plan.survey, said, strict=False))
+            _enter(participant, Stage.DONE)
+
+
+def play_on(participant: Participant) -> None:
+    """Another round of a demonstration, on items not yet seen."""
+    with _at(participant, Stage.DONE) as is_due:
+        if is_due and participant.study.kind == Kind.DEMO:
+            _enter(participant, Stage.TRIALS)
+
+
+def catch_up(participant: Participant) -> None:
+    """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
+    if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
+        with _at(participant, Stage.DRAWING) as is_due:
+            if is_due:
+                _enter(participant, _next(participant))
+    if participant.stage == Stage.TRIALS and _is_judging(participant):
+        with _at(participant, Stage.TRIALS) as is_due:
+            if is_due:
+                _top_up(participant)
+
+
+def present(key: str) -> Participant | None:
+    """The participant with this key, whose place is kept from lapsing.
+
+    Every answer begins here, so the queries are ready-made.
+    """
+    for participant in Participant.objects.raw(BY_KEY, [key]):
+        [participant.study] = Study.objects.raw(STUDY_BY_ID, [participant.study_id])
+        if (now := timezone.now()) - participant.seen_at > SEEN_EVERY:
+            Participant.objects.filter(pk=participant.pk).update(seen_at=now)
+        return participant
+    return None
+
+
+@transaction.atomic
+def withdraw(participant: Participant) -> None:
+    """Delete a participant with their answers and drawings, wherever those are shown.
+
+    A study remembers that they left. Else they could retake its quiz, or judge its items twice.
+    """
+    study = participant.study
+    if not study.is_game and not participant.is_preview:
+        browser, recruit = participant.visitor_id, participant.recruiter_id
+        study.withdrawals.get_or_create(browser=mark(study, browser), recruit=mark(study, recruit))
+    drawings = drawing_tasks.drawings_by(participant)
+    retire(drawings)
+    drawings.delete()
+    notifications.tell_watchers(study)
+    participant.delete()
+
+
+@transaction.atomic
+def retire(samples: QuerySet[Sample]) -> None:
+    """Stop showing every item that holds one of `samples`. Answers already given stay."""
+    items = list(Item.objects.filter(cells__sample__in=samples).values_list("pk", flat=True))
+    Trial.objects.filter(item__in=items, choice=None).delete()
+    Item.objects.filter(pk__in=items).update(is_retired=True, prompt="", options=["", ""])
+
+
+def _locked(study: Study) -> Study:
+    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+
+
+def _returning(study: Study, visitor: Visitor, recruit: Recruit) -> Participant | None:
+    people = study.participants.filter(is_preview=False)
+    if not recruit.person:
+        return people.filter(visitor=visitor).last()
+    known = people.filter(recruiter_id=recruit.person).first()
+    if known and known.visitor_id != visitor.pk and known.recruiter_session != recruit.session:
+        raise InputError("Someone with this id has already taken part, in another browser.")
+    return known
+
+
+def _has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
+    if study.is_game:
+        return False
+    if recruit.person:
+        return study.withdrawals.filter(recruit=mark(study, recruit.person)).exists()
+    return study.withdrawals.filter(browser=mark(study, visitor.pk)).exists()
+
+
+@contextmanager
+def _at(participant: Participant, stage: str) -> Iterator[bool]:
+    """Lock and reread the participant, and say whether they are still at `stage`."""
+    study = participant.study
+    with transaction.atomic():
+        participant.refresh_from_db(from_queryset=Participant.objects.select_for_update())
+        participant.study = study
+        yield participant.stage == stage
+
+
+def _stages(participant: Participant) -> list[str]:
+    study, plan = participant.study, participant.study.plan
+    is_duellist = study.kind == Kind.DUEL and participant.visitor_id == study.host_id
+    wanted = {
+        Stage.CONSENT: plan.consent,
+        Stage.INSTRUCTIONS: plan.instructions,
+        Stage.QUIZ: plan.quiz,
+        Stage.DRAWING: is_duellist or study.kind in (Kind.COLLECTION, Kind.CLASS, Kind.PRACTICE),
+        Stage.TRIALS: not is_duellist and study.kind != Kind.COLLECTION,
+        Stage.SURVEY: plan.survey,
+        Stage.DONE: True,
+    }
+    return [stage for stage, is_wanted in wanted.items() if is_wanted]
+
+
+def _next(participant: Participant) -> str:
+    stages = _stages(participant)
+    return stages[stages.index(participant.stage) + 1]
+
+
+def _enter(participant: Participant, stage: str) -> None:
+    if stage in SEATED and not _take_seat(participant):
+        stage = Stage.FULL
+    if stage == Stage.TRIALS:
+        participant.quota += participant.study.plan.trials + participant.study.plan.catch_trials
+    participant.stage, participant.seen_at = stage, timezone.now()
+    participant.finished_at = timezone.now() if stage == Stage.DONE else None
+    participant.save()
+    notifications.tell_watchers(participant.study)
+
+
+def _take_seat(participant: Participant) -> bool:
+    if participant.seat is None:
+        study = _locked(participant.study) if participant.pk else participant.study  # `join` locks
+        if participant.is_preview:
+            participant.condition, participant.seat = study.conditions.order_by("?").first(), 0
+        elif admits(study):
+            participant.condition, participant.seat = seats.free_seat(study)
+    return participant.seat is not None
+
+
+def _has_finished_drawing(participant: Participant) -> bool:
+    study = participant.study
+    if study.is_game and study.phase != Phase.DRAWING:
+        return study.phase != Phase.DRAFT
+    return drawing_tasks.next_task(participant) is None
+
+
+def _is_judging(participant: Participant) -> bool:
+    study = participant.study
+    return study.kind in (Kind.STUDY, Kind.DEMO) or study.phase in (Phase.OPEN, Phase.REVEALED)
+
+
+def _top_up(participant: Participant) -> None:
+    waiting = participant.trials.filter(choice=None)
+    if participant.study.phase == Phase.REVEALED:
+        waiting.delete()
+    else:
+        trials.drop_withheld(participant)
+        trials.deal(participant)
+    if participant.study.phase in (Phase.DRAFT, Phase.BUILDING):
+        if participant.trials.count() < participant.quota:
+            return
+    elif (dealt := participant.trials.count()) < participant.quota:
+        participant.quota = dealt
+        participant.save(update_fields=["quota"])
+    if not waiting.exists():
+        _enter(participant, _next(participant))

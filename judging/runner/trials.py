@@ -1,0 +1,210 @@
+"""Dealing trials, and taking answers exactly once. The truth never leaves this side."""
+
+import json
+import random
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db import connection, transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from generation.ink.errors import InputError
+from generation.models import Sample, withheld
+from judging import notifications, presets
+from judging.models import Cell, Condition, Item, Participant, Study, Trial
+from judging.runner import seats
+
+AHEAD = 2  # trials that a page holds: the one on show, and the next
+
+# Every answer runs these three, and the ORM took ten times as long to build them as they take.
+UNANSWERED = """
+    SELECT trial.id, trial.position, trial."order", item.truth
+    FROM judging_trial trial JOIN judging_item item ON item.id = trial.item_id
+    WHERE trial."key" = %s AND trial.participant_id = %s AND trial.choice IS NULL
+"""
+ANSWER = """
+    UPDATE judging_trial
+    SET choice = %s, correct = %s, response_ms = %s, replays = %s, answered_at = %s
+    WHERE id = %s AND choice IS NULL
+"""
+UPCOMING = """
+    SELECT trial."key", trial.position, trial."order", item.prompt, item.options
+    FROM judging_trial trial JOIN judging_item item ON item.id = trial.item_id
+    WHERE trial.participant_id = %s AND trial.choice IS NULL AND trial."key" NOT IN (%s, %s)
+    ORDER BY trial.position LIMIT %s
+"""
+
+_chance = random.SystemRandom()  # sides must not follow from any seed that a study publishes
+
+
+@dataclass(frozen=True)
+class Shown:
+    """All that a page learns of a trial."""
+
+    key: str
+    position: int
+    prompt: str
+    options: list[str]
+
+
+@dataclass(frozen=True)
+class Score:
+    right: int
+    answered: int
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.right / self.answered) if self.answered else 0
+
+
+def deal(participant: Participant) -> int:
+    """Top the participant's trials up to their quota, as far as items allow. Returns how many."""
+    dealt = dict(participant.trials.values_list("position", "item"))
+    wanted = participant.quota - len(dealt)
+    if wanted <= 0 or participant.condition is None:
+        return 0
+    items = participant.condition.items.filter(is_retired=False).order_by("pk")
+    rows = list(items.values_list("pk", "option_count", "is_catch"))
+    barred = {*dealt.values(), *_unfit_for(participant)}
+    catches = [row for row in rows if row[2] and row[0] not in barred]
+    plan = participant.study.plan
+    turn = seats.share([r for r in rows if not r[2]], participant.seat or 0, plan.trials, plan.seed)
+    hand = list(islice((row for row in turn if row[0] not in barred), wanted - len(catches)))
+    hand = _chance.sample(hand + catches, len(hand) + len(catches))
+    toss = _toss if presets.find(participant.study.preset).shuffled else _in_order
+    Trial.objects.bulk_create(
+        Trial(participant=participant, item_id=pk, position=position, order=toss(option_count))
+        for position, (pk, option_count, _) in enumerate(hand, max(dealt, default=-1) + 1)
+    )
+    return len(hand)
+
+
+def has_more(participant: Participant) -> bool:
+    """Whether another round could be dealt, now or once the stimuli are made."""
+    unseen = Item.objects.filter(condition=participant.condition_id, is_retired=False)
+    unseen = unseen.exclude(trials__participant=participant).exclude(pk__in=_unfit_for(participant))
+    return participant.study.phase == Study.Phase.BUILDING or unseen.exists()
+
+
+def upcoming(participant: Participant, held: Collection[str] = ()) -> list[Shown]:
+    """The next trials, for a page that already has those whose keys are in `held`."""
+    drop_withheld(participant)
+    first, second = [*held, "", ""][:AHEAD]
+    with connection.cursor() as cursor:
+        cursor.execute(UPCOMING, [participant.pk, first, second, max(AHEAD - len(held), 0)])
+        rows = cursor.fetchall()
+    return [
+        Shown(key, position, prompt, arranged(json.loads(options), json.loads(order)))
+        for key, position, order, prompt, options in rows
+    ]
+
+
+def arranged(options: list[str], order: list[int]) -> list[str]:
+    return [options[option] for option in order]
+
+
+def record_answer(
+    participant: Participant, key: str, choice: int, response_ms: int, replays: int = 0
+) -> int | None:
+    """Store a trial's first answer, and return its position. Any later answer changes nothing."""
+    with connection.cursor() as cursor:
+        cursor.execute(UNANSWERED, [key, participant.pk])
+        found = cursor.fetchall()
+    if not found or participant.study.phase == Study.Phase.REVEALED:
+        return None
+    [(pk, position, stored_order, truth)] = found
+    order = json.loads(stored_order)
+    if not 0 <= choice < len(order):
+        raise InputError(f"This trial has {len(order)} options, so {choice} is not one of them.")
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(ANSWER, [choice, order[choice] == truth, response_ms, replays, now, pk])
+        written = cursor.rowcount
+    notifications.tell_watchers(participant.study)
+    return position if written else None
+
+
+def score(trials: QuerySet[Trial]) -> Score:
+    return Score(**trials.aggregate(right=Count("pk", Q(correct=True)), answered=Count("choice")))
+
+
+def block_score(participant: Participant, position: int) -> Score | None:
+    """The score of the block that ends at `position`, if one does."""
+    size = participant.study.plan.feedback_every
+    if not size or (position + 1) % size:
+        return None
+    block = participant.trials.filter(position__range=(position + 1 - size, position))
+    found = score(block)
+    # A block answered out of order could be made to give away a single trial.
+    return found if found.answered == size else None
+
+
+@transaction.atomic
+def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int]) -> Participant:
+    """Record the option that `model` picks in each item. Its first pick stands."""
+    participant, _ = Participant.objects.get_or_create(
+        study_id=condition.study_id, condition=condition, model=model, stage=Participant.Stage.DONE
+    )
+    answers = [
+        Trial(
+            participant=participant,
+            item=item,
+            position=item.pk,  # unique, whichever worker gets here first
+            order=_in_order(item.option_count),
+            choice=option,
+            correct=option == item.truth,
+            answered_at=timezone.now(),
+        )
+        for item, option in choices.items()
+    ]
+    Trial.objects.bulk_create(answers, ignore_conflicts=True)
+    return participant
+
+
+def withheld_samples() -> QuerySet[Sample]:
+    """What open studies are asking about, and the same data-set drawings in any other form."""
+    judged = Cell.objects.filter(
+        item__condition__study__kind=Study.Kind.STUDY,
+        item__condition__study__phase=Study.Phase.OPEN,
+        option__isnull=False,
+    )
+    labels = judged.exclude(sample__dataset="").values("sample__label")
+    twins = Q(label__in=labels, visitor=None) & ~Q(dataset="")
+    return Sample.objects.filter(Q(pk__in=judged.values("sample")) | twins)
+
+
+def drop_withheld(participant: Participant) -> None:
+    """Take back unanswered trials of a game whose drawings a study has since begun to use."""
+    if items := withheld_items(participant):
+        participant.trials.filter(choice=None, item__in=items).delete()
+
+
+def withheld_items(participant: Participant) -> set[int]:
+    """The items of this participant's game that show a drawing which an open study uses."""
+    if participant.study.kind != Study.Kind.DEMO:
+        return set()
+    shown = Sample.objects.filter(cells__item__condition=participant.condition_id)
+    cells = Cell.objects.filter(item__condition=participant.condition_id)
+    return set(cells.exclude(sample__in=withheld.exclude(shown)).values_list("item", flat=True))
+
+
+def _unfit_for(participant: Participant) -> set[int]:
+    """Items that this participant must not be dealt. Practice alone is on one's own drawings."""
+    study = participant.study
+    if study.kind == Study.Kind.PRACTICE or study.plan.people != "collection":
+        return withheld_items(participant)
+    own = Q(sample__visitor=participant.visitor_id, sample__visitor__isnull=False)
+    if participant.recruiter_id:
+        own |= Q(sample__visitor__participants__recruiter_id=participant.recruiter_id)
+    cells = Cell.objects.filter(own, item__condition=participant.condition_id)
+    return set(cells.values_list("item", flat=True))
+
+
+def _in_order(option_count: int) -> list[int]:
+    return list(range(option_count))
+
+
+def _toss(option_count: int) -> list[int]:
+    return _chance.sample(range(option_count), option_count)

@@ -1,0 +1,172 @@
+"""The jobs that make a study's stimuli, in short chunks that any number of workers can share."""
+
+import time
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pkgutil import resolve_name
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from generation.ink.errors import InputError
+from generation.jobs import jobs
+from generation.jobs.worker import DATABASE_DOWN
+from generation.models import Job
+from judging import notifications, presets
+from judging.items import prompts, turing
+from judging.models import Condition, Study
+
+Kind, Phase = Study.Kind, Study.Phase
+Makers = Mapping[str, Callable[[], object]]
+
+CHUNK_SECONDS = 1.0
+SHARDS = 8  # jobs for each condition of a study, and so the most workers that it keeps busy
+
+
+def start(study: Study) -> None:
+    """Begin making, or carry on with, all that the study shows."""
+    study.phase, study.problem = Phase.BUILDING, ""
+    study.save(update_fields=["phase", "problem"])
+    notifications.tell_everyone(study)
+    if study.kind in (Kind.STUDY, Kind.COLLECTION):
+        plan_study.submit(study=study.pk)
+        return
+    kind = make_in_background if study.kind == Kind.DEMO else make_while_watched
+    for condition in study.conditions.all():
+        kind.submit(condition=condition.pk)
+
+
+def get_ahead(study: Study) -> None:
+    """Answer the drawings that have come so far, so that little is left when drawing ends."""
+    for condition in study.conditions.all():
+        make_while_watched.submit(key=f"ahead.{condition.pk}", condition=condition.pk)
+
+
+def move(study: Study, before: str, after: str) -> bool:
+    """Change the phase if it is still `before`, and say whether it was."""
+    changed: dict[str, object] = {"phase": after}
+    if after == Phase.OPEN:
+        changed["opened_at"] = timezone.now()
+    if not Study.objects.filter(pk=study.pk, phase=before).update(**changed):
+        return False
+    study.phase = after
+    notifications.tell_everyone(study)
+    return True
+
+
+@jobs.job(jobs.BULK)
+def plan_study(job: Job, study: int) -> None:
+    """Check that every condition can be made, and then share out the work."""
+    found = Study.objects.filter(pk=study, phase=Phase.BUILDING).first()
+    if found is None:
+        return
+    with _reporting(found):
+        if found.kind == Kind.COLLECTION:
+            prompts.store_subjects(found)
+        conditions = list(found.conditions.all())
+        for condition in conditions:
+            _check_enough(found, condition, len(_makers(condition)))
+            turing.make_catches(condition)
+        for shard in range(SHARDS):
+            for condition in conditions:
+                make_in_background.submit(condition=condition.pk, shard=shard, shards=SHARDS)
+        _finish_if_complete(found)
+
+
+@jobs.job(jobs.LIVE)
+def invent_subjects(job: Job, study: int) -> None:
+    """Give a game characters to copy, which takes no data."""
+    if found := Study.objects.filter(pk=study, phase=Phase.DRAFT).first():
+        with _reporting(found):
+            prompts.invent_subjects(found)
+            move(found, Phase.DRAFT, Phase.DRAWING)
+
+
+@jobs.job(jobs.BULK)
+def make_in_background(job: Job, condition: int, shard: int = 0, shards: int = 1) -> jobs.Outcome:
+    return _make_chunk(condition, shard, shards)
+
+
+@jobs.job(jobs.LIVE)
+def make_while_watched(job: Job, condition: int) -> jobs.Outcome:
+    return _make_chunk(condition, 0, 1)
+
+
+def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
+    in_hand = Condition.objects.filter(study__phase__in=[Phase.DRAWING, Phase.BUILDING])
+    condition = in_hand.select_related("study").filter(pk=pk).first()
+    if condition is None:
+        return None
+    deadline = time.monotonic() + CHUNK_SECONDS
+    with _reporting(condition.study):
+        for name, make in _missing(condition).items():
+            if zlib.crc32(name.encode()) % shards != shard:
+                continue
+            with suppress(IntegrityError):  # made by another worker, or no longer wanted
+                make()
+            if time.monotonic() > deadline:
+                _announce_progress(condition.study)
+                return jobs.AGAIN
+        _finish_if_complete(condition.study)
+    # A game has one job, and a drawing may have come in while it worked.
+    return jobs.AGAIN if shards == 1 and _missing(condition) else None
+
+
+def _makers(condition: Condition) -> Makers:
+    makers: Makers = resolve_name(presets.find(condition.study.preset).makers)(condition)
+    if condition.planned_items != len(makers):
+        Condition.objects.filter(pk=condition.pk).update(planned_items=len(makers))
+    return makers
+
+
+def _missing(condition: Condition) -> Makers:
+    made = set(condition.items.values_list("name", flat=True))
+    return {name: make for name, make in _makers(condition).items() if name not in made}
+
+
+def _check_enough(study: Study, condition: Condition, count: int) -> None:
+    if count < study.plan.trials:
+        raise InputError(
+            f"“{condition.name}” would have {count} items, and each judge is to have "
+            f"{study.plan.trials} trials without seeing one twice. Lower the number of trials."
+        )
+
+
+def _announce_progress(study: Study) -> None:
+    """A class's phones wait for the phase alone; others show each step."""
+    if study.kind == Kind.CLASS:
+        notifications.tell_watchers(study)
+    else:
+        notifications.tell_everyone(study)
+
+
+def _finish_if_complete(study: Study) -> None:
+    _announce_progress(study)
+    if study.phase == Phase.BUILDING and not any(map(_missing, study.conditions.all())):
+        if not study.is_game:
+            _drop_outdated(study)
+        move(study, Phase.BUILDING, Phase.OPEN if study.is_game else Phase.READY)
+
+
+def _drop_outdated(study: Study) -> None:
+    """Rejecting a drawing regroups the others, and an older grid would show some of them twice."""
+    for condition in study.conditions.filter(study__opened_at=None):
+        condition.items.filter(is_catch=False).exclude(name__in=_makers(condition)).delete()
+
+
+@contextmanager
+def _reporting(study: Study) -> Iterator[None]:
+    """If the work fails, tell the study's pages why. The job fails too."""
+    try:
+        yield
+    except DATABASE_DOWN:  # the job will be run again
+        raise
+    except Exception as error:
+        reason = str(error) if isinstance(error, InputError) else "A model failed while drawing."
+        with transaction.atomic():
+            Study.objects.filter(pk=study.pk).update(problem=reason)
+            if not study.is_game:
+                move(study, Phase.BUILDING, Phase.DRAFT)
+            notifications.tell_everyone(study)
+        raise

@@ -1,0 +1,145 @@
+"""The studies that set themselves up: demonstrations, duels, practice and classes."""
+
+from contextlib import suppress
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from generation.ink import public_data
+from generation.ink.errors import InputError, MissingDataError
+from generation.jobs import jobs
+from generation.models import Job, Sample, Visitor
+from judging import notifications, presets
+from judging.items import turing
+from judging.models import Item, Participant, Study
+from judging.runner import drawing_tasks, stages, trials
+from judging.studies import build, lifecycle
+from judging.studies.design import Arm, Design, Exclusions
+
+Kind, Phase = Study.Kind, Study.Phase
+
+GAME = Design(
+    conditions=(Arm(name="BPL", machine="bpl"),),
+    trials=presets.GAME_TRIALS,
+    feedback_every=0,
+    movie_ms=3_000,
+    exclusions=Exclusions(min_catch_accuracy=None, min_median_ms=None, max_same_side=None),
+)
+DEMO_ITEMS = 60
+MACHINE_JUDGE = "machine judge"
+# The title of each game in which the players draw, and how its design differs.
+DRAWING_GAMES: dict[str, tuple[str, dict[str, int]]] = {
+    Kind.DUEL: ("Duel", {"prompts": 1, "copies": 4, "cells": 4, "trials": 1}),
+    Kind.PRACTICE: ("Practice", {"prompts": 5, "cells": 1, "trials": 5}),
+    Kind.CLASS: ("Class", {"prompts": 3, "cells": 1, "trials": 12, "items": 5_000}),
+}
+
+
+def demonstration(preset: str) -> Study:
+    """The public game of a preset. The first call sets it making itself."""
+    study = Study.objects.filter(kind=Kind.DEMO, preset=preset).first()
+    if study and not study.problem:
+        return study
+    try:
+        with transaction.atomic():
+            study = study or _new_demonstration(presets.find(preset))
+            build.start(study)
+    except IntegrityError:  # another request made it first
+        return Study.objects.get(kind=Kind.DEMO, preset=preset)
+    return study
+
+
+def can_demonstrate(preset: presets.Preset) -> bool:
+    """Whether the public data that the preset needs is here."""
+    return preset.needs is None or bool(public_data.present(preset.needs))
+
+
+@jobs.job(jobs.BULK)
+def prepare_demonstration(job: Job) -> None:
+    """At each start, once the data is here: so that the first visitor finds trials waiting."""
+    with suppress(MissingDataError):
+        public_data.locate(public_data.STIMULI)
+        demonstration(presets.EXEMPLARS.name)
+
+
+@transaction.atomic
+def start(kind: str, host: Visitor, owner: User | None = None) -> Study:
+    """A duel, a practice or a class, which first gets its characters to copy."""
+    title, differences = DRAWING_GAMES[kind]
+    design = _fresh(**differences)
+    study = lifecycle.create(owner, title, presets.EXEMPLARS.name, design, kind, host)
+    build.invent_subjects.submit(study=study.pk)
+    return study
+
+
+def after_drawing(participant: Participant) -> None:
+    """Let the machine reply. One player's last drawing ends the phase; a class waits to be told."""
+    study = participant.study
+    if not study.is_game or study.phase != Phase.DRAWING:
+        return
+    if study.kind != Kind.CLASS and drawing_tasks.next_task(participant) is None:
+        end_drawing(study)
+    elif study.plan.cells == 1:
+        build.get_ahead(study)
+
+
+@transaction.atomic
+def end_drawing(study: Study) -> None:
+    if not drawing_tasks.drawings_in(study.collection_id).exists():
+        raise InputError("Nobody has drawn yet, so there would be nothing to judge.")
+    if build.move(study, Phase.DRAWING, Phase.BUILDING):
+        build.start(study)
+
+
+def retry(study: Study) -> None:
+    """Carry on with a game whose job failed."""
+    if study.problem and study.phase == Phase.DRAFT:
+        Study.objects.filter(pk=study.pk).update(problem="")
+        build.invent_subjects.submit(study=study.pk)
+    elif study.problem and study.phase == Phase.BUILDING:
+        build.start(study)
+
+
+@transaction.atomic
+def reveal(study: Study) -> None:
+    """End the judging of a duel or a class, and let its pages name the sources."""
+    if build.move(study, Phase.OPEN, Phase.REVEALED) and study.kind == Kind.DUEL:
+        guess_duel.submit(topic=study.results_topic, study=study.pk)
+
+
+@jobs.job(jobs.LIVE)
+def guess_duel(job: Job, study: int) -> None:
+    """The machine judge takes its turn, as a participant, and says why."""
+    from judging.machine.guessing import guess
+
+    for item in Item.objects.filter(condition__study=study, is_retired=False):
+        [target], *sides = turing.inks(item)
+        picked = guess(target, *sides)
+        with transaction.atomic():
+            judge = trials.answer_as_model(item.condition, MACHINE_JUDGE, {item: picked.side})
+            judge.survey = {"reason": picked.reason}
+            judge.save(update_fields=["survey"])
+
+
+@transaction.atomic
+def hide(study: Study, sample: int) -> None:
+    """Take one of the players' drawings out of the game."""
+    drawing = Sample.objects.filter(pk=sample, collection=study.collection_id or 0)
+    drawing = drawing.exclude(visitor=None)
+    drawing.update(hidden=True)
+    stages.retire(drawing)
+    notifications.tell_everyone(study)
+
+
+def _new_demonstration(preset: presets.Preset) -> Study:
+    design = _fresh(items=DEMO_ITEMS)
+    if isinstance(preset, presets.TuringTest):
+        design = design.but(people=preset.people, cells=preset.cells)
+    else:
+        design = design.but(trials=preset.trials, conditions=[Arm(name="People", machine="none")])
+        design = design.but(feedback_every=int(preset.explains))
+    return lifecycle.create(None, f"Demonstration: {preset.title}", preset.name, design, Kind.DEMO)
+
+
+def _fresh(**differences: object) -> Design:
+    return GAME.but(seed=Design().seed, **differences)

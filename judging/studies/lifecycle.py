@@ -1,0 +1,157 @@
+"""A study's life: draft, make the stimuli, open, close, and copy."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from generation.ink.errors import InputError
+from generation.models import Collection, Sample, Visitor
+from judging import notifications, presets
+from judging.models import Condition, Item, Study
+from judging.studies import build
+from judging.studies.design import ORIGINAL, PEOPLE, Codes, Design
+
+Kind, Phase = Study.Kind, Study.Phase
+
+SMALLEST_BLOCK = 5  # trials; a score over fewer all but names their sources
+
+
+@transaction.atomic
+def create(
+    owner: User | None,
+    title: str,
+    preset: str,
+    design: Design,
+    kind: str = Kind.STUDY,
+    host: Visitor | None = None,
+) -> Study:
+    """A draft, with a row for each condition."""
+    study = Study(owner=owner, host=host, title=title, preset=preset, kind=kind)
+    if kind not in (Kind.STUDY, Kind.DEMO):
+        study.collection = Collection.objects.create(
+            kind=Collection.Kind.STUDY, name=title, owner=owner, host=host
+        )
+        if study.is_game:
+            design = design.but(people="collection", people_collection=study.collection_id)
+    _adopt(study, design)
+    return study
+
+
+@transaction.atomic
+def revise(study: Study, design: Design) -> None:
+    """Change the design of a study that has not opened. Its stimuli must then be made again."""
+    _lock_unfrozen(study)
+    study.participants.all().delete()
+    made_for_it = Sample.objects.filter(cells__item__condition__study=study, collection=None)
+    Sample.objects.filter(pk__in=made_for_it).delete()
+    if study.collection:
+        study.collection.samples.all().delete()
+    study.phase, study.problem = Phase.DRAFT, ""
+    _adopt(study, design)
+
+
+@transaction.atomic
+def make_stimuli(study: Study) -> None:
+    """Have the workers make whatever stimuli are missing."""
+    _lock_unfrozen(study)
+    drawers = Study.objects.filter(
+        kind=Kind.COLLECTION, collection=study.plan.people_collection or 0
+    )
+    if still_open := drawers.filter(phase=Phase.OPEN).first():
+        raise InputError(f"Close “{still_open}” first: people are still drawing for it.")
+    build.start(study)
+
+
+def redraft_showing(rejected: QuerySet[Sample]) -> None:
+    """Send back any study, not yet opened, whose stimuli hold one of these drawings."""
+    showing = Study.objects.filter(opened_at=None, conditions__items__cells__sample__in=rejected)
+    reason = "Some of its drawings have since been rejected. Make the stimuli again."
+    showing.update(phase=Phase.DRAFT, problem=reason)
+
+
+def progress(study: Study) -> tuple[int, int]:
+    """Items made, and items planned."""
+    made = Item.objects.filter(condition__study=study, is_catch=False).count()
+    return made, study.conditions.aggregate(total=Sum("planned_items", default=0))["total"]
+
+
+@transaction.atomic
+def open_study(study: Study) -> None:
+    """Admit participants, and freeze the design, the stimuli and the analysis plan for good."""
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+    if study.phase not in (Phase.READY, Phase.OPEN, Phase.CLOSED):
+        raise InputError("Make the stimuli before opening the study.")
+    study.phase, study.opened_at = Phase.OPEN, study.opened_at or timezone.now()
+    study.save()
+    notifications.tell_everyone(study)
+
+
+def close(study: Study) -> None:
+    """Admit nobody new. Those who have begun their trials may finish."""
+    if not build.move(study, Phase.OPEN, Phase.CLOSED):
+        raise InputError("Only an open study can be closed.")
+
+
+@transaction.atomic
+def copy(study: Study, owner: User) -> Study:
+    """A draft with the same design and uploads, and completion codes of its own."""
+    title = f"Copy of {study.title}"[:200]
+    kind = Kind.COLLECTION if study.kind == Kind.COLLECTION else Kind.STUDY
+    draft = create(owner, title, study.preset, study.plan.but(codes=Codes()), kind)
+    for condition in study.conditions.exclude(outputs=None):
+        draft.conditions.filter(name=condition.name).update(outputs=condition.outputs)
+    return draft
+
+
+def _lock_unfrozen(study: Study) -> None:
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+    if study.is_frozen:
+        raise InputError("This study was frozen when it opened. To change it, copy it.")
+
+
+def _adopt(study: Study, design: Design) -> None:
+    """Save `design`, with fresh condition rows, so that jobs for the old ones come to nothing."""
+    _check(study, design)
+    study.design = design.model_dump(mode="json")
+    study.save()
+    uploads = dict(study.conditions.values_list("name", "outputs"))
+    study.conditions.all().delete()
+    Condition.objects.bulk_create(
+        Condition(study=study, name=arm.name, machine=arm.machine, outputs_id=uploads.get(arm.name))
+        for arm in design.conditions
+    )
+
+
+def _check(study: Study, design: Design) -> None:
+    preset = presets.find(study.preset)
+    if study.kind == Kind.COLLECTION:
+        if design.conditions or design.people == "collection":
+            raise InputError("A collection has no conditions, and takes prompts from a data set.")
+        return
+    if not design.conditions:
+        raise InputError("A study needs at least one condition.")
+    if study.kind == Kind.STUDY and 0 < design.feedback_every < SMALLEST_BLOCK:
+        raise InputError(f"Feedback comes in blocks of at least {SMALLEST_BLOCK} trials.")
+    if isinstance(preset, presets.TuringTest):
+        for arm in design.conditions:
+            _check_machine(preset, design, arm.machine)
+
+
+def _check_machine(test: presets.TuringTest, design: Design, machine: str) -> None:
+    if machine not in test.machines:
+        raise InputError(f"{machine!r} cannot draw for the test “{test.title}”.")
+    if test.layout == "movies" and design.cells != 1:
+        raise InputError("A movie shows one drawing on each side.")
+    if machine.startswith(ORIGINAL) and (
+        design.people != "2015-images" or design.cells != test.cells
+    ):
+        raise InputError(
+            f"The 2015 machine's stimuli go with the 2015 people's images, {test.cells} to a side."
+        )
+    has_one_panel = test is presets.EXEMPLARS and design.people.startswith("2015")
+    if machine == PEOPLE and has_one_panel and 2 * design.cells > test.cells:
+        raise InputError(
+            f"The control needs {2 * design.cells} people for each character, and the 2015 set "
+            f"has {test.cells}. Take the people from Omniglot, or show fewer drawings."
+        )

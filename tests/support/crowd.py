@@ -1,0 +1,172 @@
+"""Simulated judges and drawers, who speak HTTP as the site's pages do and try again as they do.
+
+Each remembers what the server acknowledged, so that the database can be checked against it.
+"""
+
+import json
+import random
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from http.cookies import SimpleCookie
+from uuid import uuid4
+
+import numpy as np
+import urllib3
+
+from generation.ink import public_data
+from tests.support.letters import LETTERS, handwritten
+from tests.support.processes import PATIENCE, until
+
+AWAY = (502, 503, 504)
+STUDY = """
+from judging import presets, studies
+plain = dict(consent="", instructions="", quiz=[], survey=[], judges=100_000, seed=1)
+design = presets.EXEMPLARS.design().but(people="omniglot-background", **plain, **{design})
+owner, _ = User.objects.get_or_create(username="owner", is_staff=True)
+study = studies.create(owner, "Load", "exemplars", design)
+studies.build(study)
+print(study.key)
+"""
+OPEN = """
+import time
+while Study.objects.get(pk=study.pk).phase == "building":
+    time.sleep(0.1)
+studies.open_study(study)
+"""
+STORED = """
+import json
+from django.db.models import Count, Q
+drawn = Sample.objects.filter(label="character")
+nines = drawn.annotate(count=Count("replies", Q(replies__label="exemplar")))
+answers = dict(Trial.objects.exclude(choice=None).values_list("key", "choice"))
+print(json.dumps([answers, list(nines.values_list("submission", "count"))]))
+"""
+
+
+def pen_data_only(folder):
+    """A data folder that can supply a study, but starts no demonstration."""
+    folder.mkdir(exist_ok=True)
+    for path in public_data.locate(public_data.STROKES):
+        (folder / path.name).symlink_to(path.absolute())
+    return folder
+
+
+def build_study(site, **design):
+    """Set the site's workers making a study of Omniglot's people against BPL. Returns its key."""
+    return site.python(STUDY.format(design=design))
+
+
+def open_study(site, **design):
+    return site.python(STUDY.format(design=design) + OPEN)
+
+
+@dataclass
+class Crowd:
+    url: str
+    answers: dict = field(default_factory=dict)  # trial's key: choice
+    drawings: list = field(default_factory=list)  # submissions' keys
+    seconds: list = field(default_factory=list)  # (what, how long), retries included
+    errors: Counter = field(default_factory=Counter)
+    leaving: threading.Event = field(default_factory=threading.Event)
+
+    def __enter__(self):
+        self._threads, self._running = ThreadPoolExecutor(10_000), []
+        return self
+
+    def __exit__(self, *_):
+        self.leaving.set()
+        for visitor in self._running:
+            visitor.result()
+
+    def add(self, behaviour, *arguments):
+        self._running.append(self._threads.submit(behaviour, Visitor(self), *arguments))
+        return self._running[-1]
+
+    def times(self, what):
+        return np.array([seconds for name, seconds in self.seconds if name == what])
+
+    def discrepancies(self, site):
+        """What the database has that was never acknowledged, or lacks that was. Empty if none."""
+        answers, nines = json.loads(site.python(STORED))
+        drawings = Counter(map(tuple, nines))
+        drawings.subtract((key, 9) for key in self.drawings)
+        return [*(answers.items() ^ self.answers.items()), *+drawings, *-drawings]
+
+
+class Visitor:
+    def __init__(self, crowd):
+        self.crowd, self.cookies = crowd, SimpleCookie()
+        self.pool = urllib3.connection_from_url(crowd.url, retries=False, timeout=PATIENCE)
+
+    def request(self, what, path, body=None, expect=200):
+        began = time.perf_counter()
+        response = until(lambda: self._attempt(path, body), path)
+        self.crowd.seconds.append((what, time.perf_counter() - began))
+        assert response.status == expect, (path, response.status, response.data[:200])
+        for cookie in response.headers.getlist("Set-Cookie"):
+            self.cookies.load(cookie)
+        return response
+
+    def _attempt(self, path, body):
+        cookies = {name: cookie.value for name, cookie in self.cookies.items()}
+        headers = {
+            "Accept": "application/json",
+            "Cookie": "; ".join(map("=".join, cookies.items())),
+            "X-CSRFToken": cookies.get("csrftoken", ""),
+        }
+        try:
+            response = self.pool.request(
+                "GET" if body is None else "POST", path, json=body, headers=headers
+            )
+        except urllib3.exceptions.HTTPError as error:
+            self.crowd.errors[type(error).__name__] += 1
+            return None
+        if response.status in AWAY:
+            self.crowd.errors[response.status] += 1
+            return None
+        return response
+
+
+def judge(visitor, study, pause, arrive_within=0.0):
+    """Join, then answer every `pause` seconds until the trials run out or the crowd leaves."""
+    crowd = visitor.crowd
+    if crowd.leaving.wait(random.uniform(0, arrive_within)):
+        return
+    visitor.request("page", f"/s/{study}/")
+    screen = visitor.request("join", f"/s/{study}/", {}).json()
+    held, due = [trial["key"] for trial in screen["trials"]], time.monotonic()
+    while held and not crowd.leaving.wait((due := due + pause) - time.monotonic()):
+        key, *held = held
+        answer = {"key": key, "choice": random.randrange(2), "response_ms": 900, "held": held}
+        reply = visitor.request("answer", f"{screen['home']}answer/", answer).json()
+        crowd.answers[key] = answer["choice"]
+        held += [trial["key"] for trial in reply.get("trials", []) if trial["key"] not in held]
+
+
+def draw(visitor, together=None):
+    """Submit one letter, and wait for the nine. With a barrier, submit when all are ready."""
+    if not visitor.cookies:
+        visitor.request("page", "/draw/")
+    letter = handwritten(random.choice(list(LETTERS)), np.random.default_rng())
+    drawing = {"strokes": [stroke.tolist() for stroke in letter.strokes], "key": uuid4().hex}
+    if together:
+        together.wait()
+    began = time.perf_counter()
+    asked = visitor.request("submit", "/draw/strokes/", drawing).json()
+    visitor.crowd.drawings.append(drawing["key"])
+    while "job" in asked and visitor.request("status", asked["job"]["status"]).json()["state"] in (
+        "queued",
+        "running",
+    ):
+        time.sleep(0.2)
+    assert len(visitor.request("reply", asked["state"]).json()["exemplars"]) == 9
+    visitor.crowd.seconds.append(("nine", time.perf_counter() - began))
+    return asked
+
+
+def keep_drawing(visitor, pause):
+    while not visitor.crowd.leaving.wait(pause):
+        draw(visitor)
