@@ -1,6 +1,6 @@
 """The texts that a new study starts with. A researcher can change every one."""
 
-from judging.studies.design import QuizQuestion
+from judging.design import QuizQuestion
 
 _RIGHTS = (
     "Taking part is voluntary. You can stop at any time, and the Withdraw button deletes "

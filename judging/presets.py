@@ -14,7 +14,7 @@ from generation.ink.public_data import STIMULI, Source
 from generation.ink.stimuli_2015 import FOLDERS, Test
 from generation.ink.stimuli_2015 import PEOPLE as ORIGINAL_PEOPLE
 from judging import default_texts
-from judging.studies.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design
+from judging.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design
 
 ORIGINAL_BLANK_MS = 200
 ORIGINAL_SECONDS_TO_INVENT = 3

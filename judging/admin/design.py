@@ -13,9 +13,9 @@ from generation.ink.errors import InputError
 from judging import presets
 from judging.admin.base import Form, page
 from judging.admin.fields import Lines, Points, Quiz, Text
+from judging.design import UPLOAD, Codes, Design, Exclusions
 from judging.models import Condition, Study
 from judging.studies import lifecycle, uploads
-from judging.studies.design import UPLOAD, Codes, Design, Exclusions
 
 PEOPLE_SOURCES = {
     "omniglot": "Omniglot's evaluation alphabets",

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from judging.studies.design import QuizQuestion
+from judging.design import QuizQuestion
 
 
 class Points(forms.FloatField):

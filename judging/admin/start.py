@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 
 from judging import presets
 from judging.admin.base import Form, page
+from judging.design import UPLOAD, Arm, Design
 from judging.models import Study
 from judging.studies import lifecycle
-from judging.studies.design import UPLOAD, Arm, Design
 
 OWN_MODEL_ITEMS = 200
 STARTS = {

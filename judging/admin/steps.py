@@ -16,6 +16,7 @@ from generation.web import changes
 from generation.web.addresses import is_private, public_url
 from judging import presets
 from judging.admin.base import page
+from judging.design import UPLOAD
 from judging.items import prompts
 from judging.models import Study
 from judging.results import machine_judge
@@ -24,7 +25,6 @@ from judging.results.methods import PEOPLE_SOURCES
 from judging.runner import drawing_tasks
 from judging.stats.power import POWER, Plan, Spread, chance_to_pass
 from judging.studies import lifecycle, uploads
-from judging.studies.design import UPLOAD
 
 PROLIFIC_QUERY = (
     "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"

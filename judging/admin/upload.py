@@ -7,10 +7,10 @@ from django.shortcuts import redirect
 
 from generation.ink.errors import InputError
 from judging.admin.base import Form, page
+from judging.design import UPLOAD
 from judging.models import Study
 from judging.stats.verdict import counted
 from judging.studies import uploads
-from judging.studies.design import UPLOAD
 
 
 class UploadForm(Form):

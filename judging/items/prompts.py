@@ -19,10 +19,10 @@ from generation.ink.picture import Ink
 from generation.ink.public_data import EVALUATION_STROKES, present
 from generation.models import Sample
 from judging import presets
+from judging.design import Design
 from judging.models import Study
 from judging.presets import ALPHABET, DYNAMIC, EXEMPLARS, TuringTest
 from judging.runner import drawing_tasks
-from judging.studies.design import Design
 
 INVENTOR = "bpl"  # makes up the characters that games ask people to copy
 CANDIDATES = 3  # invented for each one kept

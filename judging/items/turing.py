@@ -18,9 +18,9 @@ from generation.ink.errors import InputError, naming
 from generation.ink.picture import Ink
 from generation.models import Sample
 from judging import presets
+from judging.design import ORIGINAL, PEOPLE, UPLOAD
 from judging.items.prompts import Prompt, of_study
 from judging.models import Cell, Condition, Item
-from judging.studies.design import ORIGINAL, PEOPLE, UPLOAD
 
 PERSON, MACHINE = 0, 1  # the options of every item, before a trial shuffles them
 CATCH_OPTIONS = [

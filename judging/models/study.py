@@ -2,8 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from judging.design import Design
 from judging.models.keys import new_key
-from judging.studies.design import Design
 
 
 class Study(models.Model):

@@ -1,13 +1,13 @@
 """A methods paragraph and a results paragraph, written from what a study really did."""
 
 from judging import presets
+from judging.design import ORIGINAL, PEOPLE, UPLOAD, Design
 from judging.models import Condition, Study
 from judging.results.summary import Outcome, Summary
 from judging.stats import text
 from judging.stats.exclusions import MIN_ANSWERS_FOR_SIDE
 from judging.stats.level import MIN_CLUSTERS
 from judging.stats.verdict import counted, percent
-from judging.studies.design import ORIGINAL, PEOPLE, UPLOAD, Design
 
 PAPER = "Lake, Salakhutdinov and Tenenbaum (2015)"
 PEOPLE_SOURCES = {

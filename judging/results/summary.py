@@ -8,6 +8,7 @@ from django.db.models import Count
 from numpy.typing import NDArray
 
 from judging import presets
+from judging.design import PEOPLE
 from judging.models import Condition, Study
 from judging.results.machine_judge import Examination, examination
 from judging.results.records import Records
@@ -16,7 +17,6 @@ from judging.stats.answers import Answers, groups, tally
 from judging.stats.level import Level
 from judging.stats.report import Finding, findings
 from judging.stats.scores import side_of_chance
-from judging.studies.design import PEOPLE
 
 BLOCK = 10  # trials, where feedback does not set a block of at least MIN_BLOCK
 MIN_BLOCK = 5

@@ -5,7 +5,7 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from judging.studies.design import Exclusions
+from judging.design import Exclusions
 
 MIN_ANSWERS_FOR_SIDE = 10  # an honest judge picks one side ten times running 1 time in 512
 

@@ -1,1 +1,1 @@
-"""Setting a study up and running it: its design, its life cycle, and the jobs that build it."""
+"""Setting a study up and running it: its life cycle, and the jobs that build it."""

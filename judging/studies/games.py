@@ -10,11 +10,11 @@ from generation.ink.errors import InputError, MissingDataError
 from generation.jobs import jobs
 from generation.models import Job, Sample, Visitor
 from judging import notifications, presets
+from judging.design import Arm, Design, Exclusions
 from judging.items import turing
 from judging.models import Item, Participant, Study
 from judging.runner import drawing_tasks, stages, trials
 from judging.studies import build, lifecycle
-from judging.studies.design import Arm, Design, Exclusions
 
 Kind, Phase = Study.Kind, Study.Phase
 

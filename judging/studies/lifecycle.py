@@ -8,9 +8,9 @@ from django.utils import timezone
 from generation.ink.errors import InputError
 from generation.models import Collection, Sample, Visitor
 from judging import notifications, presets
+from judging.design import ORIGINAL, PEOPLE, Codes, Design
 from judging.models import Condition, Item, Study
 from judging.studies import build
-from judging.studies.design import ORIGINAL, PEOPLE, Codes, Design
 
 Kind, Phase = Study.Kind, Study.Phase
 

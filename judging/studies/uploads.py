@@ -17,12 +17,12 @@ from generation.ink.images import read_image
 from generation.ink.picture import Ink, Picture
 from generation.models import Collection, Sample
 from judging import presets
+from judging.design import UPLOAD
 from judging.downloads import File, table
 from judging.items import prompts
 from judging.models import Condition, Study
 from judging.stats.verdict import counted
 from judging.studies import lifecycle
-from judging.studies.design import UPLOAD
 
 MAX_BYTES = 100 * 2**20  # 200 targets of nine 256×256 images come to about 20 MB
 MAX_PROBLEMS = 2_000  # reading stops here; more than one for each of 200 × 9 outputs

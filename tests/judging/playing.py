@@ -9,10 +9,10 @@ from generation.ink.drawing import Drawing
 from generation.models import Sample, Visitor
 from judging import presets
 from judging.blinding import blinding
+from judging.design import Arm, Design
 from judging.items import turing
 from judging.models import Item, Study, Trial
 from judging.studies import lifecycle
-from judging.studies.design import Arm, Design
 from tests.support.letters import LETTERS, handwritten
 from tests.support.visitors import STROKES, Browser, run_jobs
 

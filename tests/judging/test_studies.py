@@ -10,11 +10,11 @@ from generation.ink.picture import Picture
 from generation.jobs import jobs, worker
 from generation.models import Sample
 from judging import presets
+from judging.design import PEOPLE, UPLOAD, Arm, Design
 from judging.items import prompts, turing
 from judging.models import Cell, Item, Participant, Study
 from judging.runner import drawing_tasks
 from judging.studies import build, lifecycle
-from judging.studies.design import PEOPLE, UPLOAD, Arm, Design
 from tests.judging.playing import Player, Scribe, built, collected, use_scribe
 from tests.support.letters import letter
 from tests.support.visitors import run_jobs

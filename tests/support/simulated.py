@@ -7,12 +7,12 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils import timezone
 
+from judging.design import UPLOAD, Arm, Design
 from judging.models import Item, Participant, Study, Trial
 from judging.models.keys import new_key
 from judging.stats.power import Plan, Spread
 from judging.stats.simulation import simulate
 from judging.studies import lifecycle
-from judging.studies.design import UPLOAD, Arm, Design
 
 SMALL = Plan(judges=12, items=30, trials=20, clusters=3)
 

@@ -1,7 +1,7 @@
 import numpy as np
 
+from judging.design import Exclusions
 from judging.stats.exclusions import Reason, excluded
-from judging.studies.design import Exclusions
 
 
 def judge(number, *, caught=4, ms=(900, 100), left=10, answers=20):
