@@ -1,17 +1,17 @@
 import { element, hideAnswers, showAnswers } from "./ask/answers.js";
 import { nameOf, Stage } from "./ask/stage.js";
+import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { Waiting } from "./lib/waiting.js";
 
 const KEPT = "ask.scene";
 
-const part = (id) => document.getElementById(id);
-const urls = part("ask").dataset;
-const limits = JSON.parse(part("limits").textContent);
-const [staging, hearing] = [new Waiting(part("staging")), new Waiting(part("hearing"))];
-const stage = new Stage(part("stage"), limits, move);
-const pad = new Pad(part("workshop"), { keep: "ask", onchange: showAddButton });
+const urls = byId("ask").dataset;
+const limits = JSON.parse(byId("limits").textContent);
+const [staging, hearing] = [new Waiting(byId("staging")), new Waiting(byId("hearing"))];
+const stage = new Stage(byId("stage"), limits, move);
+const pad = new Pad(byId("workshop"), { keep: "ask", onchange: showAddButton });
 let scene = JSON.parse(sessionStorage.getItem(KEPT));
 let asked = null; // the last question, which is put again when the scene is rearranged
 
@@ -21,8 +21,8 @@ function button(text, className, onclick) {
 
 function showAddButton() {
   const isFull = scene?.characters.length >= limits.most;
-  part("add").disabled = pad.isEmpty || isFull;
-  part("add").textContent = isFull ? "Remove one, below, to make room" : "Add to the scene";
+  byId("add").disabled = pad.isEmpty || isFull;
+  byId("add").textContent = isFull ? "Remove one, below, to make room" : "Add to the scene";
 }
 
 function aboutScene({ characters, unseen }) {
@@ -36,9 +36,9 @@ function showScene(next) {
   scene = next;
   sessionStorage.setItem(KEPT, JSON.stringify(scene));
   stage.show(scene);
-  part("about-scene").textContent = aboutScene(scene);
-  part("cast").replaceChildren(...scene.characters.map(removeButton));
-  part("suggestions").replaceChildren(...scene.questions.map((each) => button(each.text, "choice", () => ask(each))));
+  byId("about-scene").textContent = aboutScene(scene);
+  byId("cast").replaceChildren(...scene.characters.map(removeButton));
+  byId("suggestions").replaceChildren(...scene.questions.map((each) => button(each.text, "choice", () => ask(each))));
   showAddButton();
   if (asked && scene.characters.length >= limits.fewest) ask(asked);
   else hideAnswers();
@@ -90,25 +90,25 @@ function ask(question) {
   const work = () => postJSON(urls.question, body).then((ticket) => hearing.job(ticket)).catch(forget);
   const isNew = question !== asked;
   asked = question;
-  part("question").value = question.text;
+  byId("question").value = question.text;
   hearing.run("Answering…", work, (heard) => {
     if (about !== scene) return;
     showAnswers(question.text, about.picture, heard);
-    if (isNew) part("answers").scrollIntoView({ block: "nearest" });
+    if (isNew) byId("answers").scrollIntoView({ block: "nearest" });
   });
 }
 
-part("asking").addEventListener("submit", (event) => {
+byId("asking").addEventListener("submit", (event) => {
   event.preventDefault();
-  const text = part("question").value;
+  const text = byId("question").value;
   ask(text === asked?.text ? asked : { text });
 });
-part("own").addEventListener("click", () => {
-  part("workshop").hidden = !part("workshop").hidden;
-  part("own").setAttribute("aria-expanded", !part("workshop").hidden);
+byId("own").addEventListener("click", () => {
+  byId("workshop").hidden = !byId("workshop").hidden;
+  byId("own").setAttribute("aria-expanded", !byId("workshop").hidden);
 });
-part("new-scene").addEventListener("click", newScene);
-part("empty").addEventListener("click", () => arrange([]));
-part("workshop").addEventListener("submit", add);
+byId("new-scene").addEventListener("click", newScene);
+byId("empty").addEventListener("click", () => arrange([]));
+byId("workshop").addEventListener("submit", add);
 if (scene) showScene(scene);
 else newScene();

@@ -1,5 +1,6 @@
 // Keeps a dashboard page up to date, without disturbing what the reader has opened or is watching.
 
+import { byId } from "./lib/dom.js";
 import { getJSON } from "./lib/http.js";
 import { Player } from "./lib/player.js";
 import { follow, oneAtATime } from "./lib/socket.js";
@@ -7,7 +8,7 @@ import { follow, oneAtATime } from "./lib/socket.js";
 const REST_MS = 1000;
 const REPLAY_MS = 4000;
 
-const live = document.getElementById("live");
+const live = byId("live");
 const drawings = new Map(); // by address: each item is fetched once
 const players = new WeakMap();
 const markup = new WeakMap(); // each section as the server last sent it
@@ -34,17 +35,17 @@ function show(html) {
 }
 
 function keptOrNew(section) {
-  const old = document.getElementById(section.id);
+  const old = byId(section.id);
   if (old && markup.get(old) === section.outerHTML) return old;
   markup.set(section, section.outerHTML);
   for (const details of section.querySelectorAll("details")) {
-    details.open = document.getElementById(details.id)?.open ?? details.open;
+    details.open = byId(details.id)?.open ?? details.open;
   }
   return section;
 }
 
 function refocus(lost) {
-  const holder = document.getElementById(lost.closest("[id]")?.id);
+  const holder = byId(lost.closest("[id]")?.id);
   const target = lost.id ? holder : holder?.querySelector(lost.tagName);
   target?.focus({ preventScroll: true });
 }

@@ -1,3 +1,4 @@
+import { byId } from "./lib/dom.js";
 import { DrawingGame } from "./lib/drawing-game.js";
 import { sleep } from "./lib/http.js";
 import { prefersStill, write } from "./lib/player.js";
@@ -7,8 +8,8 @@ const SCATTERED = [4, 0, 5, 6, 1, 8, 3, 2, 7]; // the order in which the idle sh
 const IDLE_MS = 1400;
 
 const game = new DrawingGame({ keep: "draw" });
-const submit = document.getElementById("submit");
-const upload = document.getElementById("upload");
+const submit = byId("submit");
+const upload = byId("upload");
 
 submit.addEventListener("click", () => game.submit(submit.dataset.url));
 upload.addEventListener("change", async () => {
@@ -28,4 +29,4 @@ async function idle({ cells }, letters) {
   }
 }
 
-idle(game.panel, JSON.parse(document.getElementById("showcase").textContent));
+idle(game.panel, JSON.parse(byId("showcase").textContent));

@@ -1,3 +1,4 @@
+import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { showInk, write } from "./lib/player.js";
@@ -7,12 +8,11 @@ import { Waiting } from "./lib/waiting.js";
 const RANKS = ["Best guess", "Second", "Third", "Fourth", "Fifth"];
 const LONGEST_MS = 2500;
 
-const part = (id) => document.getElementById(id);
-const waiting = new Waiting(part("how"));
+const waiting = new Waiting(byId("how"));
 const pad = new Pad(document, { keep: "parses", onchange: showButton });
 
 function showButton() {
-  part("submit").disabled = pad.isEmpty;
+  byId("submit").disabled = pad.isEmpty;
 }
 
 /** Writes a figure in a button, which writes it again when pressed. Its notes wait for the ink. */
@@ -29,7 +29,7 @@ function trace(button, figure) {
 }
 
 function card({ figure, story, score }, rank, [best]) {
-  const element = part("parse").content.firstElementChild.cloneNode(true);
+  const element = byId("parse").content.firstElementChild.cloneNode(true);
   const [button, title, scores, list] = element.children;
   trace(button, figure);
   title.textContent = RANKS[rank];
@@ -40,26 +40,26 @@ function card({ figure, story, score }, rank, [best]) {
 }
 
 function show({ image, real, parses }) {
-  showInk(part("image"), image);
-  part("real").disabled = !real;
-  part("real").replaceChildren();
-  if (real) trace(part("real"), real.figure);
-  part("who").textContent = real?.who ?? "An image does not record its strokes";
-  part("parses").replaceChildren(...parses.map(card));
+  showInk(byId("image"), image);
+  byId("real").disabled = !real;
+  byId("real").replaceChildren();
+  if (real) trace(byId("real"), real.figure);
+  byId("who").textContent = real?.who ?? "An image does not record its strokes";
+  byId("parses").replaceChildren(...parses.map(card));
 }
 
 function explain({ dataset }, body, { scroll = true } = {}) {
   const work = async () => waiting.job(await postJSON(dataset.url, body));
   waiting.run("Taking it apart…", work, (explanation) => {
     show(explanation);
-    if (scroll) part("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
+    if (scroll) byId("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
   });
 }
 
-part("submit").addEventListener("click", () => explain(part("submit"), pad.payload()));
-part("stranger")?.addEventListener("click", () => explain(part("stranger"), {}));
-part("upload").addEventListener("change", async ({ target }) => {
+byId("submit").addEventListener("click", () => explain(byId("submit"), pad.payload()));
+byId("stranger")?.addEventListener("click", () => explain(byId("stranger"), {}));
+byId("upload").addEventListener("change", async ({ target }) => {
   if (target.files.length) explain(target, await imageForm(target));
 });
 showButton();
-if (part("stranger")) explain(part("stranger"), {}, { scroll: false });
+if (byId("stranger")) explain(byId("stranger"), {}, { scroll: false });

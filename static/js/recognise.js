@@ -1,3 +1,4 @@
+import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
@@ -12,16 +13,15 @@ const ADVICE = [
   "Teach it more, or draw one again and ask. Tap a sign to remove it.",
 ];
 
-const part = (id) => document.getElementById(id);
-const { url, prepare } = part("recognise").dataset;
-const slots = [...part("classes").children];
+const { url, prepare } = byId("recognise").dataset;
+const slots = [...byId("classes").children];
 const signs = JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
-const waiting = new Waiting(part("recognise"));
+const waiting = new Waiting(byId("recognise"));
 const pad = new Pad(document, { keep: "recognise", onchange: showButtons });
 
 function showButtons() {
-  part("add").disabled = pad.isEmpty || signs.length === slots.length;
-  part("ask").disabled = pad.isEmpty || signs.length < 2;
+  byId("add").disabled = pad.isEmpty || signs.length === slots.length;
+  byId("ask").disabled = pad.isEmpty || signs.length < 2;
 }
 
 function percent(share) {
@@ -30,7 +30,7 @@ function percent(share) {
 }
 
 function thumbnail(index, answer) {
-  const button = part("sign").content.firstElementChild.cloneNode(true);
+  const button = byId("sign").content.firstElementChild.cloneNode(true);
   const label = answer?.familiar ? `${index + 1} · ${percent(answer.shares[index])}` : index + 1;
   paint(button.firstElementChild, signs[index].strokes);
   button.lastElementChild.textContent = label;
@@ -46,8 +46,8 @@ function thumbnail(index, answer) {
 function showSigns(answer) {
   sessionStorage.setItem(KEPT, JSON.stringify(signs));
   slots.forEach((slot, n) => slot.replaceChildren(...(signs[n] ? [thumbnail(n, answer)] : [])));
-  part("advice").textContent = ADVICE[Math.min(signs.length, ADVICE.length - 1)];
-  part("answer").hidden = !answer;
+  byId("advice").textContent = ADVICE[Math.min(signs.length, ADVICE.length - 1)];
+  byId("answer").hidden = !answer;
   showButtons();
 }
 
@@ -58,11 +58,11 @@ function verdict({ choice, shares, familiar }) {
 
 function show(answer) {
   showSigns(answer);
-  showInk(part("morph"), answer.morph);
-  part("verdict").textContent = verdict(answer);
-  part("reason").textContent =
+  showInk(byId("morph"), answer.morph);
+  byId("verdict").textContent = verdict(answer);
+  byId("reason").textContent =
     `The colours are the strokes it read in number ${answer.choice + 1}, bending to fit your new drawing.`;
-  part("answer").scrollIntoView({ block: "nearest" });
+  byId("answer").scrollIntoView({ block: "nearest" });
 }
 
 function ask() {
@@ -81,7 +81,7 @@ function teach() {
   showSigns();
 }
 
-part("add").addEventListener("click", teach);
-part("ask").addEventListener("click", ask);
+byId("add").addEventListener("click", teach);
+byId("ask").addEventListener("click", ask);
 pad.surface.addEventListener("pointerdown", () => postJSON(prepare, {}).catch(() => {}), { once: true });
 showSigns();

@@ -1,10 +1,11 @@
+import { byId } from "./lib/dom.js";
 import { DrawingGame } from "./lib/drawing-game.js";
 import { oneAtATime, Socket } from "./lib/socket.js";
 
 const SEND_MS = 80;
 const MOST_POINTS = 400;
 
-const submit = document.getElementById("submit");
+const submit = byId("submit");
 const sendPen = oneAtATime(() => socket.send({ type: "pen", strokes: sketch() }), SEND_MS);
 const game = new DrawingGame({ keep: `room.${location.pathname}`, onpen: sendPen });
 const socket = new Socket(submit.dataset.socket, { onopen: sendPen });

@@ -1,11 +1,12 @@
 // The study pages of the admin: progress while stimuli are made or an upload is checked.
 
+import { byId } from "./lib/dom.js";
 import { getJSON } from "./lib/http.js";
 import { follow } from "./lib/socket.js";
 
 const PAUSE_MS = 500;
 
-const building = document.getElementById("building");
+const building = byId("building");
 
 async function showProgress() {
   const state = await getJSON(building.dataset.status);

@@ -1,3 +1,4 @@
+import { byId } from "./lib/dom.js";
 import { getJSON, postJSON } from "./lib/http.js";
 import { paint } from "./lib/pen.js";
 import { showInk, write } from "./lib/player.js";
@@ -6,9 +7,8 @@ import { follow, Socket } from "./lib/socket.js";
 const IDLE_MS = 60_000; // a pen that rests this long leaves the wall
 const PAUSE_MS = 300;
 
-const part = (id) => document.getElementById(id);
-const fromTemplate = (id) => part(id).content.firstElementChild.cloneNode(true);
-const addresses = JSON.parse(part("addresses").textContent);
+const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
+const addresses = JSON.parse(byId("addresses").textContent);
 const pens = new Map();
 const mutedPens = new Set();
 const tiles = new Map();
@@ -16,12 +16,12 @@ let isOpen = true;
 
 function host(action, sample) {
   postJSON(addresses.host, { action, sample }).catch(({ message }) => {
-    part("error").textContent = message;
+    byId("error").textContent = message;
   });
 }
 
 function showWhetherBare() {
-  part("bare").hidden = pens.size + tiles.size > 0;
+  byId("bare").hidden = pens.size + tiles.size > 0;
 }
 
 function liftPen(pen) {
@@ -32,7 +32,7 @@ function liftPen(pen) {
 }
 
 function addPen(pen) {
-  const element = part("pens").appendChild(fromTemplate("pen"));
+  const element = byId("pens").appendChild(fromTemplate("pen"));
   element.querySelector("button")?.addEventListener("click", () => {
     mutedPens.add(pen);
     liftPen(pen);
@@ -78,15 +78,15 @@ async function refresh() {
   }
   // Moving a tile that is already in place would take the keyboard's focus from it.
   hung.forEach((element, n) => {
-    const there = part("tiles").children[n] ?? null;
-    if (there !== element) part("tiles").insertBefore(element, there);
+    const there = byId("tiles").children[n] ?? null;
+    if (there !== element) byId("tiles").insertBefore(element, there);
   });
   isOpen = state.open;
-  part("closed").hidden = isOpen;
-  part("door")?.replaceChildren(isOpen ? "Close the room" : "Open it again");
+  byId("closed").hidden = isOpen;
+  byId("door")?.replaceChildren(isOpen ? "Close the room" : "Open it again");
   showWhetherBare();
 }
 
-part("door")?.addEventListener("click", () => host(isOpen ? "close" : "open"));
+byId("door")?.addEventListener("click", () => host(isOpen ? "close" : "open"));
 new Socket(addresses.pens, { onmessage: showPen });
 follow(addresses.changes, refresh, { pause: PAUSE_MS });

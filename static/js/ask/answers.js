@@ -1,22 +1,21 @@
 // Shows what each network said, and the steps of those that have them.
 
+import { byId } from "../lib/dom.js";
 import { circle } from "./stage.js";
 
 const HALO = 14; // px of the scene
-
-const part = (id) => document.getElementById(id);
 
 export function element(tag, textContent, className = "") {
   return Object.assign(document.createElement(tag), { textContent, className });
 }
 
 export function hideAnswers() {
-  part("answers").hidden = part("reasoning").hidden = true;
+  byId("answers").hidden = byId("reasoning").hidden = true;
 }
 
 export function showAnswers(question, picture, hearing) {
-  const [label, truth] = part("truth").children;
-  part("asked").textContent = question;
+  const [label, truth] = byId("truth").children;
+  byId("asked").textContent = question;
   label.textContent = hearing.is_read ? "The truth, as the program generator read the question" : "The truth";
   truth.replaceChildren(hearing.truth ? element("b", hearing.truth) : element("span", hearing.trouble, "small"));
   for (const reply of hearing.replies) {
@@ -24,9 +23,9 @@ export function showAnswers(question, picture, hearing) {
     showSteps(reply, picture);
   }
   const nodes = hearing.program?.map((node) => `  ${JSON.stringify(node)}`) ?? [];
-  part("program").hidden = !nodes.length;
-  part("program").lastElementChild.textContent = `[\n${nodes.join(",\n")}\n]`;
-  part("answers").hidden = part("reasoning").hidden = false;
+  byId("program").hidden = !nodes.length;
+  byId("program").lastElementChild.textContent = `[\n${nodes.join(",\n")}\n]`;
+  byId("answers").hidden = byId("reasoning").hidden = false;
 }
 
 function showReply({ model, answer, milliseconds }, truth) {

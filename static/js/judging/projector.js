@@ -1,12 +1,13 @@
 // Keeps the class's slide up to date, and sends the teacher's moves.
 
+import { byId } from "../lib/dom.js";
 import { getJSON, postJSON } from "../lib/http.js";
 import { follow } from "../lib/socket.js";
 
 const REFRESH_MS = 1000;
 
-const slide = document.getElementById("slide");
-const problem = document.getElementById("problem");
+const slide = byId("slide");
+const problem = byId("problem");
 let shown = "";
 let isPressed = false;
 

@@ -1,5 +1,6 @@
 // Plays any study or game: shows the screen that the server sends, and posts what is done on it.
 
+import { byId } from "../lib/dom.js";
 import { postJSON } from "../lib/http.js";
 import { enableCopy } from "../lib/sharing.js";
 import { follow } from "../lib/socket.js";
@@ -11,8 +12,8 @@ const SCREENS = { drawing: DrawingScreen, trials: TrialScreen };
 const REFRESH_MS = 1000;
 const RETRY_MS = 3000;
 
-const root = document.getElementById("screen");
-const problem = document.getElementById("problem");
+const root = byId("screen");
+const problem = byId("problem");
 
 let home; // the participant's own address
 let outbox;

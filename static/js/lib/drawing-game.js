@@ -1,5 +1,6 @@
 // A pad, a button that sends it, and the machine's reply: on the Draw page, and in a room.
 
+import { byId } from "./dom.js";
 import { postJSON } from "./http.js";
 import { Pad } from "./pad.js";
 import { prefersStill } from "./player.js";
@@ -7,8 +8,8 @@ import { ReplyPanel } from "./reply.js";
 
 export class DrawingGame {
   constructor(padOptions) {
-    this.refusal = document.getElementById("refusal");
-    this.panel = new ReplyPanel(document.getElementById("reply"));
+    this.refusal = byId("refusal");
+    this.panel = new ReplyPanel(byId("reply"));
     this.pad = new Pad(document, { ...padOptions, onchange: () => this.refusal.replaceChildren() });
   }
 

@@ -1,5 +1,7 @@
 // Talks to the server, and keeps trying while it is out of reach.
 
+import { byId } from "./dom.js";
+
 const AWAY = new Set([502, 503, 504]);
 const TIMEOUT_MS = 20_000;
 const UPLOAD_TIMEOUT_MS = 120_000;
@@ -36,7 +38,7 @@ function csrfToken() {
 async function request(url, options, timeout = TIMEOUT_MS) {
   for (let failures = 0; ; failures++) {
     const reply = await attempt(url, options, timeout);
-    document.getElementById("offline").hidden = reply !== null || failures < 1;
+    byId("offline").hidden = reply !== null || failures < 1;
     if (reply) return parse(reply);
     await sleep(backoff(failures));
   }

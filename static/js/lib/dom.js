@@ -1,0 +1,3 @@
+// Finds the page's elements.
+
+export const byId = (id) => document.getElementById(id);
