@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from itertools import count
 
 from django.db import close_old_connections
@@ -16,6 +17,18 @@ from generation import registry
 from generation.jobs import jobs, worker
 from turing.celery import make_app
 
+JOB_MODULES = (
+    "generation.tasks.ask",
+    "generation.tasks.draw",
+    "generation.tasks.invent",
+    "generation.tasks.parses",
+    "generation.tasks.recognise",
+    "generation.tasks.watch",
+    "judging.results.machine_judge",
+    "judging.results.pen_jobs",
+    "judging.studies.build",
+    "judging.studies.games",
+)
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
 SWEEPS_BETWEEN_TIDYING = 1800
 SWITCH_INTERVAL = 0.001  # s; a page regains the GIL from a job this soon, after each read or write
@@ -28,6 +41,8 @@ def running(queues: list[str]) -> Iterator[None]:
     """Work on `queues` until Ctrl-C or SIGTERM, then hand back what is unfinished and exit."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(SWITCH_INTERVAL)
+    for module in JOB_MODULES:  # importing one registers its jobs
+        import_module(module)
     for queue in queues:
         threading.Thread(target=_work, args=[queue], name=queue, daemon=True).start()
     if queues:

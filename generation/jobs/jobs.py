@@ -45,12 +45,9 @@ Outcome = dict[str, Any] | Again | None
 class Kind:
     """A function that workers run. It takes the Job, then the JSON arguments given to `submit`."""
 
-    function: Callable[..., Outcome]
+    name: str
     queue: str
-
-    @property
-    def name(self) -> str:
-        return f"{self.function.__module__}:{self.function.__name__}"
+    function: Callable[..., Outcome]
 
     def submit(self, *, topic: str = "", key: str = "", **arguments: Any) -> Job:
         """Queue a job, or return the unfinished one that has the same `key`."""
@@ -68,9 +65,23 @@ class Kind:
         return unfinished
 
 
-def job(queue: str) -> Callable[[Callable[..., Outcome]], Kind]:
-    """Make a module-level function a kind of job: LIVE if someone is watching, or else BULK."""
-    return partial(Kind, queue=queue)
+KINDS: dict[str, Kind] = {}
+
+
+def job(name: str, queue: str) -> Callable[[Callable[..., Outcome]], Kind]:
+    """Make a function a kind of job: LIVE if someone is watching, or else BULK.
+
+    Rows store the name and the arguments, so changing either takes a migration. The function may
+    move freely among `turing.workers.JOB_MODULES`.
+    """
+
+    def register(function: Callable[..., Outcome]) -> Kind:
+        if name in KINDS:
+            raise ValueError(f"Two kinds of job are named {name!r}.")
+        KINDS[name] = Kind(name, queue, function)
+        return KINDS[name]
+
+    return register
 
 
 def progress(job: Job) -> Progress:

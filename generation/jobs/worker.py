@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from datetime import timedelta
-from pkgutil import resolve_name
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -96,7 +95,7 @@ def _attempt(job: Job) -> dict[str, Any]:
     """Run the job, and return what its row should then say."""
     began = time.monotonic()
     try:
-        outcome = resolve_name(job.kind).function(job, **job.arguments)
+        outcome = jobs.KINDS[job.kind].function(job, **job.arguments)
     except InputError as error:
         log.info("%s refused: %s", job, error)
         return _failed(str(error))

@@ -7,7 +7,7 @@ UNFINISHED = ["queued", "running"]
 
 
 class Job(models.Model):
-    """Work for a worker. This row is the truth about it; `generation.jobs.jobs` changes it."""
+    """Work for a worker. Its state lives in this row, which `generation.jobs` changes."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -19,7 +19,7 @@ class Job(models.Model):
         LIVE = "live"
         BULK = "bulk"
 
-    kind = models.CharField(max_length=200, help_text="The function, as module:name.")
+    kind = models.CharField(max_length=200, help_text="The name given to `jobs.job`.")
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=4, choices=Queue)
     key = models.CharField(max_length=200, blank=True, db_index=True)
@@ -47,7 +47,7 @@ class Job(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.kind.rpartition(':')[2]} {self.pk}"
+        return f"{self.kind} {self.pk}"
 
     @property
     def news(self) -> str:

@@ -14,13 +14,13 @@ from generation.scenes.scene import Scene
 from generation.scenes.world import LEFT_OUT
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("ask.scene", jobs.LIVE)
 def draw_scene(job: Job, seed: int) -> dict[str, Any]:
     rng = np.random.default_rng(seed)
     return shown(arranging.random_scene(rng), rng)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("ask.answer", jobs.LIVE)
 def answer(job: Job, scene: dict[str, Any], question: str, program: list[str]) -> dict[str, Any]:
     from generation.scenes.asking import ask  # needs torch
 

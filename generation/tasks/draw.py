@@ -42,7 +42,7 @@ class Reply:
         return make_reply.submit(key=key, character=character, model=model, take=take)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("draw.reply", jobs.LIVE)
 def make_reply(job: Job, character: int, model: str, take: int) -> None:
     if not (sample := Sample.objects.filter(pk=character).first()):
         return

@@ -33,7 +33,7 @@ def check(letters: list[Drawing]) -> None:
             raise InputError(f"Letter {number} has far more ink than a letter does. Remove it.")
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("invent.characters", jobs.LIVE)
 def invent(job: Job, letters: list[int], alphabet: str, model: str, seed: int) -> dict[str, Any]:
     """The result lists samples: the examples, if they came from Omniglot, and the inventions."""
     rng, generator = np.random.default_rng(seed), registry.load(model, "invent")

@@ -18,14 +18,14 @@ from generation.tasks.watch import from_omniglot
 NO_DATA = "This site has no pen data from Omniglot. Draw or upload a character."
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("parse.sample", jobs.LIVE)
 def explain_sample(job: Job, sample: int) -> dict[str, Any]:
     if not (found := Sample.objects.filter(pk=sample).first()):
         raise InputError("That drawing has been deleted.")
     return _explanation(centred(found.ink), "You")
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("parse.omniglot", jobs.LIVE)
 def explain_stranger(job: Job, seed: int) -> dict[str, Any]:
     if not (writer := from_omniglot(np.random.default_rng(seed))):
         raise InputError(NO_DATA)

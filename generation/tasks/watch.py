@@ -29,7 +29,7 @@ class Writer:
     who: str
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("watch.write", jobs.LIVE)
 def write_beside(job: Job, visitor: str, own: bool, seed: int) -> dict[str, Any]:
     rng = np.random.default_rng(seed)
     writer = (None if own else _stranger(rng)) or _oneself(UUID(visitor), rng)

@@ -66,7 +66,7 @@ def pending(study: Study) -> dict[str, Job]:
     return {names[key]: job for key, job in latest.items() if job.state in states}
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("results.machine_judge", jobs.BULK)
 def examine_condition(job: Job, condition: int) -> None:
     """The finding is saved first, and each control as it comes."""
     from judging.machine import judge, report

@@ -53,12 +53,12 @@ def _latest(work: jobs.Kind, key: str, **arguments: Any) -> Job:
     return work.submit(topic=TOPIC, key=key, **arguments)
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("pen_law.people", jobs.BULK)
 def people(job: Job) -> dict[str, Any]:
     return _law_in(_omniglot(PEOPLE_DRAWINGS))
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("pen_law.generator", jobs.BULK)
 def generator(job: Job, name: str) -> dict[str, Any]:
     model, targets, rng = registry.load(name), _omniglot(TARGETS), np.random.default_rng(0)
     if "exemplars" in registry.find(name).abilities:
@@ -66,7 +66,7 @@ def generator(job: Job, name: str) -> dict[str, Any]:
     return _law_in(model.invent(targets[:10], TARGETS, rng))
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("pen_law.pointer", jobs.BULK)
 def pointer(job: Job, pk: int, kind: str) -> dict[str, Any]:
     samples = _drawn(pk).filter(pointer=kind).order_by("-pk")[:MAX_DRAWINGS]
     return _law_in([sample.ink for sample in samples])

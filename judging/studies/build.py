@@ -55,7 +55,7 @@ def move(study: Study, before: str, after: str) -> bool:
     return True
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("study.plan", jobs.BULK)
 def plan_study(job: Job, study: int) -> None:
     """Check that every condition can be made, and then share out the work."""
     found = Study.objects.filter(pk=study, phase=Phase.BUILDING).first()
@@ -74,7 +74,7 @@ def plan_study(job: Job, study: int) -> None:
         _finish_if_complete(found)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("study.prompts", jobs.LIVE)
 def invent_subjects(job: Job, study: int) -> None:
     """Give a game characters to copy, which takes no data."""
     if found := Study.objects.filter(pk=study, phase=Phase.DRAFT).first():
@@ -83,12 +83,12 @@ def invent_subjects(job: Job, study: int) -> None:
             move(found, Phase.DRAFT, Phase.DRAWING)
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("study.items", jobs.BULK)
 def make_in_background(job: Job, condition: int, shard: int = 0, shards: int = 1) -> jobs.Outcome:
     return _make_chunk(condition, shard, shards)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("game.items", jobs.LIVE)
 def make_while_watched(job: Job, condition: int) -> jobs.Outcome:
     return _make_chunk(condition, 0, 1)
 

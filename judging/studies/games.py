@@ -54,7 +54,7 @@ def can_demonstrate(preset: presets.Preset) -> bool:
     return preset.needs is None or bool(public_data.present(preset.needs))
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("game.demonstration", jobs.BULK)
 def prepare_demonstration(job: Job) -> None:
     """At each start, once the data is here: so that the first visitor finds trials waiting."""
     with suppress(MissingDataError):
@@ -107,7 +107,7 @@ def reveal(study: Study) -> None:
         guess_duel.submit(topic=study.results_topic, study=study.pk)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("game.guess", jobs.LIVE)
 def guess_duel(job: Job, study: int) -> None:
     """The machine judge takes its turn, as a participant, and says why."""
     from judging.machine.guessing import guess

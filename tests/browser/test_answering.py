@@ -16,7 +16,7 @@ from generation.ink import svg
 from judging import studies
 from judging.design import Design
 from tests.judging.playing import plain_study
-from tests.letters import letter
+from tests.support.letters import letter
 
 made = {"plain": plain_study(codes={"done": "THANKS"})}
 made["blocks"] = plain_study(trials=7, feedback_every=5)

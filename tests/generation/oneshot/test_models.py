@@ -98,7 +98,7 @@ def test_best_knows_a_stranger_from_a_match(rng):
 
 def test_the_baseline_and_bpl_classify_without_torch():
     code = (
-        "import sys; from generation import registry; from tests.letters import letter\n"
+        "import sys; from generation import registry; from tests.support.letters import letter\n"
         "for name in 'hausdorff', 'bpl': registry.load(name).classify(letter(), [[letter()]])\n"
         "print({'torch', 'django'} & set(sys.modules))"
     )

@@ -1,6 +1,7 @@
 import threading
 from collections import Counter
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.db import OperationalError, connection, transaction
@@ -11,25 +12,26 @@ from generation.jobs import jobs, worker
 from generation.models import Job
 from generation.web.refusals import BusyError
 from tests.support.visitors import run_jobs
+from turing.workers import JOB_MODULES
 
 pytestmark = pytest.mark.django_db
 ran = []
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("test.note", jobs.LIVE)
 def note(job, word):
     ran.append(word)
     return {"word": word}
 
 
-@jobs.job(jobs.BULK)
+@jobs.job("test.chunked", jobs.BULK)
 def chunked(job, word, chunks):
     ran.append(word)
     jobs.progress(job)(job.done + 1, chunks)
     return jobs.AGAIN if job.done + 1 < chunks else None
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("test.failing", jobs.LIVE)
 def failing(job, error):
     errors = {"input": InputError, "bug": KeyError, "database": OperationalError}
     raise errors[error]("the cause")
@@ -108,7 +110,7 @@ def test_a_job_that_keeps_killing_its_worker_is_given_up_until_retried():
     assert fresh(job).state == "done"
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("test.outlasting", jobs.LIVE)
 def outlasting(job, alive):
     if not alive:
         worker._claims.clear()
@@ -129,7 +131,7 @@ def test_a_worker_that_was_presumed_dead_cannot_finish_its_successors_job():
     assert (fresh(job).state, fresh(job).claim) == ("running", ran[0].claim)
 
 
-@jobs.job(jobs.LIVE)
+@jobs.job("test.interrupted", jobs.LIVE)
 def interrupted(job):
     worker.hand_back()
 
@@ -183,3 +185,15 @@ def test_racing_workers_run_each_job_once():
         for each in workers:
             step(each)
     assert Counter(ran) == Counter(range(40))
+
+
+def test_a_name_cannot_be_taken_twice():
+    with pytest.raises(ValueError, match="Two kinds of job are named"):
+        jobs.job(note.name, jobs.BULK)(print)
+
+
+def test_workers_import_every_module_that_declares_a_job():
+    root = Path(__file__).parents[2]
+    sources = [file for app in ("generation", "judging") for file in (root / app).rglob("*.py")]
+    declaring = [file.relative_to(root) for file in sources if "@jobs.job(" in file.read_text()]
+    assert {".".join(file.with_suffix("").parts) for file in declaring} == set(JOB_MODULES)
