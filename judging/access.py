@@ -6,18 +6,22 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from judging import presets
+from judging import kinds, presets
 from judging.models import Study
-
-SHARED = (Study.Kind.DEMO, Study.Kind.PRACTICE)  # the site's own, which have no owner
 
 
 def owned(request: HttpRequest) -> QuerySet[Study]:
-    """The studies and collections that the researcher may set up and download."""
+    """The studies and collections that the researcher owns, and may download."""
     return Study.objects.filter(owner=cast(User, request.user))
+
+
+def managed(request: HttpRequest) -> QuerySet[Study]:
+    """Those that are set up in the admin. A class is run from its own page."""
+    return owned(request).filter(kind__in=kinds.where(lambda rules: rules.is_managed))
 
 
 def readable(request: HttpRequest) -> QuerySet[Study]:
     """The Turing tests whose results the researcher may read."""
-    visible = Q(pk__in=owned(request)) | Q(owner=None, kind__in=SHARED)
-    return Study.objects.filter(visible, preset__in=presets.TESTS)
+    shared = kinds.where(lambda rules: rules.is_shared_with_staff)
+    visible = Q(pk__in=owned(request)) | Q(owner=None, kind__in=shared)
+    return Study.objects.filter(visible, preset__in=presets.turing_tests())

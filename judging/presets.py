@@ -3,22 +3,124 @@
 Trial counts, layouts and ID levels are those of Lake, Salakhutdinov and Tenenbaum (2015).
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import Literal
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
 
 from generation import registry
+from generation.ink import stimuli_2015
 from generation.ink.errors import InputError
-from generation.ink.public_data import STIMULI, Source
-from generation.ink.stimuli_2015 import FOLDERS, Test
-from generation.ink.stimuli_2015 import PEOPLE as ORIGINAL_PEOPLE
+from generation.ink.picture import Ink
+from generation.ink.public_data import RUNS, STIMULI, Source
 from judging import default_texts
-from judging.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design
+from judging.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People
 
 ORIGINAL_BLANK_MS = 200
 ORIGINAL_SECONDS_TO_INVENT = 3
 GAME_TRIALS = 10
+OWN_MODEL_ITEMS = 200
+NO_PROMPT = "free"  # the one subject of a test without prompts
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a trial's options are shown."""
+
+    name: str  # the stylesheet's class is this and "-layout"
+    has_two_sides: bool = False
+    plays_movies: bool = False
+
+
+PAIR = Layout("pair", has_two_sides=True)
+MOVIES = Layout("movies", has_two_sides=True, plays_movies=True)
+MANY = Layout("many")
+WORDS = Layout("words")
+
+
+class ItemSource(Enum):
+    """What a test's items are made from. `items.makers` has the function for each."""
+
+    DRAWINGS = auto()
+    CLASSIFICATION_RUNS = auto()
+    SCENES = auto()
+
+
+Drawn = tuple[Sequence[Ink], str]  # a model's drawings, and its version
+
+
+@dataclass(frozen=True, kw_only=True)
+class Activity:
+    """What people and models do with a prompt."""
+
+    ability: registry.Ability
+    draw: Callable[[str, Sequence[Ink], int, np.random.Generator], Drawn]
+    people_sources: tuple[People, ...]  # the data sets in which people did it
+    unseen_people: People  # for a researcher's model, which may know the background alphabets
+    collection_people: People  # where a collection takes its prompts from
+    collection_prompts: int  # for each drawer
+    drawer_fills_side: bool  # one person draws all of a side's cells, and not one of them
+
+
+def _copy(name: str, shown: Sequence[Ink], count: int, rng: np.random.Generator) -> Drawn:
+    model = registry.load(name, "exemplars")
+    return model.exemplars(shown[0], count, rng), model.version
+
+
+def _invent(name: str, shown: Sequence[Ink], count: int, rng: np.random.Generator) -> Drawn:
+    model = registry.load(name, "invent")
+    return model.invent(shown, count, rng), model.version
+
+
+COPYING = Activity(
+    ability="exemplars",
+    draw=_copy,
+    people_sources=("omniglot", "omniglot-background", "2015", "2015-images"),
+    unseen_people="omniglot",
+    collection_people="2015",
+    collection_prompts=25,
+    drawer_fills_side=False,
+)
+
+INVENTING = Activity(
+    ability="invent",
+    draw=_invent,
+    people_sources=("2015-images",),
+    unseen_people="2015-images",
+    collection_people="2015-images",
+    collection_prompts=10,
+    drawer_fills_side=True,
+)
+
+
+class Labels(NamedTuple):
+    """What one of the 2015 stimuli is called, and how it is grouped with the others."""
+
+    name: str
+    cluster: str
+    subject: str
+
+
+def _target_labels(number: int) -> Labels | None:
+    if number == stimuli_2015.LEFT_OUT_TARGET:
+        return None
+    panel = (number - 1) // stimuli_2015.PANEL_TARGETS + 1
+    return Labels(f"target{number}", f"panel{panel}", f"target{number}")
+
+
+def _movie_labels(number: int) -> Labels:
+    return Labels(f"movie{number}", f"movie{number}", f"movie{number}")
+
+
+def _alphabet_labels(number: int) -> Labels:
+    alphabet = f"alphabet{stimuli_2015.alphabet_of(number)}"
+    return Labels(f"{alphabet}-grid{number}", alphabet, alphabet)
+
+
+def _grid_labels(number: int) -> Labels:
+    return Labels(f"grid{number}", f"grid{number}", NO_PROMPT)
 
 
 @dataclass(frozen=True)
@@ -30,31 +132,46 @@ class Preset:
     question: str
     instructions: str
     trials: int = GAME_TRIALS
-    layout: Literal["pair", "movies", "many", "words"] = "pair"
+    layout: Layout = PAIR
     chance: float = 0.5
     shuffled: bool = True  # False where the options have an order of their own, as numbers do
     explains: bool = False  # whether its game shows the truth and the explanation after each trial
     links: tuple[tuple[str, str], ...] = ()  # a label and a path, offered with the score
     needs: Source | None = STIMULI  # the public data that its demonstration is made from
-    # "module:function". Given a Condition, it maps each item's name to a function that saves it.
-    makers: str = "judging.items.turing:makers"
+    item_source: ItemSource = ItemSource.DRAWINGS
+    right_label: str = "The answer"  # under the right option, once the truth is shown
+    wrong_label: str = ""
+
+    def demonstration_design(self, game: Design) -> Design:
+        """The design of its public game, from that of every game."""
+        people = Arm(name="People", machine="none")
+        return game.but(trials=self.trials, conditions=[people], feedback_every=int(self.explains))
+
+    def check(self, design: Design) -> None:
+        """Raise InputError if the test cannot be run with this design."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TuringTest(Preset):
     """A test in which judges pick the machine's work from beside a person's."""
 
-    ability: registry.Ability
+    activity: Activity
     cells: int
-    people: str
+    people: People
     task: str  # what a drawer is asked to do
-    stimuli: Test  # its name among the 2015 stimuli
+    stimuli: stimuli_2015.Test  # its name among the 2015 stimuli
+    label_stimulus: Callable[[int], Labels | None]  # by number; None leaves that stimulus out
     levels: Mapping[str, float]  # the paper's ID levels, for BPL and for each lesion
+    has_one_2015_panel: bool = False  # only `cells` people drew each 2015 prompt
+    clusters_by_subject: bool = False  # collected items; else they cluster by drawer or panel
+    seconds_to_draw: float | None = None
+    right_label: str = "Machine"
+    wrong_label: str = "Person"
 
     @property
     def originals(self) -> dict[str, str]:
         """The 2015 machine's stimuli, each with a label."""
-        found = [source for source in FOLDERS[self.stimuli] if source != ORIGINAL_PEOPLE]
+        found = [s for s in stimuli_2015.FOLDERS[self.stimuli] if s != stimuli_2015.PEOPLE]
         return {ORIGINAL + s: f"2015 {s.replace('-', ' ').replace('bpl', 'BPL')}" for s in found}
 
     @property
@@ -70,7 +187,7 @@ class TuringTest(Preset):
     def machines(self) -> dict[str, str]:
         """What can stand opposite the people, each with a label."""
         return {
-            **{entry.name: entry.summary for entry in registry.entries(self.ability)},
+            **{entry.name: entry.summary for entry in registry.entries(self.activity.ability)},
             **self.originals,
             UPLOAD: "Your own model's outputs",
             PEOPLE: "Other people (control)",
@@ -86,10 +203,10 @@ class TuringTest(Preset):
                 "trials": self.trials,
                 "consent": default_texts.JUDGE_CONSENT,
                 "instructions": self.instructions,
-                "quiz": default_texts.quiz(self.layout == "movies"),
+                "quiz": default_texts.quiz(self.layout.plays_movies),
                 "survey": default_texts.SURVEY,
                 # Judges make up their minds while the movies play, and may answer at once.
-                "exclusions": {"min_median_ms": None} if self.layout == "movies" else {},
+                "exclusions": {"min_median_ms": None} if self.layout.plays_movies else {},
             }
         )
 
@@ -100,18 +217,48 @@ class TuringTest(Preset):
             conditions=arms, people="2015-images", items=self.trials, blank_ms=ORIGINAL_BLANK_MS
         )
 
+    def own_model_design(self) -> Design:
+        """The paper's protocol, against outputs that the researcher uploads."""
+        arms, people = [Arm(name="My model", machine=UPLOAD)], self.activity.unseen_people
+        return self.design().but(conditions=arms, people=people, items=OWN_MODEL_ITEMS)
+
     def collection_design(self) -> Design:
         """For collecting the people's side of this test."""
         return Design(
-            people="2015-images" if self.ability == "invent" else "2015",
+            people=self.activity.collection_people,
             items=25,
-            prompts=25 if self.ability == "exemplars" else 10,
-            copies=1 if self.ability == "exemplars" else self.cells,
-            seconds_to_draw=ORIGINAL_SECONDS_TO_INVENT if self is ALPHABET else None,
+            prompts=self.activity.collection_prompts,
+            copies=self.cells if self.activity.drawer_fills_side else 1,
+            seconds_to_draw=self.seconds_to_draw,
             judges=18,
             consent=default_texts.DRAWER_CONSENT,
             instructions=f"{self.task} Draw as you naturally would.",
         )
+
+    def demonstration_design(self, game: Design) -> Design:
+        return game.but(people=self.people, cells=self.cells)
+
+    def check(self, design: Design) -> None:
+        for arm in design.conditions:
+            self._check_machine(design, arm.machine)
+
+    def _check_machine(self, design: Design, machine: str) -> None:
+        if machine not in self.machines:
+            raise InputError(f"{machine!r} cannot draw for the test “{self.title}”.")
+        if self.layout.plays_movies and design.cells != 1:
+            raise InputError("A movie shows one drawing on each side.")
+        matches_originals = design.people == "2015-images" and design.cells == self.cells
+        if machine.startswith(ORIGINAL) and not matches_originals:
+            raise InputError(
+                "The 2015 machine's stimuli go with the 2015 people's images, "
+                f"{self.cells} to a side."
+            )
+        has_one_panel = self.has_one_2015_panel and design.people.startswith("2015")
+        if machine == PEOPLE and has_one_panel and 2 * design.cells > self.cells:
+            raise InputError(
+                f"The control needs {2 * design.cells} people for each character, and the 2015 set "
+                f"has {self.cells}. Take the people from Omniglot, or show fewer drawings."
+            )
 
 
 EXEMPLARS = TuringTest(
@@ -121,10 +268,12 @@ EXEMPLARS = TuringTest(
     instructions=default_texts.EXEMPLARS,
     task="Copy the character.",
     trials=49,
-    ability="exemplars",
+    activity=COPYING,
     cells=9,
     people="2015",
     stimuli="exemplars",
+    label_stimulus=_target_labels,
+    has_one_2015_panel=True,
     levels={
         "bpl": 0.52,
         "no-token-learning": 0.80,
@@ -141,11 +290,12 @@ DYNAMIC = TuringTest(
     instructions=default_texts.DYNAMIC,
     task="Copy the character.",
     trials=50,
-    layout="movies",
-    ability="exemplars",
+    layout=MOVIES,
+    activity=COPYING,
     cells=1,
     people="2015",
     stimuli="movies",
+    label_stimulus=_movie_labels,
     levels={"bpl": 0.59, "random-order": 0.71},
 )
 
@@ -156,10 +306,13 @@ ALPHABET = TuringTest(
     instructions=default_texts.ALPHABET,
     task="Invent a new letter that could belong to this alphabet.",
     trials=90,
-    ability="invent",
+    activity=INVENTING,
     cells=4,
     people="2015-images",
     stimuli="alphabet",
+    label_stimulus=_alphabet_labels,
+    clusters_by_subject=True,
+    seconds_to_draw=ORIGINAL_SECONDS_TO_INVENT,
     levels={"bpl": 0.49, "no-type-learning": 0.69},
 )
 
@@ -170,29 +323,68 @@ UNCONSTRAINED = TuringTest(
     instructions=default_texts.UNCONSTRAINED,
     task="Invent a letter for a script that does not exist.",
     trials=50,
-    ability="invent",
+    activity=INVENTING,
     cells=4,
     people="2015-images",
     stimuli="unconstrained",
+    label_stimulus=_grid_labels,
     levels={"bpl": 0.51, "no-reuse": 0.57, "no-type-learning": 0.68, "one-spline": 0.64},
 )
 
-TESTS = {test.name: test for test in (EXEMPLARS, DYNAMIC, ALPHABET, UNCONSTRAINED)}
+ONE_SHOT = Preset(
+    name="one-shot",
+    title="Which one is it?",
+    question="Which of the twenty is the same character?",
+    instructions=(
+        "One person drew twenty characters of an alphabet, and another drew one of them again. "
+        "Pick the match.\n\nFour models have taken the same trials, and have never seen these "
+        "alphabets either."
+    ),
+    layout=MANY,
+    chance=1 / 20,
+    needs=RUNS,
+    item_source=ItemSource.CLASSIFICATION_RUNS,
+    explains=True,
+    links=(("Draw your own", "/which/"),),
+)
 
-# Presets that live with their own item makers, as "module:name".
-OTHERS: dict[str, str] = {
-    "questions": "judging.items.questions:PRESET",
-    "one-shot": "judging.items.one_shot:PRESET",
+QUESTIONS = Preset(
+    name="questions",
+    title="The question test",
+    question="Look, and answer",
+    instructions=(
+        "Each scene has three to six characters, small or large, in five colours. There are five "
+        "shapes: circle (o, ring), cross (x), zigzag (z), wedge (v, vee) and fork (ψ, trident, "
+        "psi).\n\nLeft, right, above and below compare the characters' centres, however far apart "
+        "they are. “The same colour as the cross” never includes that cross.\n\n"
+        "Six neural networks have answered the same questions."
+    ),
+    layout=WORDS,
+    shuffled=False,
+    chance=0.39,  # the mean of 1/7 for counts, 0.3 for queries and 1/2 for the other three kinds
+    needs=None,
+    item_source=ItemSource.SCENES,
+)
+
+PRESETS: dict[str, Preset] = {
+    preset.name: preset
+    for preset in (EXEMPLARS, DYNAMIC, ALPHABET, UNCONSTRAINED, ONE_SHOT, QUESTIONS)
 }
+
+
+def turing_tests() -> dict[str, TuringTest]:
+    """The presets that a researcher can make a study of, by name."""
+    return {name: test for name, test in PRESETS.items() if isinstance(test, TuringTest)}
 
 
 def find(name: str) -> Preset:
     """The preset called `name`."""
-    return resolve_name(OTHERS[name]) if name in OTHERS else find_test(name)
+    return PRESETS.get(name) or find_test(name)
 
 
 def find_test(name: str) -> TuringTest:
     """The Turing test called `name`."""
-    if name not in TESTS:
-        raise InputError(f"No test is called {name!r}. Choose from: {', '.join(TESTS)}.")
-    return TESTS[name]
+    tests = turing_tests()
+    if name not in tests:
+        raise InputError(f"No test is called {name!r}. Choose from: {', '.join(tests)}.")
+    return tests[name]

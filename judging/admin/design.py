@@ -27,19 +27,17 @@ COLLECTED = "collection:"  # before a collection's id, among the choices of peop
 LONGEST_NAME = Condition._meta.get_field("name").max_length
 CODES = tuple(Codes.model_fields)
 CODE_RULE = "A code is up to 32 letters and digits."
-SECTIONS = {
-    Study.Kind.STUDY: {
-        "What is compared": ("title", "people", "own_models", "machines", "items", "cells"),
-        "Trials": ("trials", "catch_trials", "feedback_every", "blank_ms", "movie_ms"),
-        "Analysis plan": ("judges", "margin", *Exclusions.model_fields),
-        "What participants read": ("consent", "instructions", "quiz", "survey"),
-        "Recruiting": (*CODES, "lapse_minutes"),
-    },
-    Study.Kind.COLLECTION: {
-        "What is drawn": ("title", "people", "items", "prompts", "copies", "seconds_to_draw"),
-        "What participants read": ("consent", "instructions", "quiz", "survey"),
-        "Recruiting": ("judges", *CODES, "lapse_minutes"),
-    },
+JUDGING_SECTIONS = {
+    "What is compared": ("title", "people", "own_models", "machines", "items", "cells"),
+    "Trials": ("trials", "catch_trials", "feedback_every", "blank_ms", "movie_ms"),
+    "Analysis plan": ("judges", "margin", *Exclusions.model_fields),
+    "What participants read": ("consent", "instructions", "quiz", "survey"),
+    "Recruiting": (*CODES, "lapse_minutes"),
+}
+COLLECTION_SECTIONS = {
+    "What is drawn": ("title", "people", "items", "prompts", "copies", "seconds_to_draw"),
+    "What participants read": ("consent", "instructions", "quiz", "survey"),
+    "Recruiting": ("judges", *CODES, "lapse_minutes"),
 }
 COLLECTION_LABELS = {"people": "Prompts from", "items": "Prompts in all", "judges": "Drawers"}
 
@@ -103,17 +101,18 @@ class DesignForm(Form):
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, initial=_initial(study))
         self.study, self.test = study, presets.find_test(study.preset)
-        unused = {"cells"} if self.test.layout == "movies" else {"movie_ms"}
+        unused = {"cells"} if self.test.layout.plays_movies else {"movie_ms"}
+        sections = JUDGING_SECTIONS if study.rules.has_trials else COLLECTION_SECTIONS
         self.layout = {
             heading: [name for name in names if name not in unused]
-            for heading, names in SECTIONS[Study.Kind(study.kind)].items()
+            for heading, names in sections.items()
         }
         self._offer("people", _people_choices(study, self.test))
         self._offer("machines", {k: v for k, v in self.test.machines.items() if k != UPLOAD})
         self.fields = {name: self.fields[name] for names in self.layout.values() for name in names}
         for name, field in self.fields.items():
             field.disabled = study.is_frozen
-            if study.kind == Study.Kind.COLLECTION and name in COLLECTION_LABELS:
+            if not study.rules.has_trials and name in COLLECTION_LABELS:
                 field.label, field.help_text = COLLECTION_LABELS[name], ""
 
     @property
@@ -149,7 +148,7 @@ class DesignForm(Form):
         if data["people"].startswith(COLLECTED):
             collection = int(data["people"].removeprefix(COLLECTED))
             changes |= {"people": "collection", "people_collection": collection}
-        if self.study.kind == Study.Kind.STUDY:
+        if self.study.rules.has_trials:
             changes["exclusions"] = {name: data[name] for name in Exclusions.model_fields}
             changes["conditions"] = self._arms()
         return self.study.plan.but(**changes)
@@ -193,13 +192,10 @@ def _initial(study: Study) -> dict[str, Any]:
 
 def _people_choices(study: Study, test: presets.TuringTest) -> dict[str, str]:
     """The data sets that have this test's drawings, and the researcher's own collections."""
-    keys = PEOPLE_SOURCES if test.ability == "exemplars" else ["2015-images"]
-    choices = {key: PEOPLE_SOURCES[key] for key in keys}
-    if study.kind == Study.Kind.COLLECTION:
+    choices: dict[str, str] = {key: PEOPLE_SOURCES[key] for key in test.activity.people_sources}
+    if not study.rules.has_trials:
         return choices
-    copied = [name for name, other in presets.TESTS.items() if other.task == test.task]
-    collected = Study.objects.filter(
-        owner=study.owner, kind=Study.Kind.COLLECTION, preset__in=copied
-    )
+    alike = [name for name, other in presets.turing_tests().items() if other.task == test.task]
+    collected = lifecycle.collections().filter(owner=study.owner, preset__in=alike)
     pairs = collected.exclude(collection=None).values_list("collection", "title")
     return choices | {f"{COLLECTED}{pk}": f"Your collection “{title}”" for pk, title in pairs}

@@ -27,15 +27,10 @@ STUDY_PAGES: dict[str, View] = {
 }
 
 
-def managed(request: HttpRequest) -> QuerySet[Study]:
-    """A class is run from its own page, and so is not here."""
-    return access.owned(request).filter(kind__in=[Study.Kind.STUDY, Study.Kind.COLLECTION])
-
-
 def _with_own_study(view: View) -> View:
     @wraps(view)
     def found(request: HttpRequest, pk: int) -> HttpResponse:
-        return view(request, get_object_or_404(managed(request), pk=pk))
+        return view(request, get_object_or_404(access.managed(request), pk=pk))
 
     return found
 
@@ -52,7 +47,11 @@ class StudyAdmin(ResearchersAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         done = Q(participants__stage=Participant.Stage.DONE, participants__is_preview=False)
-        return managed(request).annotate(done=Count("participants", filter=done)).order_by("-pk")
+        return (
+            access.managed(request)
+            .annotate(done=Count("participants", filter=done))
+            .order_by("-pk")
+        )
 
     def get_urls(self) -> list[URLPattern]:
         views: dict[str, tuple[str, View]] = {

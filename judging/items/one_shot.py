@@ -1,4 +1,4 @@
-"""“Which one is it?” as a preset: people and models take the same 20-way one-shot trials."""
+"""The items of “Which one is it?”: people and models take the same 20-way one-shot trials."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
@@ -8,9 +8,8 @@ from django.db import transaction
 from django.template.loader import render_to_string
 
 from generation import registry
-from generation.ink import datasets, public_data
+from generation.ink import datasets
 from generation.ink.picture import Picture
-from judging import presets
 from judging.blinding import blinding
 from judging.models import Condition, Item
 from judging.runner import trials
@@ -21,23 +20,6 @@ if TYPE_CHECKING:
 RUNS, TESTS_PER_RUN = 20, 5  # a quarter of the paper's 400 trials, from every one of its runs
 MODELS = "best", "relation", "bpl", "hausdorff"
 PAPERS_PEOPLE = 0.045  # their error on all 400 (Lake, Salakhutdinov and Tenenbaum, 2015)
-
-PRESET = presets.Preset(
-    name="one-shot",
-    title="Which one is it?",
-    question="Which of the twenty is the same character?",
-    instructions=(
-        "One person drew twenty characters of an alphabet, and another drew one of them again. "
-        "Pick the match.\n\nFour models have taken the same trials, and have never seen these "
-        "alphabets either."
-    ),
-    layout="many",
-    chance=1 / 20,
-    needs=public_data.RUNS,
-    makers=f"{__name__}:makers",
-    explains=True,
-    links=(("Draw your own", "/which/"),),
-)
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], None]]:

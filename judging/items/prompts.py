@@ -21,13 +21,12 @@ from generation.models import Sample
 from judging import presets
 from judging.design import Design
 from judging.models import Study
-from judging.presets import ALPHABET, DYNAMIC, EXEMPLARS, TuringTest
+from judging.presets import TuringTest
 from judging.runner import drawing_tasks
 
 INVENTOR = "bpl"  # makes up the characters that games ask people to copy
 CANDIDATES = 3  # invented for each one kept
 COPYABLE_INK = 190  # px of line in the frame, about that of a capital F or Z
-CLASS_VARIETY = 4  # a class has this many times the characters that each student draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +57,7 @@ def of_study(study: Study) -> list[Prompt]:
     match plan.people:
         case "collection":
             found = _collected(test, plan)
-        case "2015" if test.ability == "exemplars":
+        case "2015" if plan.people in test.activity.people_sources:
             found = _people_of_2015(test)
         case "2015" | "2015-images":
             found = _images_of_2015(test)
@@ -80,7 +79,8 @@ def store_subjects(study: Study) -> None:
 def invent_subjects(study: Study) -> None:
     """Put in a game's collection some characters that nobody has seen before."""
     model, seed = registry.load(INVENTOR, "invent"), study.plan.seed
-    count = study.plan.prompts * (CLASS_VARIETY if study.kind == Study.Kind.CLASS else 1)
+    assert study.rules.game
+    count = study.plan.prompts * study.rules.game.subjects_per_prompt
     rng = np.random.default_rng(seed)
     source = {"model": INVENTOR, "version": model.version, "seed": seed}
     # One at a time, so that they share no parts. Neither a dash nor a tangle is fun to copy.
@@ -111,16 +111,17 @@ def _spread(found: list[Prompt], seed: int) -> list[Prompt]:
 
 def _people_of_2015(test: TuringTest) -> Iterator[Prompt]:
     """Timed strokes. A grid takes its target's panel; a movie takes one drawer after another."""
+    is_movie = test.layout.plays_movies
     for target in stimuli_2015.targets():
         name, drawers = f"target{target.number}", len(target.copies)
-        for turn in range(drawers if test is DYNAMIC else 1):
+        for turn in range(drawers if is_movie else 1):
             drawer = f"drawer{target.drawers[turn]}"
             yield Prompt(
-                name=f"{name}-{drawer}" if test is DYNAMIC else name,
-                cluster=drawer if test is DYNAMIC else f"panel{target.panel + 1}",
+                name=f"{name}-{drawer}" if is_movie else name,
+                cluster=drawer if is_movie else f"panel{target.panel + 1}",
                 subject=name,
                 read_shown=partial(list, [target.image]),
-                read_people=partial(_copies, target, turn, 1 if test is DYNAMIC else drawers),
+                read_people=partial(_copies, target, turn, 1 if is_movie else drawers),
             )
 
 
@@ -132,19 +133,9 @@ def _copies(target: stimuli_2015.Target, first: int, count: int) -> list[Sample]
 
 def _images_of_2015(test: TuringTest) -> Iterator[Prompt]:
     for number in range(1, stimuli_2015.COUNTS[test.stimuli] + 1):
-        name = subject = cluster = f"{'movie' if test is DYNAMIC else 'grid'}{number}"
-        if test is EXEMPLARS:
-            if number == stimuli_2015.LEFT_OUT_TARGET:
-                continue
-            name = subject = f"target{number}"
-            cluster = f"panel{(number - 1) // stimuli_2015.PANEL_TARGETS + 1}"
-        elif test is ALPHABET:
-            subject = cluster = f"alphabet{stimuli_2015.alphabet_of(number)}"
-            name = f"{subject}-{name}"
-        elif test is not DYNAMIC:
-            subject = drawing_tasks.FREE
-        shown = partial(stimuli_2015.prompt, test.stimuli, number)
-        yield Prompt(name, cluster, subject, shown, partial(_grid, test, number, name), number)
+        if labels := test.label_stimulus(number):
+            shown = partial(stimuli_2015.prompt, test.stimuli, number)
+            yield Prompt(*labels, shown, partial(_grid, test, number, labels.name), number)
 
 
 def _grid(test: TuringTest, number: int, label: str) -> list[Sample]:
@@ -157,13 +148,13 @@ Records = Sequence[omniglot.Record]
 
 def _evaluation_set(test: TuringTest) -> Records:
     """Pen data if it has been added by hand. Otherwise the images, which download themselves."""
-    if test is DYNAMIC or present(EVALUATION_STROKES):
+    if test.layout.plays_movies or present(EVALUATION_STROKES):
         return datasets.evaluation_strokes()
     return datasets.evaluation_images()
 
 
 def _omniglot(test: TuringTest, plan: Design, records: Records) -> Iterator[Prompt]:
-    if test.ability == "invent":
+    if plan.people not in test.activity.people_sources:
         raise InputError(
             "Omniglot's drawers copied letters and invented none. For this test take the 2015 "
             "people's images, or run a collection."
@@ -206,7 +197,7 @@ def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:
         inks = partial(_inks, shown.get(subject, []))
         for side in zip(*[iter(rows)] * plan.cells, strict=False):
             ids, drawers = zip(*side, strict=True)
-            cluster = subject if test is ALPHABET else _panel(drawers)
+            cluster = subject if test.clusters_by_subject else _panel(drawers)
             name = "-".join(map(str, dict.fromkeys([subject, ids[0], ids[-1]])))
             yield Prompt(name, cluster, subject, inks, partial(_stored, ids))
 

@@ -1,4 +1,4 @@
-"""The question test as a preset: people and networks answer the same questions about scenes."""
+"""The question test's items: people and networks answer the same questions about scenes."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -12,7 +12,6 @@ from django.utils.safestring import mark_safe
 from generation import registry
 from generation.scenes.programs import choices
 from generation.scenes.shapes import LETTERS
-from judging import presets
 from judging.models import Condition, Item
 from judging.runner import trials
 
@@ -22,24 +21,6 @@ if TYPE_CHECKING:
 ITEMS = 200  # about 40 of each kind of question, and 30 with three hops
 SEPARATOR = ", "  # in an item's cluster, between its kind of question and its hops
 KEY = " · ".join(f"{letter} {shape}" for shape, letter in LETTERS.items())
-
-PRESET = presets.Preset(
-    name="questions",
-    title="The question test",
-    question="Look, and answer",
-    instructions=(
-        "Each scene has three to six characters, small or large, in five colours. There are five "
-        "shapes: circle (o, ring), cross (x), zigzag (z), wedge (v, vee) and fork (ψ, trident, "
-        "psi).\n\nLeft, right, above and below compare the characters' centres, however far apart "
-        "they are. “The same colour as the cross” never includes that cross.\n\n"
-        "Six neural networks have answered the same questions."
-    ),
-    layout="words",
-    shuffled=False,
-    chance=0.39,  # the mean of 1/7 for counts, 0.3 for queries and 1/2 for the other three kinds
-    needs=None,
-    makers=f"{__name__}:makers",
-)
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], None]]:

@@ -1,4 +1,4 @@
-"""Makes the items of the four Turing tests: people beside a machine, blinded and rendered.
+"""Makes the items of the Turing tests: people beside a machine, blinded and rendered.
 
 What draws pixels is imported where it is used, to keep it out of a web process's start.
 """
@@ -12,7 +12,6 @@ from functools import partial
 import numpy as np
 from django.db import transaction
 
-from generation import registry
 from generation.ink import stimuli_2015 as originals
 from generation.ink.errors import InputError, naming
 from generation.ink.picture import Ink
@@ -79,17 +78,14 @@ def _generated(condition: Condition, prompt: Prompt) -> list[Sample]:
 
     shown = [as_character(ink) for ink in prompt.shown]
     test, plan = presets.find_test(condition.study.preset), condition.study.plan
-    model = registry.load(condition.machine, test.ability)
     seed = zlib.crc32(f"{plan.seed}:{prompt.name}".encode())
-    rng = np.random.default_rng(seed)
-    if test.ability == "exemplars":
-        made = model.exemplars(shown[0], plan.cells, rng)
-    else:
-        made = model.invent(shown, plan.cells, rng)
-    if condition.version != model.version:
-        condition.version = model.version
-        Condition.objects.filter(pk=condition.pk).update(version=model.version)
-    source = {"model": condition.machine, "version": model.version, "seed": seed}
+    made, version = test.activity.draw(
+        condition.machine, shown, plan.cells, np.random.default_rng(seed)
+    )
+    if condition.version != version:
+        condition.version = version
+        Condition.objects.filter(pk=condition.pk).update(version=version)
+    source = {"model": condition.machine, "version": version, "seed": seed}
     return [Sample.of(ink, label=prompt.name, **source) for ink in made]
 
 
@@ -149,7 +145,7 @@ def _make(condition: Condition, prompt: Prompt, opposite: Side) -> Item:
         sides = _blinded(condition, people, machine)
     item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster, truth=MACHINE)
     item.prompt = blinding.prompt(prompt.shown)
-    item.options = blinding.options(sides, as_movies=test.layout == "movies")
+    item.options = blinding.options(sides, as_movies=test.layout.plays_movies)
     shown = [Sample.of(ink, label=prompt.subject) for ink in prompt.shown]
     return _save(item, {None: shown, PERSON: people, MACHINE: machine})
 
@@ -163,7 +159,7 @@ def _blinded(
     return blinding.blind(
         [sample.ink for sample in people],
         [sample.ink for sample in machine],
-        study.plan.movie_ms if presets.find(study.preset).layout == "movies" else None,
+        study.plan.movie_ms if presets.find(study.preset).layout.plays_movies else None,
         made_alike=condition.machine == PEOPLE or condition.machine.startswith(ORIGINAL),
     )
 

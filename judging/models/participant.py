@@ -82,3 +82,7 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.model or self.pseudonym
+
+    @property
+    def is_host(self) -> bool:
+        return self.visitor_id == self.study.host_id

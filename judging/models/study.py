@@ -2,20 +2,15 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from judging import kinds
 from judging.design import Design
 from judging.models.keys import new_key
 
+KIND_CHOICES = [(rules.name, rules.label) for rules in kinds.KINDS.values()]
+
 
 class Study(models.Model):
-    """A preset, a design and a phase. Games and classes are studies too."""
-
-    class Kind(models.TextChoices):
-        STUDY = "study", "Study"
-        COLLECTION = "collection", "Collection of drawings"
-        DEMO = "demo", "Demonstration"
-        PRACTICE = "practice", "Practice on their own drawings"
-        DUEL = "duel", "Duel"
-        CLASS = "class", "Class"
+    """A kind, a preset, a design and a phase. Games and classes are studies too."""
 
     class Phase(models.TextChoices):
         DRAFT = "draft", "Draft"
@@ -28,7 +23,7 @@ class Study(models.Model):
 
     key = models.CharField(max_length=24, unique=True, default=new_key, editable=False)
     title = models.CharField(max_length=200)
-    kind = models.CharField(max_length=12, choices=Kind, default=Kind.STUDY)
+    kind = models.CharField(max_length=12, choices=KIND_CHOICES, default=kinds.STUDY.name)
     preset = models.CharField(max_length=40)
     design = models.JSONField()
     phase = models.CharField(max_length=12, choices=Phase, default=Phase.DRAFT)
@@ -55,7 +50,9 @@ class Study(models.Model):
         indexes = [models.Index(fields=["kind", "phase"])]
         constraints = [
             models.UniqueConstraint(
-                fields=["preset"], condition=models.Q(kind="demo"), name="one_demo_for_a_preset"
+                fields=["preset"],
+                condition=models.Q(kind=kinds.DEMO.name),
+                name="one_demo_for_a_preset",
             )
         ]
 
@@ -75,8 +72,8 @@ class Study(models.Model):
         return self.opened_at is not None
 
     @property
-    def is_game(self) -> bool:
-        return self.kind not in (self.Kind.STUDY, self.Kind.COLLECTION)
+    def rules(self) -> kinds.Rules:
+        return kinds.KINDS[self.kind]
 
     @property
     def topic(self) -> str:

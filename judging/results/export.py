@@ -29,7 +29,7 @@ def files(study: Study, with_ids: bool = False) -> Iterator[File]:
     records = Records.of(study)
     yield from _tables(study, records, with_ids)
     yield "design.json", _json(_design(study))
-    if study.kind == Study.Kind.COLLECTION:
+    if not study.rules.has_trials:
         yield from _collected(study)
         return
     summary = summarise(study, records)
@@ -48,7 +48,7 @@ def _tables(study: Study, records: Records, with_ids: bool) -> Iterator[File]:
         "participants.csv": tidy.participants(study, records, with_ids),
         "survey.csv": tidy.survey(study),
     }
-    if study.kind != Study.Kind.COLLECTION:
+    if study.rules.has_trials:
         rows["answers.csv"] = tidy.answers(study, records)
         rows["items.csv"] = _item_rows(study)
     columns = {name: dict(codebook.COLUMNS[name]) for name in rows}

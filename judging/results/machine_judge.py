@@ -93,7 +93,7 @@ def _pairs(condition: Condition) -> list["Pair"]:
     items = condition.items.filter(is_catch=False, is_retired=False).defer("prompt", "options")
     every = list(items.order_by("name"))
     chosen = random.Random(condition.study.plan.seed).sample(every, min(len(every), MOST_ITEMS))
-    is_movie = presets.find(condition.study.preset).layout == "movies"
+    is_movie = presets.find(condition.study.preset).layout.plays_movies
     return [pair(*turing.inks(item), item.cluster, is_movie) for item in chosen]
 
 

@@ -28,7 +28,7 @@ def write(study: Study, summary: Summary) -> str:
 
 def _stimuli(study: Study) -> list[str]:
     test, design = presets.find_test(study.preset), study.plan
-    side = "one movie" if test.layout == "movies" else counted(design.cells, "drawing")
+    side = "one movie" if test.layout.plays_movies else counted(design.cells, "drawing")
     said = [
         f"We ran the visual Turing test “{test.title}”, after {PAPER}, in Inkling.",
         f"Each trial showed {side} by people beside as many from another source, and asked "
@@ -37,8 +37,8 @@ def _stimuli(study: Study) -> list[str]:
         f"The other source was: {'; '.join(map(_source, study.conditions.all()))}.",
         "Both sides went through the same rendering, and a fair coin set the side on each trial.",
     ]
-    if study.is_game:
-        said.append(f"This was informal ({study.get_kind_display().lower()}), and no experiment.")
+    if not study.rules.is_experiment:
+        said.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
     return said
 
 
@@ -79,11 +79,11 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
         f"A machine passed if two one-sided tests at the 5% level put it within 50 ± "
         f"{100 * design.margin:g} points.",
     ]
-    if not study.is_game:
+    if study.rules.is_experiment:
         said += _exclusions(design, summary)
     if withdrawn := study.withdrawals.count():
         said.append(f"{counted(withdrawn, 'participant')} withdrew, and their data were deleted.")
-    if study.opened_at and not study.is_game:
+    if study.opened_at and study.rules.is_experiment:
         said.append(
             f"The margin, these rules and the planned sample of {counted(design.judges, 'judge')} "
             f"in each condition were fixed on {study.opened_at:%Y-%m-%d}, before any data came in."

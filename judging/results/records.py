@@ -84,7 +84,7 @@ def _encoded(labels: tuple[str, ...]) -> tuple[NDArray, tuple[str, ...]]:
 
 
 def _exclusions(study: Study, rows: NDArray, is_catch: NDArray[np.bool_]) -> dict[int, Reason]:
-    if study.is_game or not len(rows):
+    if not study.rules.is_experiment or not len(rows):
         return {}
     return excluded(
         study.plan.exclusions,

@@ -94,7 +94,7 @@ def summarise(study: Study, records: Records) -> Summary:
     behaviours = _behaviours(records, kept, block)
     past = study.participants.people().filter(stage__in=PAST_TRIALS)
     finished = dict(past.values_list("condition").annotate(Count("pk")))
-    has_plan = study.kind in (Study.Kind.STUDY, Study.Kind.DEMO)
+    has_plan = study.rules.has_planned_sample
     outcomes = [
         Outcome(
             condition=condition,

@@ -9,11 +9,9 @@ from django.db.models import QuerySet
 from generation.models import Sample
 from generation.samples import keep_ink
 from generation.web.payloads import DrawingPayload
-from judging import notifications
+from judging import notifications, presets
 from judging.models import Participant, Study
 from judging.runner import seats
-
-FREE = "free"  # the one subject of a test without prompts
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ def subjects(collection: int | None) -> dict[str, list[Sample]]:
     found = defaultdict(list)
     for sample in Sample.objects.filter(collection=collection or 0, visitor=None).order_by("pk"):
         found[sample.label].append(sample)
-    return dict(found) or {FREE: []}
+    return dict(found) or {presets.NO_PROMPT: []}
 
 
 def drawings_in(collection: int | None) -> QuerySet[Sample]:

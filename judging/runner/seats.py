@@ -26,7 +26,7 @@ def holders(study: Study) -> QuerySet[Participant]:
 
 def is_full(study: Study) -> bool:
     """Whether every planned place is held. Games always have room."""
-    if study.is_game:
+    if not study.rules.recruits:
         return False
     return holders(study).count() >= study.plan.judges * max(study.conditions.count(), 1)
 
@@ -41,7 +41,7 @@ def free_seat(study: Study) -> tuple[Condition | None, int | None]:
     for pk, seat in holders(study).values_list("condition", "seat"):
         taken[pk].append(seat)
     emptiest = min(taken, key=lambda pk: (len(taken[pk]), random.random()))
-    if not study.is_game and len(taken[emptiest]) >= study.plan.judges:
+    if study.rules.recruits and len(taken[emptiest]) >= study.plan.judges:
         return None, None
     held = set(taken[emptiest])
     return conditions.get(emptiest or 0), next(seat for seat in count() if seat not in held)

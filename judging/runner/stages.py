@@ -16,7 +16,7 @@ from judging.models import Item, Participant, Study, Trial
 from judging.models.withdrawal import mark
 from judging.runner import drawing_tasks, seats, trials
 
-Stage, Phase, Kind = Participant.Stage, Study.Phase, Study.Kind
+Stage, Phase = Participant.Stage, Study.Phase
 
 SEATED = (Stage.DRAWING, Stage.TRIALS)  # the stages that need a place
 QUIZ_ATTEMPTS = 2
@@ -45,8 +45,8 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
         raise InputError("You withdrew from this study, so you cannot take part in it again.")
     if not admits(study):
         raise InputError("This study is not open just now.")
-    if study.kind == Kind.PRACTICE and visitor.pk != study.host_id:
-        raise InputError("This is someone else's practice. Start one of your own.")
+    if not study.rules.admits_guests and visitor.pk != study.host_id:
+        raise InputError(f"This is someone else's {study.kind}. Start one of your own.")
     participant = Participant(
         study=study,
         visitor=visitor,
@@ -74,7 +74,7 @@ def preview(study: Study, visitor: Visitor) -> Participant:
 
 def admits(study: Study) -> bool:
     """A game takes people in as soon as it exists, and keeps them waiting if it must."""
-    return study.is_game or study.phase == Phase.OPEN
+    return not study.rules.is_managed or study.phase == Phase.OPEN
 
 
 def give_consent(participant: Participant, agreed: bool) -> None:
@@ -112,13 +112,13 @@ def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
 
 
 def play_on(participant: Participant) -> None:
-    """Another round of a demonstration, on items not yet seen."""
+    """Another round, on items not yet seen."""
     with _at(participant, Stage.DONE) as is_due:
-        if is_due and participant.study.kind == Kind.DEMO:
+        if is_due and participant.study.rules.has_rounds:
             _enter(participant, Stage.TRIALS)
 
 
-def catch_up(participant: Participant) -> None:
+def advance(participant: Participant) -> None:
     """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
     if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
         with _at(participant, Stage.DRAWING) as is_due:
@@ -150,7 +150,7 @@ def withdraw(participant: Participant) -> None:
     A study remembers that they left. Else they could retake its quiz, or judge its items twice.
     """
     study = participant.study
-    if not study.is_game and not participant.is_preview:
+    if study.rules.recruits and not participant.is_preview:
         browser, recruit = participant.visitor_id, participant.recruiter_id
         study.withdrawals.get_or_create(browser=mark(study, browser), recruit=mark(study, recruit))
     drawings = drawing_tasks.drawings_by(participant)
@@ -183,7 +183,7 @@ def _returning(study: Study, visitor: Visitor, recruit: Recruit) -> Participant 
 
 
 def _has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
-    if study.is_game:
+    if not study.rules.recruits:
         return False
     if recruit.person:
         return study.withdrawals.filter(recruit=mark(study, recruit.person)).exists()
@@ -201,14 +201,13 @@ def _at(participant: Participant, stage: str) -> Iterator[bool]:
 
 
 def _stages(participant: Participant) -> list[str]:
-    study, plan = participant.study, participant.study.plan
-    is_duellist = study.kind == Kind.DUEL and participant.visitor_id == study.host_id
+    rules, plan = participant.study.rules, participant.study.plan
     wanted = {
         Stage.CONSENT: plan.consent,
         Stage.INSTRUCTIONS: plan.instructions,
         Stage.QUIZ: plan.quiz,
-        Stage.DRAWING: is_duellist or study.kind in (Kind.COLLECTION, Kind.CLASS, Kind.PRACTICE),
-        Stage.TRIALS: not is_duellist and study.kind != Kind.COLLECTION,
+        Stage.DRAWING: rules.drawers.includes(participant.is_host),
+        Stage.TRIALS: rules.judges.includes(participant.is_host),
         Stage.SURVEY: plan.survey,
         Stage.DONE: True,
     }
@@ -243,14 +242,14 @@ def _take_seat(participant: Participant) -> bool:
 
 def _has_finished_drawing(participant: Participant) -> bool:
     study = participant.study
-    if study.is_game and study.phase != Phase.DRAWING:
+    if study.rules.has_drawing_phase and study.phase != Phase.DRAWING:
         return study.phase != Phase.DRAFT
     return drawing_tasks.next_task(participant) is None
 
 
 def _is_judging(participant: Participant) -> bool:
     study = participant.study
-    return study.kind in (Kind.STUDY, Kind.DEMO) or study.phase in (Phase.OPEN, Phase.REVEALED)
+    return not study.rules.has_drawing_phase or study.phase in (Phase.OPEN, Phase.REVEALED)
 
 
 def _top_up(participant: Participant) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.models import Sample, withheld
-from judging import notifications, presets
+from judging import kinds, notifications, presets
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
 from judging.runner import seats
 
@@ -90,7 +90,6 @@ def has_more(participant: Participant) -> bool:
 
 def upcoming(participant: Participant, held: Collection[str] = ()) -> list[Shown]:
     """The next trials, for a page that already has those whose keys are in `held`."""
-    drop_withheld(participant)
     first, second = [*held, "", ""][:AHEAD]
     with connection.cursor() as cursor:
         cursor.execute(UPCOMING, [participant.pk, first, second, max(AHEAD - len(held), 0)])
@@ -166,7 +165,7 @@ def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int
 def withheld_samples() -> QuerySet[Sample]:
     """What open studies are asking about, and the same data-set drawings in any other form."""
     judged = Cell.objects.filter(
-        item__condition__study__kind=Study.Kind.STUDY,
+        item__condition__study__kind__in=kinds.where(lambda rules: rules.withholds_stimuli),
         item__condition__study__phase=Study.Phase.OPEN,
         option__isnull=False,
     )
@@ -183,7 +182,7 @@ def drop_withheld(participant: Participant) -> None:
 
 def withheld_items(participant: Participant) -> set[int]:
     """The items of this participant's game that show a drawing which an open study uses."""
-    if participant.study.kind != Study.Kind.DEMO:
+    if not participant.study.rules.is_public:
         return set()
     shown = Sample.objects.filter(cells__item__condition=participant.condition_id)
     cells = Cell.objects.filter(item__condition=participant.condition_id)
@@ -191,9 +190,9 @@ def withheld_items(participant: Participant) -> set[int]:
 
 
 def _unfit_for(participant: Participant) -> set[int]:
-    """Items that this participant must not be dealt. Practice alone is on one's own drawings."""
+    """Items that this participant must not be dealt: withheld ones, or their own drawings."""
     study = participant.study
-    if study.kind == Study.Kind.PRACTICE or study.plan.people != "collection":
+    if study.rules.judges_own_drawings or study.plan.people != "collection":
         return withheld_items(participant)
     own = Q(sample__visitor=participant.visitor_id, sample__visitor__isnull=False)
     if participant.recruiter_id:

@@ -2,9 +2,8 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pkgutil import resolve_name
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
@@ -13,12 +12,12 @@ from generation.ink.errors import InputError
 from generation.jobs import jobs
 from generation.jobs.worker import DATABASE_DOWN
 from generation.models import Job
-from judging import notifications, presets
-from judging.items import prompts, turing
+from judging import notifications
+from judging.items import makers, prompts, turing
+from judging.items.makers import Makers
 from judging.models import Condition, Study
 
-Kind, Phase = Study.Kind, Study.Phase
-Makers = Mapping[str, Callable[[], object]]
+Phase = Study.Phase
 
 CHUNK_SECONDS = 1.0
 SHARDS = 8  # jobs for each condition of a study, and so the most workers that it keeps busy
@@ -29,12 +28,12 @@ def start(study: Study) -> None:
     study.phase, study.problem = Phase.BUILDING, ""
     study.save(update_fields=["phase", "problem"])
     notifications.tell_everyone(study)
-    if study.kind in (Kind.STUDY, Kind.COLLECTION):
+    if study.rules.is_managed:
         plan_study.submit(study=study.pk)
         return
-    kind = make_in_background if study.kind == Kind.DEMO else make_while_watched
+    make = make_while_watched if study.rules.has_drawing_phase else make_in_background
     for condition in study.conditions.all():
-        kind.submit(condition=condition.pk)
+        make.submit(condition=condition.pk)
 
 
 def get_ahead(study: Study) -> None:
@@ -62,7 +61,7 @@ def plan_study(job: Job, study: int) -> None:
     if found is None:
         return
     with _reporting(found):
-        if found.kind == Kind.COLLECTION:
+        if found.rules.collects_drawings:
             prompts.store_subjects(found)
         conditions = list(found.conditions.all())
         for condition in conditions:
@@ -114,10 +113,10 @@ def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
 
 
 def _makers(condition: Condition) -> Makers:
-    makers: Makers = resolve_name(presets.find(condition.study.preset).makers)(condition)
-    if condition.planned_items != len(makers):
-        Condition.objects.filter(pk=condition.pk).update(planned_items=len(makers))
-    return makers
+    found = makers.of_condition(condition)
+    if condition.planned_items != len(found):
+        Condition.objects.filter(pk=condition.pk).update(planned_items=len(found))
+    return found
 
 
 def _missing(condition: Condition) -> Makers:
@@ -135,7 +134,7 @@ def _check_enough(study: Study, condition: Condition, count: int) -> None:
 
 def _announce_progress(study: Study) -> None:
     """A class's phones wait for the phase alone; others show each step."""
-    if study.kind == Kind.CLASS:
+    if study.rules.has_projector:
         notifications.tell_watchers(study)
     else:
         notifications.tell_everyone(study)
@@ -144,9 +143,9 @@ def _announce_progress(study: Study) -> None:
 def _finish_if_complete(study: Study) -> None:
     _announce_progress(study)
     if study.phase == Phase.BUILDING and not any(map(_missing, study.conditions.all())):
-        if not study.is_game:
+        if study.rules.is_managed:
             _drop_outdated(study)
-        move(study, Phase.BUILDING, Phase.OPEN if study.is_game else Phase.READY)
+        move(study, Phase.BUILDING, Phase.READY if study.rules.is_managed else Phase.OPEN)
 
 
 def _drop_outdated(study: Study) -> None:
@@ -166,7 +165,7 @@ def _reporting(study: Study) -> Iterator[None]:
         reason = str(error) if isinstance(error, InputError) else "A model failed while drawing."
         with transaction.atomic():
             Study.objects.filter(pk=study.pk).update(problem=reason)
-            if not study.is_game:
+            if study.rules.is_managed:
                 move(study, Phase.BUILDING, Phase.DRAFT)
             notifications.tell_everyone(study)
         raise

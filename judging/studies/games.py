@@ -9,14 +9,14 @@ from generation.ink import public_data
 from generation.ink.errors import InputError, MissingDataError
 from generation.jobs import jobs
 from generation.models import Job, Sample, Visitor
-from judging import notifications, presets
+from judging import kinds, notifications, presets
 from judging.design import Arm, Design, Exclusions
 from judging.items import turing
 from judging.models import Item, Participant, Study
 from judging.runner import drawing_tasks, stages, trials
 from judging.studies import build, lifecycle
 
-Kind, Phase = Study.Kind, Study.Phase
+Phase = Study.Phase
 
 GAME = Design(
     conditions=(Arm(name="BPL", machine="bpl"),),
@@ -27,17 +27,11 @@ GAME = Design(
 )
 DEMO_ITEMS = 60
 MACHINE_JUDGE = "machine judge"
-# The title of each game in which the players draw, and how its design differs.
-DRAWING_GAMES: dict[str, tuple[str, dict[str, int]]] = {
-    Kind.DUEL: ("Duel", {"prompts": 1, "copies": 4, "cells": 4, "trials": 1}),
-    Kind.PRACTICE: ("Practice", {"prompts": 5, "cells": 1, "trials": 5}),
-    Kind.CLASS: ("Class", {"prompts": 3, "cells": 1, "trials": 12, "items": 5_000}),
-}
 
 
 def demonstration(preset: str) -> Study:
     """The public game of a preset. The first call sets it making itself."""
-    study = Study.objects.filter(kind=Kind.DEMO, preset=preset).first()
+    study = Study.objects.filter(kind=kinds.DEMO.name, preset=preset).first()
     if study and not study.problem:
         return study
     try:
@@ -45,7 +39,7 @@ def demonstration(preset: str) -> Study:
             study = study or _new_demonstration(presets.find(preset))
             build.start(study)
     except IntegrityError:  # another request made it first
-        return Study.objects.get(kind=Kind.DEMO, preset=preset)
+        return Study.objects.get(kind=kinds.DEMO.name, preset=preset)
     return study
 
 
@@ -63,11 +57,11 @@ def prepare_demonstration(job: Job) -> None:
 
 
 @transaction.atomic
-def start(kind: str, host: Visitor, owner: User | None = None) -> Study:
-    """A duel, a practice or a class, which first gets its characters to copy."""
-    title, differences = DRAWING_GAMES[kind]
-    design = _fresh(**differences)
-    study = lifecycle.create(owner, title, presets.EXEMPLARS.name, design, kind, host)
+def start(kind: kinds.Rules, host: Visitor, owner: User | None = None) -> Study:
+    """A game in which the players draw. A job first invents the characters that they copy."""
+    assert kind.game
+    design = _fresh(**kind.game.design)
+    study = lifecycle.create(owner, kind.game.title, presets.EXEMPLARS.name, design, kind, host)
     build.invent_subjects.submit(study=study.pk)
     return study
 
@@ -75,9 +69,9 @@ def start(kind: str, host: Visitor, owner: User | None = None) -> Study:
 def after_drawing(participant: Participant) -> None:
     """Let the machine reply. One player's last drawing ends the phase; a class waits to be told."""
     study = participant.study
-    if not study.is_game or study.phase != Phase.DRAWING:
+    if study.phase != Phase.DRAWING:
         return
-    if study.kind != Kind.CLASS and drawing_tasks.next_task(participant) is None:
+    if not study.rules.has_projector and drawing_tasks.next_task(participant) is None:
         end_drawing(study)
     elif study.plan.cells == 1:
         build.get_ahead(study)
@@ -103,7 +97,7 @@ def retry(study: Study) -> None:
 @transaction.atomic
 def reveal(study: Study) -> None:
     """End the judging of a duel or a class, and let its pages name the sources."""
-    if build.move(study, Phase.OPEN, Phase.REVEALED) and study.kind == Kind.DUEL:
+    if build.move(study, Phase.OPEN, Phase.REVEALED) and study.rules.machine_judges_at_reveal:
         guess_duel.submit(topic=study.results_topic, study=study.pk)
 
 
@@ -132,13 +126,8 @@ def hide(study: Study, sample: int) -> None:
 
 
 def _new_demonstration(preset: presets.Preset) -> Study:
-    design = _fresh(items=DEMO_ITEMS)
-    if isinstance(preset, presets.TuringTest):
-        design = design.but(people=preset.people, cells=preset.cells)
-    else:
-        design = design.but(trials=preset.trials, conditions=[Arm(name="People", machine="none")])
-        design = design.but(feedback_every=int(preset.explains))
-    return lifecycle.create(None, f"Demonstration: {preset.title}", preset.name, design, Kind.DEMO)
+    design = preset.demonstration_design(_fresh(items=DEMO_ITEMS))
+    return lifecycle.create(None, f"Demonstration: {preset.title}", preset.name, design, kinds.DEMO)
 
 
 def _fresh(**differences: object) -> Design:

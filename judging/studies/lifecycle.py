@@ -7,12 +7,12 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.models import Collection, Sample, Visitor
-from judging import notifications, presets
-from judging.design import ORIGINAL, PEOPLE, Codes, Design
+from judging import kinds, notifications, presets
+from judging.design import Codes, Design
 from judging.models import Condition, Item, Study
 from judging.studies import build
 
-Kind, Phase = Study.Kind, Study.Phase
+Phase = Study.Phase
 
 SMALLEST_BLOCK = 5  # trials; a score over fewer all but names their sources
 
@@ -23,16 +23,16 @@ def create(
     title: str,
     preset: str,
     design: Design,
-    kind: str = Kind.STUDY,
+    kind: kinds.Rules = kinds.STUDY,
     host: Visitor | None = None,
 ) -> Study:
     """A draft, with a row for each condition."""
-    study = Study(owner=owner, host=host, title=title, preset=preset, kind=kind)
-    if kind not in (Kind.STUDY, Kind.DEMO):
+    study = Study(owner=owner, host=host, title=title, preset=preset, kind=kind.name)
+    if kind.collects_drawings:
         study.collection = Collection.objects.create(
             kind=Collection.Kind.STUDY, name=title, owner=owner, host=host
         )
-        if study.is_game:
+        if kind.has_drawing_phase:
             design = design.but(people="collection", people_collection=study.collection_id)
     _adopt(study, design)
     return study
@@ -55,12 +55,15 @@ def revise(study: Study, design: Design) -> None:
 def make_stimuli(study: Study) -> None:
     """Have the workers make whatever stimuli are missing."""
     _lock_unfrozen(study)
-    drawers = Study.objects.filter(
-        kind=Kind.COLLECTION, collection=study.plan.people_collection or 0
-    )
+    drawers = collections().filter(collection=study.plan.people_collection or 0)
     if still_open := drawers.filter(phase=Phase.OPEN).first():
         raise InputError(f"Close “{still_open}” first: people are still drawing for it.")
     build.start(study)
+
+
+def collections() -> QuerySet[Study]:
+    """The studies that collect drawings for others to judge."""
+    return Study.objects.filter(kind__in=kinds.where(lambda rules: not rules.has_trials))
 
 
 def redraft_showing(rejected: QuerySet[Sample]) -> None:
@@ -97,8 +100,7 @@ def close(study: Study) -> None:
 def copy(study: Study, owner: User) -> Study:
     """A draft with the same design and uploads, and completion codes of its own."""
     title = f"Copy of {study.title}"[:200]
-    kind = Kind.COLLECTION if study.kind == Kind.COLLECTION else Kind.STUDY
-    draft = create(owner, title, study.preset, study.plan.but(codes=Codes()), kind)
+    draft = create(owner, title, study.preset, study.plan.but(codes=Codes()), study.rules)
     for condition in study.conditions.exclude(outputs=None):
         draft.conditions.filter(name=condition.name).update(outputs=condition.outputs)
     return draft
@@ -125,33 +127,12 @@ def _adopt(study: Study, design: Design) -> None:
 
 def _check(study: Study, design: Design) -> None:
     preset = presets.find(study.preset)
-    if study.kind == Kind.COLLECTION:
+    if not study.rules.has_trials:
         if design.conditions or design.people == "collection":
             raise InputError("A collection has no conditions, and takes prompts from a data set.")
         return
     if not design.conditions:
         raise InputError("A study needs at least one condition.")
-    if study.kind == Kind.STUDY and 0 < design.feedback_every < SMALLEST_BLOCK:
+    if study.rules.is_experiment and 0 < design.feedback_every < SMALLEST_BLOCK:
         raise InputError(f"Feedback comes in blocks of at least {SMALLEST_BLOCK} trials.")
-    if isinstance(preset, presets.TuringTest):
-        for arm in design.conditions:
-            _check_machine(preset, design, arm.machine)
-
-
-def _check_machine(test: presets.TuringTest, design: Design, machine: str) -> None:
-    if machine not in test.machines:
-        raise InputError(f"{machine!r} cannot draw for the test “{test.title}”.")
-    if test.layout == "movies" and design.cells != 1:
-        raise InputError("A movie shows one drawing on each side.")
-    if machine.startswith(ORIGINAL) and (
-        design.people != "2015-images" or design.cells != test.cells
-    ):
-        raise InputError(
-            f"The 2015 machine's stimuli go with the 2015 people's images, {test.cells} to a side."
-        )
-    has_one_panel = test is presets.EXEMPLARS and design.people.startswith("2015")
-    if machine == PEOPLE and has_one_panel and 2 * design.cells > test.cells:
-        raise InputError(
-            f"The control needs {2 * design.cells} people for each character, and the 2015 set "
-            f"has {test.cells}. Take the people from Omniglot, or show fewer drawings."
-        )
+    preset.check(design)

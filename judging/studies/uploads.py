@@ -125,7 +125,7 @@ def prompt_files(study: Study) -> Iterator[File]:
 def check(study: Study, file_name: str, content: bytes) -> list[Sample]:
     """The outputs in an NDJSON file or a zip. Raises FaultyUploadError with all that is wrong."""
     targets = {prompt.name.casefold(): prompt.name for prompt in prompts.of_study(study)}
-    needs_strokes = presets.find_test(study.preset).layout == "movies"
+    needs_strokes = presets.find_test(study.preset).layout.plays_movies
     outputs = Outputs(targets, study.plan.cells, needs_strokes)
     for member in _members(file_name, content):
         try:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -16,6 +16,7 @@ from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
 from generation.web.visitors import visitor_id
+from judging import kinds
 from judging.models import Participant, Study
 from judging.results.figures import Row, forest
 from judging.runner import drawing_tasks, scores
@@ -36,7 +37,7 @@ class Move(BaseModel):
 @rate_limited("class code", "60/minute")
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """The short address on the projector."""
-    return redirect(get_object_or_404(Study, kind=Study.Kind.CLASS, collection__code=code.upper()))
+    return redirect(get_object_or_404(_classes(), collection__code=code.upper()))
 
 
 @require_GET
@@ -69,10 +70,13 @@ def hide(request: HttpRequest, key: str, sample: int) -> HttpResponse:
     return redirect("judging:class-drawings", key)
 
 
+def _classes() -> QuerySet[Study]:
+    return Study.objects.filter(kind__in=kinds.where(lambda rules: rules.has_projector))
+
+
 def _hosted(request: HttpRequest, key: str) -> Study:
     mine = Q(host=visitor_id(request)) | Q(owner=request.user.pk or 0)
-    classes = Study.objects.select_related("collection").filter(mine, kind=Study.Kind.CLASS)
-    return get_object_or_404(classes, key=key)
+    return get_object_or_404(_classes().select_related("collection"), mine, key=key)
 
 
 def _facts(request: HttpRequest, study: Study) -> dict[str, object]:

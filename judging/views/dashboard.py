@@ -14,9 +14,9 @@ from django.views.decorators.http import require_POST
 from generation.ink import svg
 from generation.ink.drawing import Drawing
 from generation.web import changes
-from judging import access, presets
+from judging import access, kinds, presets
 from judging.items import turing
-from judging.models import Item, Study, Trial
+from judging.models import Item, Trial
 from judging.results import live, machine_judge
 from judging.results.flow import flow
 
@@ -26,13 +26,14 @@ PAGE = 12  # studies
 @staff_member_required
 def overview(request: HttpRequest) -> HttpResponse:
     answered = Exists(Trial.objects.by_people().filter(participant__study=OuterRef("pk")))
-    is_practice = Case(When(kind=Study.Kind.PRACTICE, then=1), default=0)
+    self_judged = kinds.where(lambda rules: rules.judges_own_drawings)
+    is_self_judged = Case(When(kind__in=self_judged, then=1), default=0)
     studies = (
         access.readable(request)
-        .exclude(kind=Study.Kind.COLLECTION)
+        .filter(kind__in=kinds.where(lambda rules: rules.has_trials))
         .annotate(answered=answered)
-        .exclude(kind=Study.Kind.PRACTICE, answered=False)
-        .order_by("-answered", is_practice, "-pk")
+        .exclude(kind__in=self_judged, answered=False)
+        .order_by("-answered", is_self_judged, "-pk")
     )
     page = Paginator(studies, PAGE).get_page(request.GET.get("page"))
     latest = [(study, *live.latest(study)) for study in page]
@@ -69,7 +70,7 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _replayable(found: Item) -> list[str]:
     """Judges get stills as pixels. Where those were made from strokes, a researcher gets these."""
-    is_movie = presets.find(found.condition.study.preset).layout == "movies"
+    is_movie = presets.find(found.condition.study.preset).layout.plays_movies
     _, *sides = turing.samples(found)
     drawn = [isinstance(sample.ink, Drawing) for side in sides for sample in side]
     if is_movie or found.is_retired or not (drawn and all(drawn)):

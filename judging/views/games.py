@@ -1,4 +1,4 @@
-"""The ways into a game: the four tests, a duel, practice and a class."""
+"""The ways into a game: each preset's demonstration, and each kind that visitors start."""
 
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
@@ -8,19 +8,16 @@ from django.views.decorators.http import require_GET, require_http_methods
 
 from generation.web.rates import spend
 from generation.web.visitors import visitor
-from judging import presets
-from judging.models import Study
+from judging import kinds, presets
 from judging.studies import games
 from judging.views import runner
-
-Kind = Study.Kind
 
 NEW_GAMES = "20/minute"
 
 
 @require_GET
 def play(request: HttpRequest, preset: str = presets.EXEMPLARS.name) -> HttpResponse:
-    if preset not in (*presets.TESTS, *presets.OTHERS):
+    if preset not in presets.PRESETS:
         raise Http404
     found = presets.find(preset)
     if not games.can_demonstrate(found):
@@ -29,12 +26,12 @@ def play(request: HttpRequest, preset: str = presets.EXEMPLARS.name) -> HttpResp
 
 
 @require_http_methods(["GET", "POST"])
-def start(request: HttpRequest, kind: str) -> HttpResponse:
+def start(request: HttpRequest, kind: kinds.Rules) -> HttpResponse:
     """Say what the game is; its button starts one."""
     if request.method == "GET":
-        return render(request, f"judging/start/{kind}.html")
+        return render(request, "judging/start.html", {"game": kind.game})
     spend(request, "game", NEW_GAMES)
-    if kind != Kind.CLASS:
+    if not kind.has_projector:
         return redirect(games.start(kind, visitor(request)))
     teacher = request.user if isinstance(request.user, User) and request.user.is_staff else None
     return redirect("judging:projector", games.start(kind, visitor(request), teacher).key)
@@ -43,7 +40,9 @@ def start(request: HttpRequest, kind: str) -> HttpResponse:
 urlpatterns = [
     path("judge/", play, name="judge"),
     path("play/<slug:preset>/", play, name="play"),
-    path("duel/", start, {"kind": Kind.DUEL}, name="duel"),
-    path("practice/", start, {"kind": Kind.PRACTICE}, name="practice"),
-    path("class/", start, {"kind": Kind.CLASS}, name="class-new"),
+    *(
+        path(f"{name}/", start, {"kind": kind}, name=name)
+        for name, kind in kinds.KINDS.items()
+        if kind.game
+    ),
 ]

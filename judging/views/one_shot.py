@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from judging.items.one_shot import PAPERS_PEOPLE, PRESET
+from judging import presets
+from judging.items.one_shot import PAPERS_PEOPLE
 from judging.results.one_shot import errors
 from judging.studies import games
 from judging.views.dashboard import live_page
@@ -13,9 +14,9 @@ from judging.views.dashboard import live_page
 
 @staff_member_required
 def results(request: HttpRequest) -> HttpResponse:
-    if not games.can_demonstrate(PRESET):
+    if not games.can_demonstrate(presets.ONE_SHOT):
         return render(request, "dashboard/one_shot.html")
-    study = games.demonstration(PRESET.name)
+    study = games.demonstration(presets.ONE_SHOT.name)
     context = {"study": study, "errors": errors(study), "paper": PAPERS_PEOPLE}
     return live_page(request, "one_shot", study.results_topic, context, False)
 

@@ -4,7 +4,7 @@ from django.contrib.admin.views.decorators import staff_member_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-from judging.items.questions import PRESET
+from judging import presets
 from judging.results.questions import compare
 from judging.studies import games
 from judging.views.dashboard import live_page
@@ -12,7 +12,7 @@ from judging.views.dashboard import live_page
 
 @staff_member_required
 def results(request: HttpRequest) -> HttpResponse:
-    study = games.demonstration(PRESET.name)
+    study = games.demonstration(presets.QUESTIONS.name)
     context = {"study": study, "comparisons": compare(study)}
     return live_page(request, "questions", study.results_topic, context, False)
 

@@ -16,6 +16,7 @@ from generation.web.payloads import DrawingPayload, Key, read_json
 from generation.web.rates import spend
 from generation.web.visitors import visitor
 from judging import access
+from judging.kinds import Ending
 from judging.models import Participant, Study
 from judging.runner import drawing_tasks, stages, trials
 from judging.runner.stages import Recruit
@@ -77,15 +78,14 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     spend(request, "join", JOINS)
     if PLACEHOLDER in request.body:
         raise InputError("This link works only from Prolific, which fills in its ids.")
-    recruit = None if found.is_game else Recruit(**read_json(request, Arrival).model_dump())
+    recruit = Recruit(**read_json(request, Arrival).model_dump()) if found.rules.recruits else None
     return _welcome(request, stages.join(found, visitor(request), recruit))
 
 
 @staff_member_required
 @require_http_methods(["GET", "POST"])
 def preview(request: HttpRequest, key: str) -> HttpResponse:
-    kinds = Study.Kind.STUDY, Study.Kind.COLLECTION
-    found = get_object_or_404(access.owned(request), key=key, kind__in=kinds)
+    found = get_object_or_404(access.managed(request), key=key)
     if request.method == "GET":
         return page(request, found, request.path)
     return _welcome(request, stages.preview(found, visitor(request)))
@@ -98,12 +98,13 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
     position = trials.record_answer(
         participant, sent.key, sent.choice, sent.response_ms, sent.replays
     )
+    trials.drop_withheld(participant)
     upcoming = trials.upcoming(participant, sent.held)
     feedback = None if position is None else screens.feedback(participant, position)
     # A study's last answer moves its judge on at once; a game's last explanation is read first.
-    goes_on = upcoming or sent.held or (feedback and participant.study.is_game)
+    goes_on = upcoming or sent.held or (feedback and not participant.study.rules.is_experiment)
     if position is None or not goes_on:
-        return JsonResponse(screens.current(request, participant))
+        return JsonResponse(_advance(request, participant))
     return JsonResponse({"trials": list(map(asdict, upcoming)), "feedback": feedback})
 
 
@@ -122,7 +123,7 @@ def step(request: HttpRequest, key: str, action: str) -> JsonResponse:
         raise Http404
     participant = _participant(key)
     STEPS[action](request, participant)
-    return JsonResponse(screens.current(request, participant))
+    return JsonResponse(_advance(request, participant))
 
 
 def _participant(key: str) -> Participant:
@@ -132,9 +133,15 @@ def _participant(key: str) -> Participant:
     return participant
 
 
+def _advance(request: HttpRequest, participant: Participant) -> screens.Screen:
+    """Move the participant past whatever is finished, and return the screen that they reach."""
+    stages.advance(participant)
+    return screens.current(request, participant)
+
+
 def _welcome(request: HttpRequest, participant: Participant) -> JsonResponse:
     home = reverse("judging:answer", args=[participant.key]).removesuffix("answer/")
-    return JsonResponse({"home": home, **screens.current(request, participant)})
+    return JsonResponse({"home": home, **_advance(request, participant)})
 
 
 def _quiz(request: HttpRequest, participant: Participant) -> None:
@@ -151,7 +158,7 @@ def _drawing(request: HttpRequest, participant: Participant) -> None:
 
 def _reveal(request: HttpRequest, participant: Participant) -> None:
     study = participant.study
-    if study.kind != Study.Kind.DUEL or participant.visitor_id != study.host_id:
+    if study.rules.ending is not Ending.HOST_REVEAL or not participant.is_host:
         raise Http404
     games.reveal(study)
 

@@ -1,4 +1,4 @@
-"""What a participant's page should be showing, as the JSON that runner.js plays."""
+"""What a participant's page should be showing, as the JSON that runner.js plays. It only reads."""
 
 from dataclasses import asdict
 from typing import Any
@@ -10,10 +10,11 @@ from generation.ink import svg
 from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from judging import presets
+from judging.kinds import Ending
 from judging.models import Item, Participant, Study, Trial
-from judging.runner import drawing_tasks, scores, stages, trials
+from judging.runner import drawing_tasks, scores, trials
 
-Stage, Phase, Kind = Participant.Stage, Study.Phase, Study.Kind
+Stage, Phase = Participant.Stage, Study.Phase
 Screen = dict[str, Any]
 
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc="
@@ -23,13 +24,9 @@ FORMS = (Stage.CONSENT, Stage.INSTRUCTIONS, Stage.QUIZ, Stage.SURVEY)
 
 def current(request: HttpRequest, participant: Participant) -> Screen:
     """The screen, and a socket to follow if something but the participant can change it."""
-    stages.catch_up(participant)
-    study = participant.study
     screen = _screen(request, participant)
-    if study.kind == Kind.DUEL:
-        screen["socket"] = changes.socket_url(request, study.results_topic)
-    elif study.kind == Kind.CLASS or (study.is_game and study.phase != Phase.OPEN):
-        screen["socket"] = changes.socket_url(request, study.topic)
+    if topic := _topic(participant.study):
+        screen["socket"] = changes.socket_url(request, topic)
     return screen
 
 
@@ -48,6 +45,14 @@ def withdrawn(participant: Participant | None) -> Screen:
     return {"screen": "withdrawn", "html": html}
 
 
+def _topic(study: Study) -> str | None:
+    rules = study.rules
+    if rules.ending is Ending.HOST_REVEAL:  # its page counts the judges as they answer
+        return study.results_topic
+    is_waiting = not rules.is_managed and study.phase != Phase.OPEN
+    return study.topic if rules.has_projector or is_waiting else None
+
+
 def _screen(request: HttpRequest, participant: Participant) -> Screen:
     if participant.stage in FORMS:
         return _page(participant.stage, participant)
@@ -55,9 +60,13 @@ def _screen(request: HttpRequest, participant: Participant) -> Screen:
         return _drawing(participant)
     if participant.stage == Stage.TRIALS:
         return _trials(participant)
-    if participant.study.is_game:
-        return _end_of_game(request, participant)
-    return _exit(participant)
+    match participant.study.rules.ending:
+        case Ending.COMPLETION_CODE:
+            return _exit(participant)
+        case Ending.SCORE:
+            return _score(participant)
+        case Ending.HOST_REVEAL:
+            return _duel(request, participant)
 
 
 def _page(template: str, participant: Participant, **context: object) -> Screen:
@@ -99,11 +108,9 @@ def _exit(participant: Participant) -> Screen:
     return _page("exit", participant, code=code, back=PROLIFIC_RETURN + code, score=score)
 
 
-def _end_of_game(request: HttpRequest, participant: Participant) -> Screen:
+def _score(participant: Participant) -> Screen:
     study = participant.study
-    if study.kind == Kind.DUEL:
-        return _duel(request, participant)
-    if study.kind == Kind.CLASS and study.phase != Phase.REVEALED:
+    if study.rules.has_projector and study.phase != Phase.REVEALED:
         return _page("waiting", participant)
     own = Item.objects.filter(cells__sample__in=drawing_tasks.drawings_by(participant))
     return _page(
@@ -113,8 +120,8 @@ def _end_of_game(request: HttpRequest, participant: Participant) -> Screen:
         overall=scores.overall(study),
         rivals=scores.rivals(participant),
         review=scores.review(participant, study.plan.trials),
-        own=scores.tallies(own) if study.kind == Kind.CLASS else [],
-        has_more=study.kind == Kind.DEMO and trials.has_more(participant),
+        own=scores.tallies(own) if study.rules.has_projector else [],
+        has_more=study.rules.has_rounds and trials.has_more(participant),
     )
 
 
@@ -122,19 +129,18 @@ def _duel(request: HttpRequest, participant: Participant) -> Screen:
     study = participant.study
     if study.phase not in (Phase.OPEN, Phase.REVEALED):
         return _page("waiting", participant)
-    is_host = participant.visitor_id == study.host_id
     found = scores.tallies(Item.objects.filter(condition__study=study))
     is_revealed = study.phase == Phase.REVEALED
     link = public_url(request, study.get_absolute_url())
     return _page(
         "duel",
         participant,
-        is_host=is_host,
+        is_host=participant.is_host,
         is_revealed=is_revealed,
         tally=found[0] if found else None,
         answer=participant.trials.answered().first() if is_revealed else None,
         guess=Trial.objects.filter(participant__in=study.participants.machines()).first(),
         link=link,
         is_private=is_private(link),
-        qr=qr_svg(link) if is_host else "",
+        qr=qr_svg(link) if participant.is_host else "",
     )

@@ -7,7 +7,7 @@ import numpy as np
 from generation import registry
 from generation.ink.drawing import Drawing
 from generation.models import Sample, Visitor
-from judging import presets
+from judging import kinds, presets
 from judging.blinding import blinding
 from judging.design import Arm, Design
 from judging.items import turing
@@ -43,7 +43,7 @@ def with_a_mouse(drawing):
 def collected(preset, drawers, copies=1):
     """A closed collection, in which each drawer has drawn for its one subject."""
     test, rng = presets.find_test(preset), np.random.default_rng(1)
-    study = lifecycle.create(None, "Drawers", preset, Design(), Study.Kind.COLLECTION)
+    study = lifecycle.create(None, "Drawers", preset, Design(), kinds.COLLECTION)
     shown = {"unconstrained": 0, "alphabet": len(LETTERS)}.get(preset, 1)
     own = {"collection": study.collection, "label": "subject"}
     samples = [Sample.of(handwritten(name, rng), **own) for name in list(LETTERS)[:shown]]

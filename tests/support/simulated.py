@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils import timezone
 
+from judging import kinds
 from judging.design import UPLOAD, Arm, Design
 from judging.models import Item, Participant, Study, Trial
 from judging.models.keys import new_key
@@ -21,7 +22,7 @@ def researcher(name):
     return User.objects.get_or_create(username=name, is_staff=True)[0]
 
 
-def judged_study(owner, levels, plan=SMALL, kind=Study.Kind.STUDY, **design):
+def judged_study(owner, levels, plan=SMALL, kind=kinds.STUDY, **design):
     """An open study with a condition for each name in `levels`, and blank items."""
     arms = [Arm(name=name, machine=UPLOAD) for name in levels]
     design = Design(**{"conditions": arms, "judges": plan.judges, "trials": plan.trials, **design})

@@ -16,6 +16,7 @@ from django.urls import get_resolver, resolve
 
 from generation.models import Job, Sample, Visitor
 from generation.web import sockets
+from judging import kinds
 from judging.models import Item, Study
 from judging.stats.power import Plan
 from judging.studies import games
@@ -189,7 +190,7 @@ def world(monkeypatch, tmp_path):
     judge.save()
 
     sheet = ada.send("/invent/order/", key="k").json()["sheet"]
-    lesson = games.start(Study.Kind.CLASS, Visitor.objects.get(pk=ada.id), user)
+    lesson = games.start(kinds.CLASS, Visitor.objects.get(pk=ada.id), user)
     own = {"label": "character", "visitor_id": ada.id}
     drawing, hidden, collected = Sample.objects.bulk_create(
         Sample.of(letter(), **fields)

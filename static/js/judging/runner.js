@@ -59,13 +59,13 @@ function answer(given) {
 function show(state) {
   listen(state.socket);
   if (state.screen !== shown.screen || state.html !== shown.html) {
-    const isNewKind = state.screen !== shown.screen;
+    const isNewScreen = state.screen !== shown.screen;
     live?.stop();
     root.innerHTML = state.html;
     const Screen = SCREENS[state.screen];
     live = Screen ? new Screen(root, state, { home, step, answer, outbox }) : null;
     if (root.querySelector("[data-copy]")) enableCopy(root);
-    if (isNewKind) scrollTo(0, 0);
+    if (isNewScreen) scrollTo(0, 0);
     root.focus({ preventScroll: true });
   }
   live?.update?.(state);

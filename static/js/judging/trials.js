@@ -109,7 +109,7 @@ export class TrialScreen {
     this.#part("[data-choices]").dataset.key = trial.key;
     this.#part("[data-board]").classList.remove("blank");
     this.#replays = 0;
-    const isMovie = this.#part(".movies-layout .choice svg") !== null;
+    const isMovie = this.#part("[data-movies] .choice svg") !== null;
     this.#part("[data-replay]").hidden = !isMovie;
     if (isMovie) {
       this.#movies = new Movies(trial.buttons, this.#state.movie_ms);

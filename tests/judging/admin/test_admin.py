@@ -80,7 +80,7 @@ def ready(ada, tmp_path):
 
 
 @pytest.mark.parametrize("start", STARTS)
-@pytest.mark.parametrize("test", presets.TESTS)
+@pytest.mark.parametrize("test", presets.turing_tests())
 def test_every_preset_survives_its_form_unchanged(ada, test, start):
     before = ada.start(test, start).plan
     assert "The design is saved" in ada.design().text

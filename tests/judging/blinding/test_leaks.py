@@ -111,7 +111,7 @@ def accuracy(preset):
     return cross_val_score(classifier, rows, machine_is_left, groups=items, cv=GroupKFold(3)).mean()
 
 
-@pytest.mark.parametrize("preset", presets.TESTS)
+@pytest.mark.parametrize("preset", presets.turing_tests())
 def test_the_wire_does_not_give_the_machine_away(preset):
     assert accuracy(preset) < CHANCE_AT_MOST
 

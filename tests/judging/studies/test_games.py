@@ -4,8 +4,8 @@ from generation.ink.errors import InputError
 from generation.jobs import jobs, worker
 from generation.models import Job, Sample
 from judging import presets
-from judging.models import Cell, Item, Participant, Study, Trial
-from judging.runner import trials
+from judging.items import makers
+from judging.models import Cell, Item, Study, Trial
 from judging.studies import build, games, lifecycle
 from tests.judging.playing import Player, Scribe, built, use_scribe
 from tests.support.visitors import run_jobs
@@ -194,8 +194,11 @@ class TestDemonstration:
         lifecycle.open_study(study)
         assert done.do()["html"].count("your pick") == 1
         done.do("withdraw")
-        assert len(trials.upcoming(Participant.objects.get(visitor=midway.id))) == 1
         asked = set(Item.objects.filter(condition__study=study).values_list("name"))
+        midway.answer(midway.state["trials"][0])
+        waiting = Trial.objects.filter(participant__visitor=midway.id, choice=None)
+        assert not asked & set(waiting.values_list("item__name"))
+        midway.do("withdraw")
         assert len(early.join(demonstration).judge()) == 1
         assert len(Player().join(demonstration).judge()) == 1
         assert not asked & set(Trial.objects.values_list("item__name"))
@@ -225,13 +228,12 @@ def riddles(condition):
     return {name: maker(name) for name in ("rain", "wind")}
 
 
-RIDDLES = presets.Preset(
-    "riddles", "Riddles", "Is it?", "", explains=True, needs=None, makers=f"{__name__}:riddles"
-)
+RIDDLES = presets.Preset("riddles", "Riddles", "Is it?", "", explains=True, needs=None)
 
 
 def test_a_game_can_explain_each_answer_but_not_before_it(monkeypatch):
-    monkeypatch.setitem(presets.OTHERS, "riddles", f"{__name__}:RIDDLES")
+    monkeypatch.setitem(presets.PRESETS, "riddles", RIDDLES)
+    monkeypatch.setitem(makers.BY_SOURCE, RIDDLES.item_source, riddles)
     study = games.demonstration("riddles")
     run_jobs()
     player = Player().join(study)

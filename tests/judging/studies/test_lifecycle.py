@@ -9,7 +9,7 @@ from generation.ink.errors import InputError
 from generation.ink.picture import Picture
 from generation.jobs import jobs, worker
 from generation.models import Sample
-from judging import presets
+from judging import kinds, presets
 from judging.design import PEOPLE, UPLOAD, Arm, Design
 from judging.items import prompts, turing
 from judging.models import Cell, Item, Participant, Study
@@ -133,7 +133,7 @@ def test_the_control_sets_people_against_others_and_uses_no_drawing_twice(design
 def test_a_rejection_sends_an_unopened_study_back_to_be_built_without_it(design, admin_client):
     study, opened = built("exemplars", design.but(trials=3)), built("exemplars", design)
     lifecycle.open_study(opened)
-    drawers = Study.objects.filter(kind=Study.Kind.COLLECTION)
+    drawers = Study.objects.filter(kind=kinds.COLLECTION.name)
     drawers.update(owner=User.objects.get())
     review = reverse("admin:judging_study_review", args=[drawers.get().pk])
     admin_client.post(review, {"rejected": Sample.objects.get(drawer="drawer002").pk})
@@ -162,7 +162,7 @@ class TestCollections:
     def drawers(self):
         """Drawers invent freely, four letters each."""
         plan = presets.UNCONSTRAINED.collection_design().but(consent="", instructions="", prompts=1)
-        study = lifecycle.create(None, "Drawers", "unconstrained", plan, Study.Kind.COLLECTION)
+        study = lifecycle.create(None, "Drawers", "unconstrained", plan, kinds.COLLECTION)
         lifecycle.make_stimuli(study)
         run_jobs()
         lifecycle.open_study(study)
@@ -250,7 +250,7 @@ class TestPublicData:
 
     def test_drawers_are_shown_an_alphabet(self):
         plan = presets.ALPHABET.collection_design().but(items=2)
-        study = lifecycle.create(None, "Drawers", "alphabet", plan, Study.Kind.COLLECTION)
+        study = lifecycle.create(None, "Drawers", "alphabet", plan, kinds.COLLECTION)
         lifecycle.make_stimuli(study)
         run_jobs()
         assert [len(shown) for shown in drawing_tasks.subjects(study.collection_id).values()] == [

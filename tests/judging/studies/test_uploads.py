@@ -13,7 +13,6 @@ from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.models import Collection, Sample
 from judging import presets
-from judging.admin.start import first_design
 from judging.downloads import zipped
 from judging.items import prompts
 from judging.studies import lifecycle, uploads
@@ -27,7 +26,7 @@ FIRST, SECOND = TARGETS = ["Script0-character01", "Script0-character02"]
 def study(tmp_path, monkeypatch):
     write_evaluation_set(tmp_path, alphabets=1, characters=2)
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
-    design = first_design(presets.EXEMPLARS, "own").but(cells=2, trials=2)
+    design = presets.EXEMPLARS.own_model_design().but(cells=2, trials=2)
     return lifecycle.create(researcher("ada"), "Mine", "exemplars", design)
 
 
@@ -74,7 +73,7 @@ def test_a_name_means_the_same_prompt_in_every_study_and_never_one_of_its_people
 def test_the_default_is_200_targets_spread_over_the_evaluation_alphabets(tmp_path, monkeypatch):
     write_evaluation_set(tmp_path, alphabets=20, characters=11)
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
-    study = lifecycle.create(None, "Mine", "exemplars", first_design(presets.EXEMPLARS, "own"))
+    study = lifecycle.create(None, "Mine", "exemplars", presets.EXEMPLARS.own_model_design())
     names = [name for name, _ in uploads.prompt_files(study)]
     assert len(names) == 201
     assert sum("Script7-" in name for name in names) == 10

@@ -7,7 +7,8 @@ from django.db.models import Min
 from django.urls import reverse
 from django.utils import timezone
 
-from judging.models import Condition, Participant, Study, Trial
+from judging import kinds
+from judging.models import Condition, Participant, Trial
 from judging.results import live
 from judging.stats.power import Plan
 from tests.support.simulated import SMALL, add_judges, judged_study, researcher
@@ -120,7 +121,7 @@ def test_recomputes_at_most_once_a_second_and_then_catches_up(owner, monkeypatch
 
 
 def test_practice_is_marked_and_shown_to_all_staff(client, owner):
-    study = judged_study(None, {"BPL": 0.6}, Plan(1, 4, 4, 1), kind=Study.Kind.PRACTICE)
+    study = judged_study(None, {"BPL": 0.6}, Plan(1, 4, 4, 1), kind=kinds.PRACTICE)
     for response in page(client, study), client.get(reverse("judging:dashboard")):
         assert "Practice on their own drawings" in response.text
         assert "one judge cannot speak for others" in response.text
