@@ -26,7 +26,7 @@ class Frozen(BaseModel):
 
 
 class Arm(Frozen):
-    """One condition: what stands opposite the people."""
+    """One condition: the source that is compared with the people."""
 
     name: Name
     machine: Name
@@ -57,7 +57,7 @@ def _new_code() -> str:
 
 
 class Codes(Frozen):
-    """The code shown at each way out of a study, named for the participant's stage."""
+    """The completion code for each final stage, named for that stage."""
 
     done: Code = Field(default_factory=_new_code)
     declined: Code = Field(default_factory=_new_code)
@@ -76,7 +76,7 @@ class Design(Frozen):
     cells: int = Field(default=9, ge=1, le=9, description="Drawings on each side of a trial")
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0)
 
-    # What a participant meets; an empty text or list skips that page
+    # Participants' pages; an empty text or list skips that page
     consent: Text = ""
     instructions: Text = ""
     quiz: tuple[QuizQuestion, ...] = Field(default=(), max_length=20)

@@ -1,4 +1,4 @@
-"""Who is told of what. Participants hear of phases; hosts and researchers hear of everything."""
+"""Announces a study's changes to the pages that subscribe to them."""
 
 from generation.web import changes
 from judging.models import Study
@@ -6,11 +6,13 @@ from judging.models import Study
 ALL_RESULTS = "results"  # the dashboard's overview
 
 
-def tell_watchers(study: Study) -> None:
+def results_changed(study: Study) -> None:
+    """Refresh the pages of hosts and researchers."""
     changes.announce(study.results_topic)
     changes.announce(ALL_RESULTS)
 
 
-def tell_everyone(study: Study) -> None:
+def study_changed(study: Study) -> None:
+    """Refresh participants' pages too, as when the phase or the stimuli change."""
     changes.announce(study.topic)
-    tell_watchers(study)
+    results_changed(study)

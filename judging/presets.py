@@ -185,7 +185,7 @@ class TuringTest(Preset):
 
     @property
     def machines(self) -> dict[str, str]:
-        """What can stand opposite the people, each with a label."""
+        """The sources that can be compared with the people, each with a label."""
         return {
             **{entry.name: entry.summary for entry in registry.entries(self.activity.ability)},
             **self.originals,

@@ -13,13 +13,13 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver, re_path
 
-from turing.intake import Intake
+from turing.body_limit import BodyLimit
 
 PAGE_THREADS, ANSWER_THREADS = 6, 3
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
 views: Any = get_wsgi_application()
-get_resolver().reverse_dict  # noqa: B018  (imports the views now, and not under the first crowd)
+get_resolver().reverse_dict  # noqa: B018  (imports the views now, and not in the first request)
 pages: Any = WSGIMiddleware(views, PAGE_THREADS)
 answers: Any = WSGIMiddleware(views, ANSWER_THREADS)
 
@@ -32,5 +32,5 @@ async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 sockets = URLRouter([*routes, re_path("", pages)])  # `pages` turns away any socket that reaches it
-application = ProtocolTypeRouter({"http": Intake(http), "websocket": sockets})
+application = ProtocolTypeRouter({"http": BodyLimit(http), "websocket": sockets})
 gc.freeze()  # or else each full collection would pause the server to walk every module

@@ -1,4 +1,4 @@
-"""What the settings take from outside. A mistake there ends the process with one line."""
+"""Settings from the environment. A bad value ends the process with a one-line error."""
 
 import os
 import re

@@ -9,7 +9,7 @@ from generation.ink.errors import InputError
 
 PORT = 8000
 BACKLOG = 2048
-NOWHERE = ("192.0.2.1", 9)  # reserved for documentation (RFC 5737)
+UNROUTED_ADDRESS = ("192.0.2.1", 9)  # reserved for documentation (RFC 5737)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -51,7 +51,7 @@ def _lan_address() -> str:
     """Connecting a datagram socket picks the outgoing interface, and sends nothing."""
     with socket.socket(type=socket.SOCK_DGRAM) as probe:
         try:
-            probe.connect(NOWHERE)
+            probe.connect(UNROUTED_ADDRESS)
         except OSError:  # no route out, as on a hotspot with no internet
             return socket.gethostname()
         return probe.getsockname()[0]

@@ -121,7 +121,7 @@ LOGOUT_REDIRECT_URL = "/"
 SESAME_MAX_AGE = 7 * 24 * 3600
 SESAME_ONE_TIME = True
 
-# Safety.
+# Security.
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("INKLING_HOSTS", default=[])]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
@@ -143,7 +143,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-CSRF_FAILURE_VIEW = "turing.views.errors.forged"
+CSRF_FAILURE_VIEW = "turing.views.errors.csrf_failure"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 2**20  # the longest drawing allowed is about 1.5 MB of JSON
 
 LOGGING = {

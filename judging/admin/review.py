@@ -26,7 +26,7 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
         with transaction.atomic():
             drawn.filter(pk__in=shown).update(review=Sample.Review.NONE)
             count = drawn.filter(pk__in=rejected).update(review=Sample.Review.REJECTED)
-            lifecycle.redraft_showing(drawn.filter(pk__in=rejected))
+            lifecycle.redraft_studies_using(drawn.filter(pk__in=rejected))
         messages.success(request, f"Saved, with {count} rejected on this page.")
         return redirect(request.get_full_path())
     drawings = Paginator(drawn.order_by("label", "pk"), PAGE).get_page(request.GET.get("page"))

@@ -29,7 +29,7 @@ from judging.studies import lifecycle, uploads
 PROLIFIC_QUERY = (
     "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 )
-MOVES: dict[str, Callable[[Study], None]] = {
+ACTIONS: dict[str, Callable[[Study], None]] = {
     "build": lifecycle.make_stimuli,
     "open": lifecycle.open_study,
     "close": lifecycle.close,
@@ -39,7 +39,7 @@ MOVES: dict[str, Callable[[Study], None]] = {
 def show(request: HttpRequest, study: Study) -> HttpResponse:
     link = public_url(request, study.get_absolute_url())
     own = study.conditions.filter(machine=UPLOAD).annotate(count=Count("outputs__samples"))
-    sample, lacking = _sample(study)
+    sample, data_error = _planned_sample(study)
     power = chance_to_pass(sample, study.plan.margin, Spread())
     return page(
         request,
@@ -53,7 +53,7 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         awaits_upload=own.filter(outputs=None).exists(),
         made=lifecycle.progress(study)[0],
         sample=sample,
-        lacking=lacking,
+        data_error=data_error,
         margin_points=f"{100 * study.plan.margin:g}",
         power=power,
         is_underpowered=power < POWER,
@@ -80,8 +80,8 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
             return redirect("admin:judging_study_changelist")
         if action == "copy":
             study = lifecycle.copy(study, cast(User, request.user))
-        elif action in MOVES:
-            MOVES[action](study)
+        elif action in ACTIONS:
+            ACTIONS[action](study)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("admin:judging_study_change", study.pk)
@@ -98,8 +98,8 @@ def _delete(study: Study) -> None:
     uploads.discard_unused(outputs)
 
 
-def _sample(study: Study) -> tuple[Plan, str]:
-    """The planned sample, with the items that there really are, and what keeps them from us."""
+def _planned_sample(study: Study) -> tuple[Plan, str]:
+    """The planned sample with the true count of items, and the error if their data is missing."""
     design, first = study.plan, study.conditions.first()
     try:
         if first and study.phase in machine_judge.WITH_STIMULI:

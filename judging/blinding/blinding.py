@@ -40,7 +40,7 @@ def blind(
     Pictures that were `made_alike`, as the 2015 stimuli were, keep their own framing and pen.
     """
     if all(isinstance(ink, Drawing) for ink in (*people, *machine)):
-        sides = _penned(people), _penned(machine)
+        sides = _normalised(people), _normalised(machine)
     elif made_alike:
         sides = list(people), list(machine)
     elif movie_ms:
@@ -64,10 +64,10 @@ def options(sides: Sides, *, as_movies: bool = False) -> list[str]:
 
 
 def prompt(shown: Sequence[Ink]) -> str:
-    """What stands above the two sides, as HTML: a character, an alphabet, or nothing."""
+    """The prompt above the two sides, as HTML: a character, an alphabet, or nothing."""
     if not shown:
         return ""
-    inks = _penned(shown) if all(isinstance(ink, Drawing) for ink in shown) else list(shown)
+    inks = _normalised(shown) if all(isinstance(ink, Drawing) for ink in shown) else list(shown)
     if len(inks) == 1:
         return _image(sheets.png(inks), "The character")
     return _image(
@@ -80,22 +80,22 @@ def _image(png: bytes, alt: str, shape: str = "square") -> str:
     return f"<img class='still {shape}' alt='{alt}' draggable='false' src='{source}'>"
 
 
-def _penned(side: Sequence[Ink]) -> list[Ink]:
+def _normalised(side: Sequence[Ink]) -> list[Ink]:
     """Centred, at one scale for the side, and only then smoothed: alike for any size of pad."""
     return [smoothed(d) for d in image_rule.framed(cast(Sequence[Drawing], side), FITTED_SPAN)]
 
 
 def _timed(ink: Ink, movie_ms: int) -> Ink:
     if isinstance(ink, Drawing):
-        return _paced(ink, movie_ms)
+        return _retimed(ink, movie_ms)
     if ink.arrival is None:
         raise InputError("This test shows movies, so it needs strokes: a still image will not do.")
     arrival = ink.arrival * (movie_ms / max(float(ink.arrival.max()), 1.0))
     return Picture(ink.pixels, arrival.round(), ink.stroke)
 
 
-def _paced(drawing: Drawing, movie_ms: int) -> Drawing:
-    """The same rhythm, stretched to last `movie_ms`."""
+def _retimed(drawing: Drawing, movie_ms: int) -> Drawing:
+    """The drawing with its timing smoothed, and scaled to last `movie_ms`."""
     steps, lifted_at = [], 0.0
     for stroke in drawing.strokes:
         lift = min(stroke[0, 2] - lifted_at, LONGEST_LIFT_MS)

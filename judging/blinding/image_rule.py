@@ -17,15 +17,17 @@ from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
 from generation.ink.smoothing import smoothed
 
-FINE = 4 * FRAME  # px a side, at which both sides are thresholded
+FINE_RESOLUTION = 4 * FRAME  # px a side, at which both sides are thresholded
 WIDEST = FRAME - 10  # px in the frame; leaves room for the pen
 SMALLEST_SPAN = 12  # px; a dot or a speck is not enlarged past what this would be
 THINNEST = 0.5  # px in the frame
-EASING = 0.9  # px of blur before the threshold; never applied to an upload
+BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
-CRISP = 0.3  # grey pixels for each pixel of outline, below which an image counts as two-tone
+TWO_TONE_LIMIT = (
+    0.3  # grey pixels for each pixel of outline, below which an image counts as two-tone
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,19 @@ def framed(side: Sequence[Drawing], span: float) -> list[Drawing]:
 
 
 def as_stills(people: Sequence[Ink], machine: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
-    """Both sides as pictures. The machine's are the given ones, unless it drew strokes."""
+    """Both sides as pictures. The machine's are the reference, unless it drew strokes."""
     if any(isinstance(ink, Picture) for ink in machine):
-        kept, made = _alike([_square(ink) for ink in machine], people)
+        kept, made = _match_sides([_square(ink) for ink in machine], people)
         return list(made), list(kept)
     # The data sets' images were two-tone before they were resized, and still show the steps.
-    kept, made = _alike([Picture.from_mask(_square(ink).mask) for ink in people], machine, EASING)
+    kept, made = _match_sides(
+        [Picture.from_mask(_square(ink).mask) for ink in people], machine, BLUR_SIGMA
+    )
     return list(kept), list(made)
 
 
-def _alike(
-    given: list[Picture], other: Sequence[Ink], easing: float = 0.0
+def _match_sides(
+    given: list[Picture], other: Sequence[Ink], blur: float = 0.0
 ) -> tuple[list[Picture], list[Picture]]:
     capture = _measured(given)
     matched = _matched(other, capture)
@@ -67,7 +71,7 @@ def _alike(
     zoom = max(1.0, min((FITTED_SPAN + capture.line) / capture.span, WIDEST / widest))
 
     def shown(picture: Picture) -> Picture:
-        return _enlarged(Picture(ndimage.gaussian_filter(picture.pixels, easing)), zoom)
+        return _enlarged(Picture(ndimage.gaussian_filter(picture.pixels, blur)), zoom)
 
     return list(map(shown, given)), list(map(shown, matched))
 
@@ -89,7 +93,7 @@ def _filmed(ink: Ink, like: Picture) -> Picture:
         assert ink.arrival is not None
         tick = np.median(np.diff(np.unique(like.arrival), prepend=0)) or 1
         ink = replace(ink, arrival=(np.round(ink.arrival / tick) * tick).astype(np.float32))
-    shift = np.round(np.array(ink.pixels.shape) / 2 - _middle(ink)).astype(int)
+    shift = np.round(np.array(ink.pixels.shape) / 2 - _centre(ink)).astype(int)
     layers = (ink.mask * np.uint8(FULL_INK), ink.arrival, ink.stroke)
     return Picture(*(np.roll(np.asarray(layer), shift, (0, 1)) for layer in layers))
 
@@ -97,19 +101,21 @@ def _filmed(ink: Ink, like: Picture) -> Picture:
 def _measured(pictures: list[Picture]) -> Capture:
     greys = sum(((p.pixels > GREYS[0]) & (p.pixels < GREYS[1])).sum() for p in pictures)
     return Capture(
-        resolution=min(int(np.median([len(picture.pixels) for picture in pictures])), FINE),
+        resolution=min(
+            int(np.median([len(picture.pixels) for picture in pictures])), FINE_RESOLUTION
+        ),
         span=max(float(np.median([_span(picture) for picture in pictures])), SMALLEST_SPAN),
-        line=_line(pictures),
-        is_two_tone=greys <= CRISP * sum(_outline(picture) for picture in pictures),
+        line=_mean_line_width(pictures),
+        is_two_tone=greys <= TWO_TONE_LIMIT * sum(_perimeter(picture) for picture in pictures),
     )
 
 
 def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
-    """The side as `wanted`. The pen is corrected by measuring the result as the given side was."""
+    """The side rendered to match `wanted`, with the pen's width corrected by iteration."""
     pen, tries = wanted.line, []
     for _ in range(WIDTH_TRIES):
         made = _captured(side, replace(wanted, line=pen))
-        shortfall = wanted.line - _line(made)
+        shortfall = wanted.line - _mean_line_width(made)
         tries.append((abs(shortfall), made))
         if abs(shortfall) < WIDTH_TOLERANCE * wanted.line:
             break
@@ -124,18 +130,18 @@ def _captured(side: Sequence[Ink], capture: Capture) -> list[Picture]:
         fitted = framed(drawings, max(capture.span - capture.line, 1.0))
         made = [rasterize(smoothed(d), capture.resolution, capture.line) for d in fitted]
     else:
-        made = _repenned([_square(ink) for ink in side], capture)
+        made = _rescaled([_square(ink) for ink in side], capture)
     return [Picture.from_mask(p.mask) for p in made] if capture.is_two_tone else made
 
 
-def _repenned(side: list[Picture], capture: Capture) -> list[Picture]:
+def _rescaled(side: list[Picture], capture: Capture) -> list[Picture]:
     """Pictures at another size and line width, by moving their outlines in or out."""
     spans = [_span(picture) for picture in side]
     zoom = capture.span / max(float(np.median(spans)), SMALLEST_SPAN)
     made = []
     for picture, span in zip(side, spans, strict=True):
         large = _enlarged(picture, min(zoom, WIDEST / span))
-        growth = (capture.line - _line([large])) / 2 * FINE / FRAME
+        growth = (capture.line - _mean_line_width([large])) / 2 * FINE_RESOLUTION / FRAME
         is_ink = large.mask
         if growth > 0:
             is_ink = ndimage.distance_transform_edt(~is_ink) <= growth
@@ -150,22 +156,22 @@ def _repenned(side: list[Picture], capture: Capture) -> list[Picture]:
 def _enlarged(picture: Picture, zoom: float = 1.0) -> Picture:
     """Centred on its ink, magnified, and thresholded."""
     side = len(picture.pixels)
-    (y, x), half = _middle(picture) + side, side / zoom / 2
+    (y, x), half = _centre(picture) + side, side / zoom / 2
     image = Image.fromarray(np.pad(picture.pixels, side))
     box = max(x - half, 0), max(y - half, 0), min(x + half, 3 * side), min(y + half, 3 * side)
-    large = image.resize((FINE, FINE), Image.Resampling.BICUBIC, box)
+    large = image.resize((FINE_RESOLUTION, FINE_RESOLUTION), Image.Resampling.BICUBIC, box)
     return Picture.from_mask(Picture(np.asarray(large)).mask)
 
 
-def _line(pictures: Sequence[Picture]) -> float:
+def _mean_line_width(pictures: Sequence[Picture]) -> float:
     """The mean width of the lines as shown: twice their area over their outline."""
     shown = [_enlarged(picture) for picture in pictures]
-    outline = sum(_outline(picture) for picture in shown)
+    outline = sum(_perimeter(picture) for picture in shown)
     area = sum(int(picture.mask.sum()) for picture in shown)
-    return 2 * area / outline * FRAME / FINE if outline else PEN_WIDTH
+    return 2 * area / outline * FRAME / FINE_RESOLUTION if outline else PEN_WIDTH
 
 
-def _outline(picture: Picture) -> float:
+def _perimeter(picture: Picture) -> float:
     """The length of the ink's edge in its own pixels, by the Cauchy–Crofton formula."""
     mask = picture.mask
     crossings = np.count_nonzero(mask[1:] != mask[:-1]) + np.count_nonzero(
@@ -188,7 +194,7 @@ def _box(picture: Picture) -> np.ndarray:
     return np.array([(rows[0], columns[0]), (rows[-1] + 1, columns[-1] + 1)])
 
 
-def _middle(picture: Picture) -> np.ndarray:
+def _centre(picture: Picture) -> np.ndarray:
     return _box(picture).mean(axis=0)
 
 

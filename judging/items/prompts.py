@@ -26,7 +26,7 @@ from judging.runner import drawing_tasks
 
 INVENTOR = "bpl"  # makes up the characters that games ask people to copy
 CANDIDATES = 3  # invented for each one kept
-COPYABLE_INK = 190  # px of line in the frame, about that of a capital F or Z
+TARGET_INK_LENGTH = 190  # px of line in the frame, about that of a capital F or Z
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ def of_study(study: Study) -> list[Prompt]:
             found = _omniglot(test, plan, _evaluation_set(test))
         case "omniglot-background":
             found = _omniglot(test, plan, datasets.background_strokes())
-    return _spread(list(found), plan.seed)[: plan.items]
+    return _interleave_clusters(list(found), plan.seed)[: plan.items]
 
 
 def store_subjects(study: Study) -> None:
@@ -83,9 +83,9 @@ def invent_subjects(study: Study) -> None:
     count = study.plan.prompts * study.rules.game.subjects_per_prompt
     rng = np.random.default_rng(seed)
     source = {"model": INVENTOR, "version": model.version, "seed": seed}
-    # One at a time, so that they share no parts. Neither a dash nor a tangle is fun to copy.
+    # One at a time, so that they share no parts. Keep those of moderate length.
     tried = [model.invent([], 1, rng)[0].fitted() for _ in range(CANDIDATES * count)]
-    made = sorted(tried, key=lambda drawing: abs(_ink_length(drawing) - COPYABLE_INK))[:count]
+    made = sorted(tried, key=lambda drawing: abs(_ink_length(drawing) - TARGET_INK_LENGTH))[:count]
     _store(study, [Sample.of(ink, label=f"letter{n}", **source) for n, ink in enumerate(made, 1)])
 
 
@@ -102,7 +102,7 @@ def _store(study: Study, shown: list[Sample]) -> None:
         Sample.objects.bulk_create(shown)
 
 
-def _spread(found: list[Prompt], seed: int) -> list[Prompt]:
+def _interleave_clusters(found: list[Prompt], seed: int) -> list[Prompt]:
     clusters = defaultdict(list)
     for prompt in random.Random(seed).sample(found, len(found)):
         clusters[prompt.cluster].append(prompt)

@@ -1,6 +1,6 @@
 """Makes the items of the Turing tests: people beside a machine, blinded and rendered.
 
-What draws pixels is imported where it is used, to keep it out of a web process's start.
+The rendering modules are imported where they are used, so that a web process starts quickly.
 """
 
 import random
@@ -26,14 +26,14 @@ CATCH_OPTIONS = [
     "<p class='catch'>Attention check:<br>do not pick this one.</p>",
     "<p class='catch'>Attention check:<br>please pick this one.</p>  ",
 ]
-NAMED_WHEN_MISSING = 5
+MISSING_NAMES_SHOWN = 5
 
 Side = Callable[[], list[Sample]]
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], Item]]:
     """A function for each of the condition's items, which makes and saves it."""
-    pairs = _opponents(condition, of_study(condition.study))
+    pairs = _machine_sides(condition, of_study(condition.study))
     return {prompt.name: partial(_make, condition, prompt, side) for prompt, side in pairs}
 
 
@@ -60,8 +60,8 @@ def inks(item: Item) -> tuple[list[Ink], list[Ink], list[Ink]]:
     return [sample.ink for sample in shown], *_blinded(item.condition, people, machine)
 
 
-def _opponents(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple[Prompt, Side]]:
-    """Each prompt, with the way to get what stands opposite its people."""
+def _machine_sides(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple[Prompt, Side]]:
+    """Each prompt, with a function that returns the machine's side."""
     if condition.machine == PEOPLE:
         return _other_people(condition, prompts)
     if condition.machine == UPLOAD:
@@ -107,7 +107,7 @@ def _check_upload(condition: Condition, prompts: list[Prompt]) -> None:
     if missing := [prompt.name for prompt in prompts if prompt.name not in present]:
         raise InputError(
             f"The upload for “{condition.name}” lacks {len(missing)} of the prompts, among them "
-            f"{', '.join(missing[:NAMED_WHEN_MISSING])}. Download the prompts again."
+            f"{', '.join(missing[:MISSING_NAMES_SHOWN])}. Download the prompts again."
         )
 
 
@@ -118,21 +118,23 @@ def _other_people(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple
         subjects[prompt.subject].append(prompt)
     has_spare_people = bool(prompts) and len(prompts[0].people) >= 2 * cells
     for alike in subjects.values():
-        rivals, start = (alike, cells) if has_spare_people else (alike[1::2], 0)
-        for prompt, rival in zip(alike if has_spare_people else alike[::2], rivals, strict=False):
-            yield prompt, partial(_people, rival, start, cells)
+        partners, start = (alike, cells) if has_spare_people else (alike[1::2], 0)
+        for prompt, partner in zip(
+            alike if has_spare_people else alike[::2], partners, strict=False
+        ):
+            yield prompt, partial(_people, partner, start, cells)
 
 
 def _people(prompt: Prompt, start: int, count: int) -> list[Sample]:
     return prompt.people[start : start + count]
 
 
-def _make(condition: Condition, prompt: Prompt, opposite: Side) -> Item:
+def _make(condition: Condition, prompt: Prompt, machine_side: Side) -> Item:
     from judging.blinding import blinding
 
     test, cells = presets.find_test(condition.study.preset), condition.study.plan.cells
     with naming(prompt.name):
-        people, machine = _people(prompt, 0, cells), opposite()
+        people, machine = _people(prompt, 0, cells), machine_side()
         if not len(people) == len(machine) == cells:
             raise InputError(
                 f"each side needs {cells} drawings, but the people have {len(people)} and "

@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Item(models.Model):
-    """A prompt and its options as HTML, made ahead so that a trial costs no rendering.
+    """A prompt and its options as HTML, made in advance so that a trial costs no rendering.
 
     The HTML is large: `defer("prompt", "options")` wherever it is not shown.
     """

@@ -4,13 +4,13 @@ from django.utils.crypto import salted_hmac
 from judging.models.study import Study
 
 
-def mark(study: Study, identity: object) -> str:
+def identity_hash(study: Study, identity: object) -> str:
     """A keyed hash, which matches this person in this study and nothing else."""
     return salted_hmac(study.key, str(identity), algorithm="sha256").hexdigest()
 
 
 class Withdrawal(models.Model):
-    """All that is left of someone who withdrew: enough to turn them away, should they return."""
+    """Hashes of a withdrawn participant's ids, kept so that they cannot take part again."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
     browser = models.CharField(max_length=64)

@@ -1,4 +1,4 @@
-"""The one download: tidy tables with a codebook, the design, figures, methods and stimuli."""
+"""A study's download: tidy tables with a codebook, the design, figures, methods and stimuli."""
 
 import base64
 import codecs
@@ -25,7 +25,7 @@ PARTS = ("prompt", "people", "machine")
 
 
 def files(study: Study, with_ids: bool = False) -> Iterator[File]:
-    """Each file's name and content. Tables, figures and text all rest on one reading of answers."""
+    """Each file's name and content. Tables, figures and text all use one read of the answers."""
     records = Records.of(study)
     yield from _tables(study, records, with_ids)
     yield "design.json", _json(_design(study))

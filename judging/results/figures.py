@@ -60,7 +60,7 @@ def forest(
     x, bottom = Scale(first / 10, 1), ROW * len(rows) + 6
     keys = _legend(rows, margin)
     height = bottom + AXIS_HEIGHT + 8 + LEGEND_ROW * math.ceil(len(keys) / 2)
-    chart = Chart("; ".join(f"{row.label}: {_said(row.level)}" for row in rows), height)
+    chart = Chart("; ".join(f"{row.label}: {_level_text(row.level)}" for row in rows), height)
     for number, row in enumerate(rows):
         _forest_row(chart, x, number * ROW, row, chance, margin)
     tenths = range(first, 11) if first >= 4 else sorted({*range(5, first - 1, -2), 7, 9})
@@ -155,7 +155,7 @@ def _legend(rows: Sequence[Row], margin: float | None) -> list[tuple[str, Tone, 
     return keys
 
 
-def _said(level: Level | None) -> str:
+def _level_text(level: Level | None) -> str:
     return f"{percent(level.level)}, {text.interval(level)}" if level else "no answers by people"
 
 

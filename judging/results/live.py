@@ -12,39 +12,41 @@ from judging.results.records import Records
 from judging.results.summary import Summary, summarise
 from judging.runner.seats import PAST_TRIALS
 
-REST = 1.0  # s
-REST_FACTOR = 4  # a large study rests longer, so that its dashboard cannot starve its judges
-REMEMBERED = 256  # studies
+MIN_INTERVAL = 1.0  # s
+INTERVAL_FACTOR = 4  # times the last computation, so that a large study cannot slow its judges
+CACHED_STUDIES = 256
 
 
 @dataclass
-class _Memo:
+class _Cached:
     lock: threading.Lock = field(default_factory=threading.Lock)
     summary: Summary | None = None
-    stamp: object = None
-    rests_until: float = 0.0
+    fingerprint: object = None
+    fresh_until: float = 0.0
 
 
 def latest(study: Study) -> tuple[Summary, bool]:
     """The summary, and whether it may lag the database, in which case ask again shortly."""
-    memo = _memo(study.key)
-    with memo.lock:
+    cached = _cached(study.key)
+    with cached.lock:
         started = monotonic()
-        if memo.summary and started < memo.rests_until:
-            return memo.summary, True
-        stamp = _stamp(study)
-        if memo.summary is None or stamp != memo.stamp:
-            memo.summary, memo.stamp = summarise(study, Records.of(study)), stamp
-            memo.rests_until = monotonic() + max(REST, REST_FACTOR * (monotonic() - started))
-        return memo.summary, False
+        if cached.summary and started < cached.fresh_until:
+            return cached.summary, True
+        fingerprint = _fingerprint(study)
+        if cached.summary is None or fingerprint != cached.fingerprint:
+            cached.summary, cached.fingerprint = summarise(study, Records.of(study)), fingerprint
+            cached.fresh_until = monotonic() + max(
+                MIN_INTERVAL, INTERVAL_FACTOR * (monotonic() - started)
+            )
+        return cached.summary, False
 
 
-@lru_cache(REMEMBERED)
-def _memo(key: str) -> _Memo:
-    return _Memo()
+@lru_cache(CACHED_STUDIES)
+def _cached(key: str) -> _Cached:
+    return _Cached()
 
 
-def _stamp(study: Study) -> object:
+def _fingerprint(study: Study) -> object:
     """Differs whenever the summary would."""
     trials = Trial.objects.filter(participant__study=study)
     return (

@@ -29,7 +29,7 @@ def write(study: Study, summary: Summary) -> str:
 def _stimuli(study: Study) -> list[str]:
     test, design = presets.find_test(study.preset), study.plan
     side = "one movie" if test.layout.plays_movies else counted(design.cells, "drawing")
-    said = [
+    sentences = [
         f"We ran the visual Turing test “{test.title}”, after {PAPER}, in Inkling.",
         f"Each trial showed {side} by people beside as many from another source, and asked "
         f"“{test.question}”",
@@ -38,8 +38,8 @@ def _stimuli(study: Study) -> list[str]:
         "Both sides went through the same rendering, and a fair coin set the side on each trial.",
     ]
     if not study.rules.is_experiment:
-        said.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
-    return said
+        sentences.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
+    return sentences
 
 
 def _source(condition: Condition) -> str:
@@ -58,18 +58,18 @@ def _procedure(design: Design) -> list[str]:
         if design.feedback_every
         else "no feedback"
     )
-    said = [
+    sentences = [
         f"Each judge served in one condition, and had {counted(design.trials, 'trial')}{catches}, "
         f"with no item twice and {feedback}."
     ]
     if design.quiz:
-        said.append(f"They first passed a quiz of {counted(len(design.quiz), 'question')}.")
-    return said
+        sentences.append(f"They first passed a quiz of {counted(len(design.quiz), 'question')}.")
+    return sentences
 
 
 def _analysis(study: Study, summary: Summary) -> list[str]:
     design = study.plan
-    said = [
+    sentences = [
         "The ID level is the share of trials on which the machine was picked out, counting the "
         "answers of judges who left early.",
         "Its 95% interval is two-way cluster-robust over judges and items (or over drawers or "
@@ -80,53 +80,57 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
         f"{100 * design.margin:g} points.",
     ]
     if study.rules.is_experiment:
-        said += _exclusions(design, summary)
+        sentences += _exclusions(design, summary)
     if withdrawn := study.withdrawals.count():
-        said.append(f"{counted(withdrawn, 'participant')} withdrew, and their data were deleted.")
+        sentences.append(
+            f"{counted(withdrawn, 'participant')} withdrew, and their data were deleted."
+        )
     if study.opened_at and study.rules.is_experiment:
-        said.append(
+        sentences.append(
             f"The margin, these rules and the planned sample of {counted(design.judges, 'judge')} "
             f"in each condition were fixed on {study.opened_at:%Y-%m-%d}, before any data came in."
         )
-    return said
+    return sentences
 
 
 def _exclusions(design: Design, summary: Summary) -> list[str]:
-    rules, broken = design.exclusions, []
+    rules, criteria = design.exclusions, []
     if design.catch_trials and rules.min_catch_accuracy is not None:
-        broken.append(f"got fewer than {100 * rules.min_catch_accuracy:g}% of catch trials right")
+        criteria.append(f"got fewer than {100 * rules.min_catch_accuracy:g}% of catch trials right")
     if rules.min_median_ms is not None:
-        broken.append(f"had a median response time under {rules.min_median_ms} ms")
+        criteria.append(f"had a median response time under {rules.min_median_ms} ms")
     if rules.max_same_side is not None:
         share = f"{100 * rules.max_same_side:g}% of {MIN_ANSWERS_FOR_SIDE} or more trials"
-        broken.append(f"picked one side on over {share}")
-    if not broken:
+        criteria.append(f"picked one side on over {share}")
+    if not criteria:
         return ["There were no exclusion rules."]
     count = counted(sum(summary.exclusions.values()), "judge")
-    return [f"We excluded those who {', or '.join(broken)} ({count})."]
+    return [f"We excluded those who {', or '.join(criteria)} ({count})."]
 
 
 def _result(outcome: Outcome) -> str:
-    said = [f"“{outcome.condition.name}”:"]
+    sentences = [f"“{outcome.condition.name}”:"]
     if finding := outcome.finding:
         level = finding.level
-        said += [
+        sentences += [
             f"the ID level was {percent(level.level)} ({text.interval(level)}; "
             f"{text.sample(level)}).",
             finding.sentence,
             *finding.notes,
         ]
     else:
-        said.append("no person's answers count yet.")
+        sentences.append("no person's answers count yet.")
     if (everyone := outcome.with_everyone) and not (finding and everyone.level == finding.level):
         level = everyone.level
-        said.append(f"Without exclusions it was {percent(level.level)} ({text.interval(level)}).")
+        sentences.append(
+            f"Without exclusions it was {percent(level.level)} ({text.interval(level)})."
+        )
     if outcome.is_provisional:
         planned = counted(outcome.planned, "planned judge")
-        said.append(f"This is provisional: {outcome.finished:,} of {planned} have finished.")
+        sentences.append(f"This is provisional: {outcome.finished:,} of {planned} have finished.")
     if found := outcome.examination:
-        said.append(
+        sentences.append(
             f"A machine judge ({found.kind}), which is no guide to what people notice, scored "
             f"{percent(found.level.level)} ({text.interval(found.level)})."
         )
-    return " ".join(filter(None, [*said, outcome.caveat]))
+    return " ".join(filter(None, [*sentences, outcome.caveat]))

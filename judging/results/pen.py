@@ -1,4 +1,4 @@
-"""The law of the pen, drawn over the speeds that it describes."""
+"""Charts of a fitted pen-speed law over the measured speeds."""
 
 import math
 import re
@@ -25,7 +25,7 @@ MAX_TICKS = 5
 
 @dataclass(frozen=True)
 class Panel:
-    """One source of drawings, and the job that seeks its law."""
+    """One source of drawings, and the job that fits its law."""
 
     title: str
     tone: Tone

@@ -70,4 +70,4 @@ def keep(participant: Participant, number: int, payload: DrawingPayload) -> None
         drawer=participant.pseudonym,
         pointer=payload.pointer,
     )
-    notifications.tell_watchers(study)
+    notifications.results_changed(study)

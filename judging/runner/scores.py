@@ -1,4 +1,4 @@
-"""What a game's pages show once sources may be named: scores, reviews and the ID level."""
+"""What a game's pages show after the reveal: scores, reviews and the ID level."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from judging.stats.level import Level, id_level
 
 
 @dataclass(frozen=True)
-class Reviewed:
+class ReviewedTrial:
     """An answered trial with its truth. Places count from the left."""
 
     prompt: str
@@ -26,7 +26,7 @@ class Reviewed:
 
 @dataclass(frozen=True)
 class Tally:
-    """How one item of a Turing test fared."""
+    """One item of a Turing test, with how many judged it and how many picked the person."""
 
     prompt: str
     person: str
@@ -46,7 +46,7 @@ def overall(study: Study) -> trials.Score:
     return trials.score(Trial.objects.by_people().filter(participant__study=study))
 
 
-def rivals(participant: Participant) -> dict[str, trials.Score]:
+def model_scores(participant: Participant) -> dict[str, trials.Score]:
     """Each model's score on the items that the participant answered, best first."""
     same = Trial.objects.filter(item__in=participant.trials.answered().values("item"))
     rows = (
@@ -58,12 +58,12 @@ def rivals(participant: Participant) -> dict[str, trials.Score]:
     return {model: trials.Score(right, answered) for model, right, answered in rows}
 
 
-def review(participant: Participant, count: int) -> list[Reviewed]:
+def review(participant: Participant, count: int) -> list[ReviewedTrial]:
     """The last `count` answers, but for drawings that have since been hidden or withheld."""
     answered = participant.trials.answered().filter(item__is_retired=False).order_by("-position")
     shown = answered.exclude(item__in=trials.withheld_items(participant)).select_related("item")
     return [
-        Reviewed(
+        ReviewedTrial(
             prompt=trial.item.prompt,
             options=trials.arranged(trial.item.options, trial.order),
             choice=trial.choice or 0,
@@ -88,7 +88,7 @@ def extremes(study: Study, count: int) -> tuple[list[Tally], list[Tally]]:
 
 
 def _ranked(items: QuerySet[Item]) -> list[tuple[int, int, int]]:
-    """Each item's id, judges and judges fooled. By Laplace's rule, 9 of 9 leads 1 of 1."""
+    """Each item's id, judges and judges fooled. Ranked with add-one smoothing."""
     by_people = Q(trials__participant__model="")
     rows = (
         items.filter(is_retired=False)

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from judging.models import Condition, Participant, Study
 
-Thing = TypeVar("Thing")
+T = TypeVar("Thing")
 
 PAST_TRIALS = (Participant.Stage.SURVEY, Participant.Stage.DONE)
 
@@ -47,17 +47,17 @@ def free_seat(study: Study) -> tuple[Condition | None, int | None]:
     return conditions.get(emptiest or 0), next(seat for seat in count() if seat not in held)
 
 
-def share(pool: Sequence[Thing], seat: int, size: int, seed: int) -> Iterator[Thing]:
-    """The whole pool, each thing once, beginning with this seat's `size` things.
+def share(pool: Sequence[T], seat: int, size: int, seed: int) -> Iterator[T]:
+    """A permutation of the pool that begins with this seat's `size` entries.
 
-    Seats take turns along an endless row of shuffles of the pool, so everything is dealt about
+    Seats take consecutive slices of repeated shuffles of the pool, so everything is dealt about
     equally often, and whoever refills a seat gets what its last holder would have seen.
     """
     if not pool:
         return
     first, skipped = divmod(seat * size, len(pool))
-    row = (i for turn in (first, first + 1) for i in _shuffled(len(pool), f"{seed}:{turn}"))
-    yield from (pool[i] for i in dict.fromkeys(islice(row, skipped, None)))
+    sequence = (i for turn in (first, first + 1) for i in _shuffled(len(pool), f"{seed}:{turn}"))
+    yield from (pool[i] for i in dict.fromkeys(islice(sequence, skipped, None)))
 
 
 def _shuffled(size: int, seed: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""A participant's way through a study: joining, each stage in turn, and withdrawing."""
+"""A participant's stages: joining, each stage in turn, and withdrawing."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,14 +13,14 @@ from generation.ink.errors import InputError
 from generation.models import Sample, Visitor
 from judging import notifications
 from judging.models import Item, Participant, Study, Trial
-from judging.models.withdrawal import mark
+from judging.models.withdrawal import identity_hash
 from judging.runner import drawing_tasks, seats, trials
 
 Stage, Phase = Participant.Stage, Study.Phase
 
 SEATED = (Stage.DRAWING, Stage.TRIALS)  # the stages that need a place
 QUIZ_ATTEMPTS = 2
-SEEN_EVERY = timedelta(minutes=1)  # an answer costs a second write no more often than this
+SEEN_INTERVAL = timedelta(minutes=1)  # `seen_at` is written no more often than this
 BY_KEY = 'SELECT * FROM judging_participant WHERE "key" = %s'
 STUDY_BY_ID = "SELECT * FROM judging_study WHERE id = %s"
 
@@ -55,14 +55,14 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
         recruiter_session=recruit.session,
     )
     first = _stages(participant)[0]
-    # Nobody should read consent for a full study. Taking a seat finds that out by itself.
+    # Check for room before consent. A stage that needs a seat makes its own check.
     _enter(participant, Stage.FULL if first not in SEATED and seats.is_full(study) else first)
     return participant
 
 
 @transaction.atomic
 def preview(study: Study, visitor: Visitor) -> Participant:
-    """A fresh record for a researcher, which counts for nothing and holds no place."""
+    """A fresh record for a researcher, which is left out of the results and holds no place."""
     if study.phase in (Phase.DRAFT, Phase.BUILDING):
         raise InputError("There is nothing to preview until the stimuli have been made.")
     for earlier in study.participants.filter(visitor=visitor, is_preview=True):
@@ -73,25 +73,25 @@ def preview(study: Study, visitor: Visitor) -> Participant:
 
 
 def admits(study: Study) -> bool:
-    """A game takes people in as soon as it exists, and keeps them waiting if it must."""
+    """Whether newcomers may join. A game admits them in any phase, to wait if need be."""
     return not study.rules.is_managed or study.phase == Phase.OPEN
 
 
 def give_consent(participant: Participant, agreed: bool) -> None:
-    with _at(participant, Stage.CONSENT) as is_due:
+    with _locked_at(participant, Stage.CONSENT) as is_due:
         if is_due:
             _enter(participant, _next(participant) if agreed else Stage.DECLINED)
 
 
 def read_instructions(participant: Participant) -> None:
-    with _at(participant, Stage.INSTRUCTIONS) as is_due:
+    with _locked_at(participant, Stage.INSTRUCTIONS) as is_due:
         if is_due:
             _enter(participant, _next(participant))
 
 
 def take_quiz(participant: Participant, answers: Sequence[int], attempt: int) -> None:
     """Mark the quiz. `attempt` counts from 0, so that a form sent twice fails only once."""
-    with _at(participant, Stage.QUIZ) as is_due:
+    with _locked_at(participant, Stage.QUIZ) as is_due:
         if not is_due or attempt != participant.quiz_failures:
             return
         if list(answers) == [question.answer for question in participant.study.plan.quiz]:
@@ -104,16 +104,16 @@ def take_quiz(participant: Participant, answers: Sequence[int], attempt: int) ->
 
 
 def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
-    with _at(participant, Stage.SURVEY) as is_due:
+    with _locked_at(participant, Stage.SURVEY) as is_due:
         if is_due:
-            said = [answer.replace("\0", "") for answer in answers]  # PostgreSQL refuses NUL
-            participant.survey = dict(zip(participant.study.plan.survey, said, strict=False))
+            cleaned = [answer.replace("\0", "") for answer in answers]  # PostgreSQL refuses NUL
+            participant.survey = dict(zip(participant.study.plan.survey, cleaned, strict=False))
             _enter(participant, Stage.DONE)
 
 
-def play_on(participant: Participant) -> None:
+def start_round(participant: Participant) -> None:
     """Another round, on items not yet seen."""
-    with _at(participant, Stage.DONE) as is_due:
+    with _locked_at(participant, Stage.DONE) as is_due:
         if is_due and participant.study.rules.has_rounds:
             _enter(participant, Stage.TRIALS)
 
@@ -121,23 +121,23 @@ def play_on(participant: Participant) -> None:
 def advance(participant: Participant) -> None:
     """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
     if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
-        with _at(participant, Stage.DRAWING) as is_due:
+        with _locked_at(participant, Stage.DRAWING) as is_due:
             if is_due:
                 _enter(participant, _next(participant))
     if participant.stage == Stage.TRIALS and _is_judging(participant):
-        with _at(participant, Stage.TRIALS) as is_due:
+        with _locked_at(participant, Stage.TRIALS) as is_due:
             if is_due:
-                _top_up(participant)
+                _deal_or_finish(participant)
 
 
-def present(key: str) -> Participant | None:
-    """The participant with this key, whose place is kept from lapsing.
+def check_in(key: str) -> Participant | None:
+    """The participant with this key. Updates `seen_at`, so that their place does not lapse.
 
-    Every answer begins here, so the queries are ready-made.
+    Every answer begins here, so the queries are raw SQL, which saves the ORM's time.
     """
     for participant in Participant.objects.raw(BY_KEY, [key]):
         [participant.study] = Study.objects.raw(STUDY_BY_ID, [participant.study_id])
-        if (now := timezone.now()) - participant.seen_at > SEEN_EVERY:
+        if (now := timezone.now()) - participant.seen_at > SEEN_INTERVAL:
             Participant.objects.filter(pk=participant.pk).update(seen_at=now)
         return participant
     return None
@@ -152,11 +152,13 @@ def withdraw(participant: Participant) -> None:
     study = participant.study
     if study.rules.recruits and not participant.is_preview:
         browser, recruit = participant.visitor_id, participant.recruiter_id
-        study.withdrawals.get_or_create(browser=mark(study, browser), recruit=mark(study, recruit))
+        study.withdrawals.get_or_create(
+            browser=identity_hash(study, browser), recruit=identity_hash(study, recruit)
+        )
     drawings = drawing_tasks.drawings_by(participant)
     retire(drawings)
     drawings.delete()
-    notifications.tell_watchers(study)
+    notifications.results_changed(study)
     participant.delete()
 
 
@@ -186,12 +188,12 @@ def _has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
     if not study.rules.recruits:
         return False
     if recruit.person:
-        return study.withdrawals.filter(recruit=mark(study, recruit.person)).exists()
-    return study.withdrawals.filter(browser=mark(study, visitor.pk)).exists()
+        return study.withdrawals.filter(recruit=identity_hash(study, recruit.person)).exists()
+    return study.withdrawals.filter(browser=identity_hash(study, visitor.pk)).exists()
 
 
 @contextmanager
-def _at(participant: Participant, stage: str) -> Iterator[bool]:
+def _locked_at(participant: Participant, stage: str) -> Iterator[bool]:
     """Lock and reread the participant, and say whether they are still at `stage`."""
     study = participant.study
     with transaction.atomic():
@@ -227,7 +229,7 @@ def _enter(participant: Participant, stage: str) -> None:
     participant.stage, participant.seen_at = stage, timezone.now()
     participant.finished_at = timezone.now() if stage == Stage.DONE else None
     participant.save()
-    notifications.tell_watchers(participant.study)
+    notifications.results_changed(participant.study)
 
 
 def _take_seat(participant: Participant) -> bool:
@@ -252,7 +254,7 @@ def _is_judging(participant: Participant) -> bool:
     return not study.rules.has_drawing_phase or study.phase in (Phase.OPEN, Phase.REVEALED)
 
 
-def _top_up(participant: Participant) -> None:
+def _deal_or_finish(participant: Participant) -> None:
     waiting = participant.trials.filter(choice=None)
     if participant.study.phase == Phase.REVEALED:
         waiting.delete()

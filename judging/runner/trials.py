@@ -1,4 +1,4 @@
-"""Dealing trials, and taking answers exactly once. The truth never leaves this side."""
+"""Dealing trials, and storing each answer once. Answers are scored here, never in the browser."""
 
 import json
 import random
@@ -16,7 +16,7 @@ from judging import kinds, notifications, presets
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
 from judging.runner import seats
 
-AHEAD = 2  # trials that a page holds: the one on show, and the next
+PRELOADED = 2  # trials that a page holds: the one on show, and the next
 
 # Every answer runs these three, and the ORM took ten times as long to build them as they take.
 UNANSWERED = """
@@ -36,12 +36,12 @@ UPCOMING = """
     ORDER BY trial.position LIMIT %s
 """
 
-_chance = random.SystemRandom()  # sides must not follow from any seed that a study publishes
+_random = random.SystemRandom()  # sides must not follow from any seed that a study publishes
 
 
 @dataclass(frozen=True)
-class Shown:
-    """All that a page learns of a trial."""
+class BlindTrial:
+    """A trial as it is sent to the browser: without its truth, item or condition."""
 
     key: str
     position: int
@@ -67,35 +67,39 @@ def deal(participant: Participant) -> int:
         return 0
     items = participant.condition.items.filter(is_retired=False).order_by("pk")
     rows = list(items.values_list("pk", "option_count", "is_catch"))
-    barred = {*dealt.values(), *_unfit_for(participant)}
+    barred = {*dealt.values(), *_barred_items(participant)}
     catches = [row for row in rows if row[2] and row[0] not in barred]
     plan = participant.study.plan
-    turn = seats.share([r for r in rows if not r[2]], participant.seat or 0, plan.trials, plan.seed)
-    hand = list(islice((row for row in turn if row[0] not in barred), wanted - len(catches)))
-    hand = _chance.sample(hand + catches, len(hand) + len(catches))
-    toss = _toss if presets.find(participant.study.preset).shuffled else _in_order
-    Trial.objects.bulk_create(
-        Trial(participant=participant, item_id=pk, position=position, order=toss(option_count))
-        for position, (pk, option_count, _) in enumerate(hand, max(dealt, default=-1) + 1)
+    sequence = seats.share(
+        [r for r in rows if not r[2]], participant.seat or 0, plan.trials, plan.seed
     )
-    return len(hand)
+    chosen = list(islice((row for row in sequence if row[0] not in barred), wanted - len(catches)))
+    chosen = _random.sample(chosen + catches, len(chosen) + len(catches))
+    order_of = _shuffled if presets.find(participant.study.preset).shuffled else _in_order
+    Trial.objects.bulk_create(
+        Trial(participant=participant, item_id=pk, position=position, order=order_of(option_count))
+        for position, (pk, option_count, _) in enumerate(chosen, max(dealt, default=-1) + 1)
+    )
+    return len(chosen)
 
 
 def has_more(participant: Participant) -> bool:
     """Whether another round could be dealt, now or once the stimuli are made."""
     unseen = Item.objects.filter(condition=participant.condition_id, is_retired=False)
-    unseen = unseen.exclude(trials__participant=participant).exclude(pk__in=_unfit_for(participant))
+    unseen = unseen.exclude(trials__participant=participant).exclude(
+        pk__in=_barred_items(participant)
+    )
     return participant.study.phase == Study.Phase.BUILDING or unseen.exists()
 
 
-def upcoming(participant: Participant, held: Collection[str] = ()) -> list[Shown]:
+def upcoming(participant: Participant, held: Collection[str] = ()) -> list[BlindTrial]:
     """The next trials, for a page that already has those whose keys are in `held`."""
-    first, second = [*held, "", ""][:AHEAD]
+    first, second = [*held, "", ""][:PRELOADED]
     with connection.cursor() as cursor:
-        cursor.execute(UPCOMING, [participant.pk, first, second, max(AHEAD - len(held), 0)])
+        cursor.execute(UPCOMING, [participant.pk, first, second, max(PRELOADED - len(held), 0)])
         rows = cursor.fetchall()
     return [
-        Shown(key, position, prompt, arranged(json.loads(options), json.loads(order)))
+        BlindTrial(key, position, prompt, arranged(json.loads(options), json.loads(order)))
         for key, position, order, prompt, options in rows
     ]
 
@@ -121,7 +125,7 @@ def record_answer(
     with connection.cursor() as cursor:
         cursor.execute(ANSWER, [choice, order[choice] == truth, response_ms, replays, now, pk])
         written = cursor.rowcount
-    notifications.tell_watchers(participant.study)
+    notifications.results_changed(participant.study)
     return position if written else None
 
 
@@ -163,15 +167,15 @@ def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int
 
 
 def withheld_samples() -> QuerySet[Sample]:
-    """What open studies are asking about, and the same data-set drawings in any other form."""
+    """The samples in open studies' options, and the same data-set drawings in other forms."""
     judged = Cell.objects.filter(
         item__condition__study__kind__in=kinds.where(lambda rules: rules.withholds_stimuli),
         item__condition__study__phase=Study.Phase.OPEN,
         option__isnull=False,
     )
     labels = judged.exclude(sample__dataset="").values("sample__label")
-    twins = Q(label__in=labels, visitor=None) & ~Q(dataset="")
-    return Sample.objects.filter(Q(pk__in=judged.values("sample")) | twins)
+    same_source = Q(label__in=labels, visitor=None) & ~Q(dataset="")
+    return Sample.objects.filter(Q(pk__in=judged.values("sample")) | same_source)
 
 
 def drop_withheld(participant: Participant) -> None:
@@ -189,7 +193,7 @@ def withheld_items(participant: Participant) -> set[int]:
     return set(cells.exclude(sample__in=withheld.exclude(shown)).values_list("item", flat=True))
 
 
-def _unfit_for(participant: Participant) -> set[int]:
+def _barred_items(participant: Participant) -> set[int]:
     """Items that this participant must not be dealt: withheld ones, or their own drawings."""
     study = participant.study
     if study.rules.judges_own_drawings or study.plan.people != "collection":
@@ -205,5 +209,5 @@ def _in_order(option_count: int) -> list[int]:
     return list(range(option_count))
 
 
-def _toss(option_count: int) -> list[int]:
-    return _chance.sample(range(option_count), option_count)
+def _shuffled(option_count: int) -> list[int]:
+    return _random.sample(range(option_count), option_count)

@@ -37,7 +37,7 @@ class Level:
 
     @property
     def general(self) -> bool:
-        """Whether the level can speak for other judges and items than these."""
+        """Whether the level generalises to other judges and items."""
         return self.judges > 1 and self.items > 1
 
     def p_above(self, bound: float) -> float:
@@ -103,14 +103,14 @@ def coded(labels: ArrayLike) -> Codes:
 
 
 def item_units(item: Codes, clusters: ArrayLike | None) -> Codes:
-    """What stands for the items in the variance: their clusters if there are enough."""
+    """The unit of clustering for items: their clusters if there are enough, or else themselves."""
     if clusters is not None and _size(cluster := coded(clusters)) >= MIN_CLUSTERS:
         return cluster
     return item
 
 
 def clustered_error(influence: NDArray, judge: Codes, unit: Codes) -> tuple[float, int]:
-    """An estimate's standard error and degrees of freedom, from each answer's pull on it.
+    """An estimate's standard error and degrees of freedom, from each answer's influence.
 
     A way of clustering that has a single cluster is left out.
     """

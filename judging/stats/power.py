@@ -93,7 +93,7 @@ def plans_for(
 
 
 def measured_spread(answers: Answers) -> Spread:
-    """From how alike two answers are when they share a judge, or an item."""
+    """Estimated from the covariance of answers that share a judge, or an item."""
     residuals = answers.correct - answers.correct.mean()
     return Spread(*(_shared_deviation(residuals, by) for by in (answers.judge, answers.item)))
 
@@ -106,7 +106,7 @@ def _shared_deviation(residuals: NDArray[np.float64], labels: Codes) -> float:
 
 
 def still_needed(level: Level, margin: float, conditions: int = 1) -> Needed | None:
-    """What would give either verdict four times in five, if the level stays where it is.
+    """The extra sample for 80% power to reach either verdict, if the level stays where it is.
 
     Judges, items and clusters grow by one factor, which divides every part of the variance.
     """

@@ -15,7 +15,9 @@ from judging.stats.verdict import MARGIN
 REQUIRED = ("judge", "item", "condition", "correct")
 OPTIONAL = ("cluster", "catch", "excluded", "margin")
 MAX_CONDITIONS = 200
-DEFUSED = tuple(f"'{sign}" for sign in "=+-@|%")  # how the export keeps text from being a formula
+ESCAPED_PREFIXES = tuple(
+    f"'{sign}" for sign in "=+-@|%"
+)  # how the export keeps text from being a formula
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def _clusters(table: Table) -> tuple[Codes | None, tuple[str, ...]]:
 
 def _names(column: Column) -> tuple[str, ...]:
     return tuple(
-        value[1:].replace("\\|", "|") if value.startswith(DEFUSED) else value
+        value[1:].replace("\\|", "|") if value.startswith(ESCAPED_PREFIXES) else value
         for value in column.values
     )
 

@@ -30,7 +30,7 @@ class Finding:
     groups: dict[str, Level]  # each drawer or alphabet, when there are too few to cluster by
 
     def as_json(self) -> dict[str, Any]:
-        """The finding as one flat-topped object, with levels as fractions."""
+        """The finding as one JSON object, with levels as fractions."""
         fields = asdict(self)
         level = fields.pop("level")
         return {"condition": self.condition, "id_level": level.pop("level"), **level, **fields}

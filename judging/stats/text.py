@@ -50,7 +50,7 @@ def interval(level: Level) -> str:
 
 
 def sample(level: Level) -> str:
-    """What a level rests on."""
+    """The size of the sample behind a level."""
     groups = f" in {level.clusters:,} clusters" if level.clusters else ""
     return (
         f"{counted(level.answers, 'answer')} from {counted(level.judges, 'judge')} "

@@ -27,7 +27,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def verdict_of(level: Level, margin: float = MARGIN, p_holm: float | None = None) -> Verdict:
-    """The verdict on one condition. `p_holm` is its corrected p value, if it has siblings.
+    """The verdict on one condition. `p_holm` is its p value corrected across conditions.
 
     A difference from chance that is shown to be smaller than the margin is still a pass.
     """

@@ -24,22 +24,22 @@ SHARDS = 8  # jobs for each condition of a study, and so the most workers that i
 
 
 def start(study: Study) -> None:
-    """Begin making, or carry on with, all that the study shows."""
+    """Queue the jobs that make the study's missing stimuli."""
     study.phase, study.problem = Phase.BUILDING, ""
     study.save(update_fields=["phase", "problem"])
-    notifications.tell_everyone(study)
+    notifications.study_changed(study)
     if study.rules.is_managed:
         plan_study.submit(study=study.pk)
         return
-    make = make_while_watched if study.rules.has_drawing_phase else make_in_background
+    make = make_game_items if study.rules.has_drawing_phase else make_study_items
     for condition in study.conditions.all():
         make.submit(condition=condition.pk)
 
 
-def get_ahead(study: Study) -> None:
-    """Answer the drawings that have come so far, so that little is left when drawing ends."""
+def start_early(study: Study) -> None:
+    """Make items from the drawings so far, so that little is left when drawing ends."""
     for condition in study.conditions.all():
-        make_while_watched.submit(key=f"ahead.{condition.pk}", condition=condition.pk)
+        make_game_items.submit(key=f"ahead.{condition.pk}", condition=condition.pk)
 
 
 def move(study: Study, before: str, after: str) -> bool:
@@ -50,7 +50,7 @@ def move(study: Study, before: str, after: str) -> bool:
     if not Study.objects.filter(pk=study.pk, phase=before).update(**changed):
         return False
     study.phase = after
-    notifications.tell_everyone(study)
+    notifications.study_changed(study)
     return True
 
 
@@ -60,7 +60,7 @@ def plan_study(job: Job, study: int) -> None:
     found = Study.objects.filter(pk=study, phase=Phase.BUILDING).first()
     if found is None:
         return
-    with _reporting(found):
+    with _reporting_failure(found):
         if found.rules.collects_drawings:
             prompts.store_subjects(found)
         conditions = list(found.conditions.all())
@@ -69,7 +69,7 @@ def plan_study(job: Job, study: int) -> None:
             turing.make_catches(condition)
         for shard in range(SHARDS):
             for condition in conditions:
-                make_in_background.submit(condition=condition.pk, shard=shard, shards=SHARDS)
+                make_study_items.submit(condition=condition.pk, shard=shard, shards=SHARDS)
         _finish_if_complete(found)
 
 
@@ -77,28 +77,28 @@ def plan_study(job: Job, study: int) -> None:
 def invent_subjects(job: Job, study: int) -> None:
     """Give a game characters to copy, which takes no data."""
     if found := Study.objects.filter(pk=study, phase=Phase.DRAFT).first():
-        with _reporting(found):
+        with _reporting_failure(found):
             prompts.invent_subjects(found)
             move(found, Phase.DRAFT, Phase.DRAWING)
 
 
 @jobs.job("study.items", jobs.BULK)
-def make_in_background(job: Job, condition: int, shard: int = 0, shards: int = 1) -> jobs.Outcome:
+def make_study_items(job: Job, condition: int, shard: int = 0, shards: int = 1) -> jobs.Outcome:
     return _make_chunk(condition, shard, shards)
 
 
 @jobs.job("game.items", jobs.LIVE)
-def make_while_watched(job: Job, condition: int) -> jobs.Outcome:
+def make_game_items(job: Job, condition: int) -> jobs.Outcome:
     return _make_chunk(condition, 0, 1)
 
 
 def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
-    in_hand = Condition.objects.filter(study__phase__in=[Phase.DRAWING, Phase.BUILDING])
-    condition = in_hand.select_related("study").filter(pk=pk).first()
+    building = Condition.objects.filter(study__phase__in=[Phase.DRAWING, Phase.BUILDING])
+    condition = building.select_related("study").filter(pk=pk).first()
     if condition is None:
         return None
     deadline = time.monotonic() + CHUNK_SECONDS
-    with _reporting(condition.study):
+    with _reporting_failure(condition.study):
         for name, make in _missing(condition).items():
             if zlib.crc32(name.encode()) % shards != shard:
                 continue
@@ -133,11 +133,11 @@ def _check_enough(study: Study, condition: Condition, count: int) -> None:
 
 
 def _announce_progress(study: Study) -> None:
-    """A class's phones wait for the phase alone; others show each step."""
+    """With a projector, only it shows progress, and the phones wait for the next phase."""
     if study.rules.has_projector:
-        notifications.tell_watchers(study)
+        notifications.results_changed(study)
     else:
-        notifications.tell_everyone(study)
+        notifications.study_changed(study)
 
 
 def _finish_if_complete(study: Study) -> None:
@@ -155,7 +155,7 @@ def _drop_outdated(study: Study) -> None:
 
 
 @contextmanager
-def _reporting(study: Study) -> Iterator[None]:
+def _reporting_failure(study: Study) -> Iterator[None]:
     """If the work fails, tell the study's pages why. The job fails too."""
     try:
         yield
@@ -167,5 +167,5 @@ def _reporting(study: Study) -> Iterator[None]:
             Study.objects.filter(pk=study.pk).update(problem=reason)
             if study.rules.is_managed:
                 move(study, Phase.BUILDING, Phase.DRAFT)
-            notifications.tell_everyone(study)
+            notifications.study_changed(study)
         raise

@@ -30,7 +30,7 @@ MACHINE_JUDGE = "machine judge"
 
 
 def demonstration(preset: str) -> Study:
-    """The public game of a preset. The first call sets it making itself."""
+    """The public game of a preset. The first call creates it and starts its build."""
     study = Study.objects.filter(kind=kinds.DEMO.name, preset=preset).first()
     if study and not study.problem:
         return study
@@ -60,21 +60,21 @@ def prepare_demonstration(job: Job) -> None:
 def start(kind: kinds.Rules, host: Visitor, owner: User | None = None) -> Study:
     """A game in which the players draw. A job first invents the characters that they copy."""
     assert kind.game
-    design = _fresh(**kind.game.design)
+    design = _game_design(**kind.game.design)
     study = lifecycle.create(owner, kind.game.title, presets.EXEMPLARS.name, design, kind, host)
     build.invent_subjects.submit(study=study.pk)
     return study
 
 
 def after_drawing(participant: Participant) -> None:
-    """Let the machine reply. One player's last drawing ends the phase; a class waits to be told."""
+    """End the phase after a lone drawer's last drawing, or else start on the items so far."""
     study = participant.study
     if study.phase != Phase.DRAWING:
         return
     if not study.rules.has_projector and drawing_tasks.next_task(participant) is None:
         end_drawing(study)
     elif study.plan.cells == 1:
-        build.get_ahead(study)
+        build.start_early(study)
 
 
 @transaction.atomic
@@ -103,7 +103,7 @@ def reveal(study: Study) -> None:
 
 @jobs.job("game.guess", jobs.LIVE)
 def guess_duel(job: Job, study: int) -> None:
-    """The machine judge takes its turn, as a participant, and says why."""
+    """Record the machine judge's pick as a participant's, with its reason."""
     from judging.machine.guessing import guess
 
     for item in Item.objects.filter(condition__study=study, is_retired=False):
@@ -122,13 +122,13 @@ def hide(study: Study, sample: int) -> None:
     drawing = drawing.exclude(visitor=None)
     drawing.update(hidden=True)
     stages.retire(drawing)
-    notifications.tell_everyone(study)
+    notifications.study_changed(study)
 
 
 def _new_demonstration(preset: presets.Preset) -> Study:
-    design = preset.demonstration_design(_fresh(items=DEMO_ITEMS))
+    design = preset.demonstration_design(_game_design(items=DEMO_ITEMS))
     return lifecycle.create(None, f"Demonstration: {preset.title}", preset.name, design, kinds.DEMO)
 
 
-def _fresh(**differences: object) -> Design:
+def _game_design(**differences: object) -> Design:
     return GAME.but(seed=Design().seed, **differences)

@@ -1,4 +1,4 @@
-"""A study's life: draft, make the stimuli, open, close, and copy."""
+"""A study's life cycle: draft, make the stimuli, open, close, and copy."""
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,7 +14,7 @@ from judging.studies import build
 
 Phase = Study.Phase
 
-SMALLEST_BLOCK = 5  # trials; a score over fewer all but names their sources
+SMALLEST_BLOCK = 5  # trials; a score over fewer would give away single trials
 
 
 @transaction.atomic
@@ -34,7 +34,7 @@ def create(
         )
         if kind.has_drawing_phase:
             design = design.but(people="collection", people_collection=study.collection_id)
-    _adopt(study, design)
+    _save_design(study, design)
     return study
 
 
@@ -48,7 +48,7 @@ def revise(study: Study, design: Design) -> None:
     if study.collection:
         study.collection.samples.all().delete()
     study.phase, study.problem = Phase.DRAFT, ""
-    _adopt(study, design)
+    _save_design(study, design)
 
 
 @transaction.atomic
@@ -66,8 +66,8 @@ def collections() -> QuerySet[Study]:
     return Study.objects.filter(kind__in=kinds.where(lambda rules: not rules.has_trials))
 
 
-def redraft_showing(rejected: QuerySet[Sample]) -> None:
-    """Send back any study, not yet opened, whose stimuli hold one of these drawings."""
+def redraft_studies_using(rejected: QuerySet[Sample]) -> None:
+    """Return to draft any unopened study whose stimuli hold one of these drawings."""
     showing = Study.objects.filter(opened_at=None, conditions__items__cells__sample__in=rejected)
     reason = "Some of its drawings have since been rejected. Make the stimuli again."
     showing.update(phase=Phase.DRAFT, problem=reason)
@@ -87,7 +87,7 @@ def open_study(study: Study) -> None:
         raise InputError("Make the stimuli before opening the study.")
     study.phase, study.opened_at = Phase.OPEN, study.opened_at or timezone.now()
     study.save()
-    notifications.tell_everyone(study)
+    notifications.study_changed(study)
 
 
 def close(study: Study) -> None:
@@ -112,8 +112,8 @@ def _lock_unfrozen(study: Study) -> None:
         raise InputError("This study was frozen when it opened. To change it, copy it.")
 
 
-def _adopt(study: Study, design: Design) -> None:
-    """Save `design`, with fresh condition rows, so that jobs for the old ones come to nothing."""
+def _save_design(study: Study, design: Design) -> None:
+    """Save `design`, with fresh condition rows, so that queued jobs skip the old ones."""
     _check(study, design)
     study.design = design.model_dump(mode="json")
     study.save()

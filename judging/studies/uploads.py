@@ -1,4 +1,4 @@
-"""A researcher's own model: prompts go out, and outputs come back checked."""
+"""A researcher's own model: the prompts to download, and checking its uploaded outputs."""
 
 import codecs
 import io

@@ -26,7 +26,7 @@ from judging.studies import games, lifecycle
 Phase = Study.Phase
 
 REVEALED_PAIRS = 4  # each of the machine's best and worst
-MOVES = {"judge": games.end_drawing, "reveal": games.reveal, "retry": games.retry}
+ACTIONS = {"judge": games.end_drawing, "reveal": games.reveal, "retry": games.retry}
 
 
 class Move(BaseModel):
@@ -52,8 +52,10 @@ def slide(request: HttpRequest, key: str) -> JsonResponse:
     """What the projector shows now. A post first moves the class on."""
     study = _hosted(request, key)
     if request.method == "POST":
-        MOVES[read_json(request, Move).move](study)
-    return JsonResponse({"html": render_to_string("judging/slide.html", _facts(request, study))})
+        ACTIONS[read_json(request, Move).move](study)
+    return JsonResponse(
+        {"html": render_to_string("judging/slide.html", _slide_context(request, study))}
+    )
 
 
 @require_GET
@@ -79,10 +81,10 @@ def _hosted(request: HttpRequest, key: str) -> Study:
     return get_object_or_404(_classes().select_related("collection"), mine, key=key)
 
 
-def _facts(request: HttpRequest, study: Study) -> dict[str, object]:
+def _slide_context(request: HttpRequest, study: Study) -> dict[str, object]:
     assert study.collection
     link = public_url(request, reverse("judging:class-join", args=[study.collection.code]))
-    facts: dict[str, object] = {
+    context: dict[str, object] = {
         "study": study,
         "plan": study.plan,
         "link": link,
@@ -95,10 +97,10 @@ def _facts(request: HttpRequest, study: Study) -> dict[str, object]:
     }
     if level := scores.level(study):
         plot = forest([Row("This class", level=level)])
-        facts |= {"level": level, "plot": plot, "verdict": verdict_of(level)}
+        context |= {"level": level, "plot": plot, "verdict": verdict_of(level)}
     if study.phase == Phase.REVEALED:
-        facts["best"], facts["worst"] = scores.extremes(study, REVEALED_PAIRS)
-    return facts
+        context["best"], context["worst"] = scores.extremes(study, REVEALED_PAIRS)
+    return context
 
 
 urlpatterns = [

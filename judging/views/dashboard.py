@@ -69,7 +69,7 @@ def item(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _replayable(found: Item) -> list[str]:
-    """Judges get stills as pixels. Where those were made from strokes, a researcher gets these."""
+    """The item's sides as SVG that can be replayed, where its stills were made from strokes."""
     is_movie = presets.find(found.condition.study.preset).layout.plays_movies
     _, *sides = turing.samples(found)
     drawn = [isinstance(sample.ink, Drawing) for side in sides for sample in side]

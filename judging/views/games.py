@@ -27,7 +27,7 @@ def play(request: HttpRequest, preset: str = presets.EXEMPLARS.name) -> HttpResp
 
 @require_http_methods(["GET", "POST"])
 def start(request: HttpRequest, kind: kinds.Rules) -> HttpResponse:
-    """Say what the game is; its button starts one."""
+    """GET describes the game, and POST starts one."""
     if request.method == "GET":
         return render(request, "judging/start.html", {"game": kind.game})
     spend(request, "game", NEW_GAMES)

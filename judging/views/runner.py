@@ -44,7 +44,7 @@ class Answer(BaseModel):
     choice: int
     response_ms: int = Field(ge=0, le=LONGEST_MS)
     replays: int = Field(0, ge=0, le=10_000)
-    held: list[Key] = Field([], max_length=trials.AHEAD)
+    held: list[Key] = Field([], max_length=trials.PRELOADED)
 
 
 class Consent(BaseModel):
@@ -79,7 +79,7 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     if PLACEHOLDER in request.body:
         raise InputError("This link works only from Prolific, which fills in its ids.")
     recruit = Recruit(**read_json(request, Arrival).model_dump()) if found.rules.recruits else None
-    return _welcome(request, stages.join(found, visitor(request), recruit))
+    return _first_screen(request, stages.join(found, visitor(request), recruit))
 
 
 @staff_member_required
@@ -88,7 +88,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
     found = get_object_or_404(access.managed(request), key=key)
     if request.method == "GET":
         return page(request, found, request.path)
-    return _welcome(request, stages.preview(found, visitor(request)))
+    return _first_screen(request, stages.preview(found, visitor(request)))
 
 
 @require_POST
@@ -102,8 +102,10 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
     upcoming = trials.upcoming(participant, sent.held)
     feedback = None if position is None else screens.feedback(participant, position)
     # A study's last answer moves its judge on at once; a game's last explanation is read first.
-    goes_on = upcoming or sent.held or (feedback and not participant.study.rules.is_experiment)
-    if position is None or not goes_on:
+    stays_on_trials = (
+        upcoming or sent.held or (feedback and not participant.study.rules.is_experiment)
+    )
+    if position is None or not stays_on_trials:
         return JsonResponse(_advance(request, participant))
     return JsonResponse({"trials": list(map(asdict, upcoming)), "feedback": feedback})
 
@@ -128,7 +130,7 @@ def step(request: HttpRequest, key: str, action: str) -> JsonResponse:
 
 def _participant(key: str) -> Participant:
     """The key is known only to the participant's own page, and is their authorisation."""
-    if not (participant := stages.present(key)):
+    if not (participant := stages.check_in(key)):
         raise Http404
     return participant
 
@@ -139,7 +141,7 @@ def _advance(request: HttpRequest, participant: Participant) -> screens.Screen:
     return screens.current(request, participant)
 
 
-def _welcome(request: HttpRequest, participant: Participant) -> JsonResponse:
+def _first_screen(request: HttpRequest, participant: Participant) -> JsonResponse:
     home = reverse("judging:answer", args=[participant.key]).removesuffix("answer/")
     return JsonResponse({"home": home, **_advance(request, participant)})
 
@@ -170,7 +172,7 @@ STEPS: dict[str, Callable[[HttpRequest, Participant], None]] = {
     "quiz": _quiz,
     "drawing": _drawing,
     "survey": lambda request, who: stages.answer_survey(who, read_json(request, Survey).answers),
-    "again": lambda request, who: stages.play_on(who),
+    "again": lambda request, who: stages.start_round(who),
     "retry": lambda request, who: games.retry(who.study),
     "reveal": _reveal,
 }

@@ -118,7 +118,7 @@ def _score(participant: Participant) -> Screen:
         participant,
         score=trials.score(participant.trials.all()),
         overall=scores.overall(study),
-        rivals=scores.rivals(participant),
+        model_scores=scores.model_scores(participant),
         review=scores.review(participant, study.plan.trials),
         own=scores.tallies(own) if study.rules.has_projector else [],
         has_more=study.rules.has_rounds and trials.has_more(participant),

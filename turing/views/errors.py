@@ -1,4 +1,4 @@
-"""Django's own refusals, in the site's words."""
+"""The error pages that Django calls for, with this site's messages."""
 
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +16,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refuse(request, "This is not yours to see or change.", 403)
 
 
-def forged(request: HttpRequest, reason: str = "") -> HttpResponse:
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return refuse(request, "This site needs its cookies. Allow them, and reload the page.", 403)
 
 
@@ -24,5 +24,5 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
     return refuse(request, "There is nothing here. It may have been hidden or deleted.", 404)
 
 
-def broken(request: HttpRequest) -> HttpResponse:
+def server_error(request: HttpRequest) -> HttpResponse:
     return refuse(request, "Something went wrong on the server. Its log says what.", 500)

@@ -20,15 +20,15 @@ let outbox;
 let shown = {};
 let live = null; // the script behind the present screen, if it has one
 let following = null;
-let line = Promise.resolve();
+let requests = Promise.resolve();
 
 /** Requests go one at a time, so that an old reply can never replace a newer one. */
-function inTurn(task) {
-  line = line.then(task).catch((error) => {
+function enqueue(task) {
+  requests = requests.then(task).catch((error) => {
     problem.textContent = error.message;
     if (error.status >= 500 && outbox?.first) setTimeout(() => step("screen"), RETRY_MS);
   });
-  return line;
+  return requests;
 }
 
 /** Posts every answer that the server has yet to acknowledge. */
@@ -43,7 +43,7 @@ async function flush() {
 }
 
 function step(action, body = {}) {
-  return inTurn(async () => {
+  return enqueue(async () => {
     await flush();
     const state = await postJSON(`${home}${action}/`, body);
     problem.textContent = "";
@@ -53,7 +53,7 @@ function step(action, body = {}) {
 
 function answer(given) {
   outbox.add(given);
-  inTurn(flush);
+  enqueue(flush);
 }
 
 function show(state) {
@@ -98,7 +98,7 @@ root.addEventListener("submit", async (event) => {
   form.inert = false;
 });
 
-inTurn(async () => {
+enqueue(async () => {
   const query = Object.fromEntries(new URLSearchParams(location.search));
   const state = await postJSON(root.dataset.join, query).finally(() => root.replaceChildren());
   home = state.home;

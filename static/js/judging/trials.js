@@ -61,7 +61,7 @@ export class TrialScreen {
     return this.#blockEnd !== null || !this.#part("[data-feedback]").hidden;
   }
 
-  /** Takes the server's word on which trials are next. */
+  /** Replaces the queue with the server's list of the next trials. */
   update(state) {
     const known = new Map(this.#queue.map((trial) => [trial.key, trial]));
     const open = state.trials.filter((trial) => !this.#links.outbox.has(trial.key));

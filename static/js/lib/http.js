@@ -11,7 +11,7 @@ export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /** How long to wait before try number `failures` + 1. The jitter spreads out a crowd's return. */
 export const backoff = (failures) => Math.min(250 * 2 ** failures, 3000) * (0.5 + Math.random());
 
-/** A name for one deed, so that the server can tell a retry from a new request. */
+/** An idempotency key, so that the server can tell a retry from a new request. */
 export function newKey() {
   // crypto.randomUUID does not exist on a classroom's plain HTTP.
   const bytes = crypto.getRandomValues(new Uint8Array(16));

@@ -103,7 +103,7 @@ export class Player {
   }
 }
 
-/** Shows ink being written, for the pleasure of it: briskly, and not at all if motion is unwanted. */
+/** Animates ink quickly, as decoration. Under reduced motion it appears at once. */
 export function write(element, markup, { longest = 1800, delay = 0 } = {}) {
   const player = new Player(showInk(element, markup));
   if (prefersStill()) return Promise.resolve(true);

@@ -1,4 +1,4 @@
-// The machine's reply to a character: generation/reply.html, brought to life.
+// The script behind generation/reply.html: the machine's reply to a character.
 
 import { getJSON, postJSON } from "./http.js";
 import { write } from "./player.js";

@@ -1,4 +1,4 @@
-// WebSockets that notice their own death, and come back.
+// WebSockets that detect a lost connection, and reconnect.
 
 import { backoff, sleep } from "./http.js";
 

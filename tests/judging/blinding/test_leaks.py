@@ -33,7 +33,7 @@ CAUGHT_AT_LEAST = 0.8
 @pytest.fixture(autouse=True)
 def repeatable(monkeypatch):
     use_scribe(monkeypatch)
-    monkeypatch.setattr(trials, "_chance", random.Random(0))
+    monkeypatch.setattr(trials, "_random", random.Random(0))
 
 
 def checksum(text):

@@ -50,7 +50,7 @@ class Command(base.Command):
             _serve(config, listener)
 
     def _greet(self, address: str) -> None:
-        """A deployed site's output goes to logs, where a link should not lie about."""
+        """A deployed site's output goes to logs, which must not hold a sign-in link."""
         self.stdout.write(f"Inkling is at {address}/")
         if settings.REDIS_URL or User.objects.filter(username=researchers.OWNER, is_active=False):
             self.stdout.write("For a sign-in link, run: inkling invite owner")
@@ -68,7 +68,7 @@ class Command(base.Command):
 
 
 def _open_to_network(address: str) -> None:
-    """Phones may know this machine by any name. The environment reaches further processes."""
+    """Phones may know this machine by any name. Child processes inherit the environment."""
     os.environ["INKLING_URL"], os.environ["INKLING_HOSTS"] = address, "*"
     settings.PUBLIC_URL, settings.ALLOWED_HOSTS = address, ["*"]
 

@@ -1,4 +1,4 @@
-"""Takes in a request's body before a thread is spent on it, and refuses one that is too large."""
+"""Buffers a request's body before it gets a thread, and refuses one that is too large."""
 
 import json
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ RESEARCHER_PATHS = ("/admin/", "/dashboard/")
 
 
 @dataclass(frozen=True)
-class Intake:
+class BodyLimit:
     """ASGI middleware. Without it, a few slow phones would hold all of the server's threads."""
 
     application: Any
@@ -25,7 +25,7 @@ class Intake:
             message: dict[str, Any] = {"more_body": True}
             while message.get("more_body"):
                 message = await receive()
-                if message["type"] == "http.disconnect":  # half a request is no request
+                if message["type"] == "http.disconnect":  # the body is incomplete
                     return None
                 body.write(message.get("body", b""))
                 if body.tell() > limit:
