@@ -11,7 +11,7 @@ from benchmarks import people
 from generation import registry
 from generation.bpl.parse.parser import QUICK
 from generation.ink import datasets
-from generation.ink.drawing import arc_lengths, resample
+from generation.ink.geometry import path_length, resample
 from generation.ink.omniglot import by_character
 from generation.ink.raster import rasterize
 
@@ -22,8 +22,8 @@ TOUCH_UP = 3.0  # px: a shorter stroke on other ink leaves no trace in the image
 
 def visible(drawing):
     """The strokes, at unit radius about the ink's centre, without touch-ups."""
-    even = [resample(path, 2 + int(arc_lengths(path)[-1])) for path in drawing.paths]
-    long = [path for path in even if arc_lengths(path)[-1] >= TOUCH_UP] or even[:1]
+    even = [resample(path, 2 + int(path_length(path))) for path in drawing.paths]
+    long = [path for path in even if path_length(path) >= TOUCH_UP] or even[:1]
     ink = np.concatenate(long)
     kept = [
         path

@@ -10,7 +10,8 @@ from scipy.ndimage import gaussian_filter1d
 from benchmarks import people, turing_tests
 from generation import registry
 from generation.ink import datasets
-from generation.ink.drawing import Drawing, arc_lengths, resample
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import arc_lengths, resample
 from generation.laws.motion import MIN_LENGTH, shape_along, stations
 from generation.laws.pen import LETTERS, pen_law
 

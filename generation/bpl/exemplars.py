@@ -9,7 +9,7 @@ from generation.bpl.generative import token_level
 from generation.bpl.generative.distributions import TruncatedNormal, choose
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import CharacterType, Parse, StrokeToken, StrokeType, Token
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 SCALE_PROPOSALS = 16
 

@@ -20,7 +20,8 @@ from generation.bpl.invent.inventor import Inventor, Task, proposals
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
 from generation.bpl.settings import VARIANTS, Settings
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
-
-Floats = NDArray[np.float64]
+from generation.ink.geometry import arc_lengths, path_length, resample
 
 FRAME = 105  # px, the side of an Omniglot image; pixel (row, column) is centred on (y, x)
 CENTRE = (FRAME - 1) / 2
@@ -90,27 +90,9 @@ class Drawing:
             return self.fitted()
         if np.abs(xy - CENTRE).max() <= EDGE:
             return self
-        even = [resample(path, int(arc_lengths(path)[-1]) + 1) for path in self.paths]
+        even = [resample(path, int(path_length(path)) + 1) for path in self.paths]
         outside = np.abs(np.concatenate(even) - CENTRE).max(axis=1) > EDGE
         return self.fitted() if outside.mean() > MOST_OUTSIDE else self
-
-
-def arc_lengths(path: Floats) -> Floats:
-    """The distance along a path, whose first two columns are x and y, at each of its points."""
-    steps = np.hypot(np.diff(path[:, 0]), np.diff(path[:, 1]))
-    return np.concatenate([[0.0], np.cumsum(steps)])
-
-
-def resample(path: Floats, count: int) -> Floats:
-    """`count` points equally spaced along a path. Further columns, such as t, follow along."""
-    lengths = arc_lengths(path)
-    stops = np.linspace(0.0, lengths[-1], count)
-    return np.column_stack([np.interp(stops, lengths, column) for column in path.T])
-
-
-def respaced(path: Floats, spacing: float) -> Floats:
-    """Points about `spacing` px apart along a path, two at least."""
-    return resample(path, max(2, round(arc_lengths(path)[-1] / spacing) + 1))
 
 
 def _check(strokes: list[Floats]) -> None:

@@ -5,9 +5,10 @@ from PIL import Image
 from scipy import ndimage
 from skimage.morphology import skeletonize
 
+from generation.ink.arrays import Mask
 from generation.ink.drawing import FITTED_SPAN, FRAME, Drawing
 from generation.ink.errors import InputError
-from generation.ink.picture import FULL_INK, Ink, Mask, Picture
+from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, rasterize
 
 DETAIL = 3  # a picture is thinned at this many times the frame's resolution

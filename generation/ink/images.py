@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, ImageSequence
 from scipy import ndimage
 
+from generation.ink.arrays import Mask, Singles
 from generation.ink.errors import InputError
-from generation.ink.picture import FULL_INK, Mask, Picture
-
-Levels = NDArray[np.float32]  # 0 to 1; colours have a last axis of three
+from generation.ink.picture import FULL_INK, Picture
 
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP")
 MAX_PIXELS = 110_000_000  # a phone's 108-megapixel photo; a JPEG is decoded at an eighth of that
@@ -84,8 +83,8 @@ def _open(content: bytes, megapixels: int = MAX_MEGAPIXELS) -> Image.Image:
     return image
 
 
-def _colours(image: Image.Image) -> Levels:
-    """Upright, reduced and opaque."""
+def _colours(image: Image.Image) -> Singles:
+    """Upright, reduced and opaque, with a last axis of three levels from 0 to 1."""
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):  # 16 bits, which convert() would clip
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
@@ -111,7 +110,7 @@ def _margin(values: NDArray) -> NDArray:
     return np.concatenate([band.reshape(-1, *values.shape[2:]) for band in bands])
 
 
-def _ink(colours: Levels) -> Levels:
+def _ink(colours: Singles) -> Singles:
     contrast = _contrast(colours, _margin(colours))
     if np.mean(contrast < FLAT) < 0.5 or np.mean(_margin(contrast) < FLAT) < 0.6:
         contrast = _contrast(colours, colours[::2, ::2].reshape(-1, 3))
@@ -121,11 +120,11 @@ def _ink(colours: Levels) -> Levels:
     return contrast / darkest if darkest > FAINTEST else np.zeros_like(contrast)
 
 
-def _contrast(colours: Levels, mostly_paper: Levels) -> Levels:
+def _contrast(colours: Singles, mostly_paper: Singles) -> Singles:
     return np.abs(colours - np.median(mostly_paper, axis=0)).max(axis=2)
 
 
-def _is_cropped_close(contrast: Levels) -> bool:
+def _is_cropped_close(contrast: Singles) -> bool:
     """Whether the margin of clean paper is taken by the drawing, and not by bars or a surround."""
     mask = contrast > contrast.max() / 2
     if np.mean(contrast < FLAT) < 0.5 or not mask.any() or _rim(mask).all():
@@ -135,7 +134,7 @@ def _is_cropped_close(contrast: Levels) -> bool:
     return bool(min(largest.any(axis=0).mean(), largest.any(axis=1).mean()) > 0.5)
 
 
-def _photographed_ink(colours: Levels) -> Levels:
+def _photographed_ink(colours: Singles) -> Singles:
     """Ink under uneven light: whatever is narrow, and unlike the paper around it."""
     grey = ndimage.gaussian_filter(colours.mean(axis=2), max(colours.shape) / 1000)
     window = max(3, int(max(grey.shape) * WIDEST_PEN)) | 1
@@ -152,7 +151,7 @@ def _photographed_ink(colours: Levels) -> Levels:
     return ink * _marks(ink)
 
 
-def _marks(ink: Levels) -> NDArray[np.bool_]:
+def _marks(ink: Singles) -> NDArray[np.bool_]:
     """Where the drawing is: not specks, nor the page's edges and rules, which leave the photo."""
     labels, areas = _pieces(ink > 0.5)
     inner = areas.copy()

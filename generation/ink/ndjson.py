@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from pydantic_core import from_json
 
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError, naming
 
 MAX_LINE_BYTES = 4 * 2**20  # twice what the most points allowed take, at full precision

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Mask
 from generation.ink.drawing import Drawing
-
-Mask = NDArray[np.bool_]
 
 FULL_INK = 255
 

@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.ink.drawing import FRAME, Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.picture import Picture
 
 PEN_WIDTH = 5.0  # px in the frame; gives the best overlap with Omniglot's own images

@@ -1,9 +1,8 @@
 """Evens out how strokes were recorded, so that only how they were drawn remains."""
 
-import numpy as np
-from scipy.ndimage import gaussian_filter1d
-
-from generation.ink.drawing import Drawing, Floats, arc_lengths, resample, respaced
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import gaussian_smoothed, path_length, resample, respaced
 
 FINE_STEP = 0.5  # px between the points that are smoothed
 SMOOTHING = 1.2  # px along the stroke; hides a mouse's whole-pixel steps, and keeps corners
@@ -13,7 +12,7 @@ MOST_POINTS = 4_000  # in a drawing; a longer scribble gets wider steps
 
 def smoothed(drawing: Drawing, step: float = STEP) -> Drawing:
     """Each stroke smoothed, with its ends in place and its points about `step` px apart."""
-    lengths = [float(arc_lengths(stroke)[-1]) for stroke in drawing.strokes]
+    lengths = [path_length(stroke) for stroke in drawing.strokes]
     step = max(step, sum(lengths) / MOST_POINTS)
     pairs = zip(drawing.strokes, lengths, strict=True)
     return Drawing(tuple(_smoothed(stroke, length, step) for stroke, length in pairs))
@@ -24,7 +23,5 @@ def _smoothed(stroke: Floats, length: float, step: float) -> Floats:
         return stroke[[0, -1]]
     fine = resample(stroke, int(length / (step * FINE_STEP / STEP)) + 2)
     fine[0, 2] = stroke[0, 2]  # the pen may have rested before it moved
-    sigma, margin = SMOOTHING / FINE_STEP, int(4 * SMOOTHING / FINE_STEP) + 1
-    extended = np.pad(fine[:, :2], ((margin, margin), (0, 0)), "reflect", reflect_type="odd")
-    fine[:, :2] = gaussian_filter1d(extended, sigma, axis=0)[margin:-margin]
+    fine[:, :2] = gaussian_smoothed(fine[:, :2], SMOOTHING / FINE_STEP)
     return respaced(fine, step)

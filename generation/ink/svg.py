@@ -12,8 +12,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 from skimage.measure import find_contours
 
-from generation.ink.drawing import FRAME, Drawing, Floats
-from generation.ink.picture import FULL_INK, Ink, Mask, Picture
+from generation.ink.arrays import Floats, Mask
+from generation.ink.drawing import FRAME, Drawing
+from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.smoothing import smoothed
 
 LINE_WIDTH = 3.6  # px in the frame

@@ -9,10 +9,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Ints
 from generation.ink.drawing import Floats
 from generation.laws import kernels, trees
 from generation.laws.functions import Function
-from generation.laws.kernels import TERM, Ints
+from generation.laws.kernels import TERM
 from generation.laws.trees import Factor, Sum, Term
 
 EXACT = 1e-12  # a smaller relative error is rounding in the arithmetic

@@ -11,11 +11,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Floats, Ints
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 from generation.laws.functions import Function
-
-Ints = NDArray[np.int64]
 
 TERM = -1
 BASE, VALUE, SLOPE, PULL = range(4)  # monomial or sum; value; ∂value/∂base; ∂output/∂(term or sum)

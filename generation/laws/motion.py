@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from generation.ink.drawing import Drawing, Floats, arc_lengths, resample
+from generation.ink.drawing import Drawing, Floats
+from generation.ink.geometry import path_length, resample
 
 SHAPE = ("curvature", "length", "position")  # 1/px; px; from 0 at the start to 1 at the end
 SPACING = 1.0  # px between stations
@@ -18,7 +19,7 @@ SHARPEST = 1.0  # 1/px
 
 def shape_along(path: Floats) -> Floats:
     """Curvature, length and position, (n, 3), at each of a path's n equally spaced points."""
-    length = arc_lengths(path)[-1]
+    length = path_length(path)
     spacing = max(length / (len(path) - 1), 1e-3)
     steps = np.gradient(path[:, :2], spacing, axis=0)
     dx, dy = gaussian_filter1d(steps, SMOOTHING / spacing, axis=0, mode="nearest").T
@@ -33,7 +34,7 @@ def stations(drawings: Iterable[Drawing]) -> Floats:
     found = [np.empty((0, 4))]
     for drawing in drawings:
         for stroke in drawing.strokes:
-            length = arc_lengths(stroke)[-1]
+            length = path_length(stroke)
             if length >= MIN_LENGTH and stroke[-1, 2] > stroke[0, 2]:
                 found.append(_stations_of(stroke, length))
     return np.concatenate(found)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from generation.ink.arrays import Ints
 from generation.ink.drawing import Floats
 from generation.laws import kernels, trees
 from generation.laws.fitting import Data, Fit, fit
-from generation.laws.kernels import Ints
 
 SIMPLE_EXPONENTS = np.array(list(trees.EXPONENT_COSTS))
 EXPONENT_COSTS = np.array(list(trees.EXPONENT_COSTS.values()))

@@ -14,7 +14,8 @@ from generation.bpl.classify.trial import bitmaps, close_calls
 from generation.bpl.model import BPL
 from generation.bpl.parse.parser import QUICK
 from generation.ink.archive import check_destination
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent

@@ -3,7 +3,7 @@
 import numpy as np
 
 from generation.bpl.generative.program import Attachment, Parse
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 MOST_STROKES, MOST_SUBSTROKES = 6, 10  # larger counts share the last place
 HEADINGS = 4

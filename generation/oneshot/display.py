@@ -8,7 +8,9 @@ from scipy.spatial.distance import cdist
 from generation.bpl.classify.classifier import Morph
 from generation.bpl.generative.program import Attachment, Parse
 from generation.ink import svg
-from generation.ink.drawing import FRAME, Drawing, Floats, arc_lengths
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME, Drawing
+from generation.ink.geometry import arc_lengths
 from generation.ink.picture import Ink
 
 BADGE_RADIUS = 3.9  # px in the frame, as are the next two

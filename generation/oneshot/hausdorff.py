@@ -8,9 +8,8 @@ import numpy as np
 
 from generation.bpl.classify.cloud import singles
 from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
-from generation.bpl.generative.primitives import Singles
+from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 from generation.ink.picture import Ink
 
 

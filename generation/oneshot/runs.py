@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from generation.ink.archive import Member, members
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.images import read_image

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Mask
 from generation.ink.errors import InputError
 from generation.scenes.programs import ANSWERS, SIGNATURES, Program, Step, to_clevr
-from generation.scenes.world import ATTRIBUTES, Bytes, Flags, Layouts
+from generation.scenes.world import ATTRIBUTES, Bytes, Layouts
 
 LEVEL = 3  # px; a character whose centre is this close to another's is neither left nor right
 
@@ -21,15 +22,15 @@ class Outcome:
     """What a program did in each scene."""
 
     values: Bytes  # the last step's result
-    valid: Flags  # whether every `unique` found exactly one character
-    sets: list[Flags]  # for each step, (MOST, scenes): the characters it is about
+    valid: Mask  # whether every `unique` found exactly one character
+    sets: list[Mask]  # for each step, (MOST, scenes): the characters it is about
 
 
 def execute(program: Program, layouts: Layouts, slack: int = 0) -> Outcome:
     """Run a well-formed program. A relation holds where the centres differ by over `slack` px."""
     valid = np.ones(len(layouts), dtype=bool)
     stack: list[Any] = []
-    sets: list[Flags] = []
+    sets: list[Mask] = []
     for step in program:
         inputs = [stack.pop() for _ in SIGNATURES[step.function][0]][::-1]
         if step.function == "unique":
@@ -91,9 +92,9 @@ def _apply(step: Step, inputs: list[Any], layouts: Layouts, slack: int) -> NDArr
             return comparisons[verb](*inputs)
 
 
-def _count(chosen: Flags) -> Bytes:
+def _count(chosen: Mask) -> Bytes:
     return chosen.view(np.int8).sum(axis=0, dtype=np.int8)
 
 
-def _of(one: Flags, values: Bytes) -> Bytes:
+def _of(one: Mask, values: Bytes) -> Bytes:
     return (one.view(np.int8) * values).max(axis=0)

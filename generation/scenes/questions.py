@@ -11,12 +11,13 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Mask
 from generation.ink.errors import InputError
 from generation.scenes.executor import answer_indices, execute, truth
 from generation.scenes.meanings import HOP_SHARES, KINDS, UNIQUE, Meaning, random_meaning
 from generation.scenes.programs import MAX_STEPS, Program
 from generation.scenes.wording import fits, say
-from generation.scenes.world import Bytes, Flags, Layouts
+from generation.scenes.world import Bytes, Layouts
 
 TRIED_SCENES = 16_384  # for each question
 FEWEST_SCENES = 3  # in which an answer must occur to be chosen
@@ -111,7 +112,7 @@ def _fair_scenes(meaning: Meaning, layouts: Layouts) -> tuple[NDArray[np.intp], 
     return scenes, answer_indices(program, outcome.values[scenes])
 
 
-def _is_one(program: Program, layouts: Layouts) -> Flags:
+def _is_one(program: Program, layouts: Layouts) -> Mask:
     return execute((*program, UNIQUE), layouts).valid
 
 

@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from generation.ink import datasets
-from generation.ink.drawing import CENTRE, FITTED_SPAN, Drawing, Floats, resample
+from generation.ink.arrays import Floats
+from generation.ink.drawing import CENTRE, FITTED_SPAN, Drawing
+from generation.ink.geometry import resample
 from generation.ink.omniglot import by_character
 from generation.scenes.scene import Glyphs
 

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink.arrays import Mask
+
 Bytes = NDArray[np.int8]
-Flags = NDArray[np.bool_]
 
 SHAPES = ("circle", "cross", "zigzag", "wedge", "fork")
 COLORS = ("red", "green", "blue", "yellow", "black")
@@ -36,7 +37,7 @@ _UNSEEN_COLOR = np.array([COLORS.index(dict(LEFT_OUT)[shape]) for shape in SHAPE
 class Layouts:
     """Scenes as symbols. Each array is (MOST, scenes); an attribute is an index into its names."""
 
-    present: Flags
+    present: Mask
     shape: Bytes
     color: Bytes
     size: Bytes
@@ -44,7 +45,7 @@ class Layouts:
     y: Bytes
 
     @property
-    def left_out(self) -> Flags:
+    def left_out(self) -> Mask:
         """Which characters are of a pair that training leaves out."""
         return self.present & (self.color == _UNSEEN_COLOR[self.shape])
 
@@ -73,7 +74,7 @@ def random_layouts(count: int, rng: np.random.Generator, left_out: float = 0.0) 
     return layouts
 
 
-def collisions(layouts: Layouts) -> Flags:
+def collisions(layouts: Layouts) -> Mask:
     """(MOST, MOST, scenes): whether two characters are too close to be told apart."""
     reach = np.array(SPANS, dtype=np.int8)[layouts.size] // 2
     apart = np.maximum(abs(layouts.x - layouts.x[:, None]), abs(layouts.y - layouts.y[:, None]))

@@ -6,8 +6,9 @@ import numpy as np
 
 from generation import registry
 from generation.ink import datasets, public_data
-from generation.ink.drawing import Drawing, arc_lengths
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
+from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Job, Sample
@@ -29,7 +30,7 @@ def alphabets() -> dict[str, str]:
 def check(letters: list[Drawing]) -> None:
     """Raises InputError for an example that would keep the live queue waiting."""
     for number, letter in enumerate(letters, 1):
-        if sum(arc_lengths(path)[-1] for path in letter.paths) > LONGEST_LETTER:
+        if ink_length(letter.paths) > LONGEST_LETTER:
             raise InputError(f"Letter {number} has far more ink than a letter does. Remove it.")
 
 

@@ -13,8 +13,8 @@ from django.db import transaction
 
 from generation import registry
 from generation.ink import datasets, omniglot, stimuli_2015
-from generation.ink.drawing import Drawing, arc_lengths
 from generation.ink.errors import InputError
+from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
 from generation.ink.public_data import EVALUATION_STROKES, present
 from generation.models import Sample
@@ -85,12 +85,10 @@ def invent_subjects(study: Study) -> None:
     source = {"model": INVENTOR, "version": model.version, "seed": seed}
     # One at a time, so that they share no parts. Keep those of moderate length.
     tried = [model.invent([], 1, rng)[0].fitted() for _ in range(CANDIDATES * count)]
-    made = sorted(tried, key=lambda drawing: abs(_ink_length(drawing) - TARGET_INK_LENGTH))[:count]
+    made = sorted(tried, key=lambda drawing: abs(ink_length(drawing.paths) - TARGET_INK_LENGTH))[
+        :count
+    ]
     _store(study, [Sample.of(ink, label=f"letter{n}", **source) for n, ink in enumerate(made, 1)])
-
-
-def _ink_length(drawing: Drawing) -> float:
-    return float(sum(arc_lengths(stroke)[-1] for stroke in drawing.strokes))
 
 
 @transaction.atomic

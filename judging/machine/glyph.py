@@ -8,9 +8,10 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
+from generation.ink.arrays import Mask
 from generation.ink.drawing import FRAME, Drawing, Floats
 from generation.ink.framing import resized
-from generation.ink.picture import FULL_INK, Ink, Mask, Picture
+from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import rasterize
 
 EASING = 1.6  # px of blur, which hides how a line's edge was rasterised

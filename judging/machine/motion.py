@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Drawing, Floats, arc_lengths, resample
+from generation.ink.drawing import FRAME, Drawing, Floats
+from generation.ink.geometry import angle_between, as_points, path_length, resample, turning_angles
 from generation.ink.picture import Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.machine.shape import Statistics
@@ -48,7 +49,7 @@ def _order(drawing: Drawing) -> Statistics:
     paths = drawing.paths
     points = np.concatenate(paths)
     centre, radius = points.mean(axis=0), max(float(points.std(axis=0).mean()), 1.0)
-    lengths = np.array([arc_lengths(path)[-1] for path in paths]) + 1
+    lengths = np.array([path_length(path) for path in paths]) + 1
     starts, ends = (np.array([path[index] for path in paths]) for index in (0, -1))
     chords = (ends - starts) / lengths[:, None]
     hops = np.linalg.norm(starts[1:] - ends[:-1], axis=1) / radius
@@ -84,9 +85,9 @@ def _pace(drawing: Drawing) -> Statistics:
     speed = np.linalg.norm(steps, axis=1)
     speed = speed / max(speed.mean(), 1e-6)
     pace = np.log(speed + PAUSE)
-    turning = np.abs(_angles(steps))
+    turning = np.abs(angle_between(as_points(steps[:-1]), as_points(steps[1:])))
     lasting = np.array([stroke[-1, 2] - stroke[0, 2] for stroke in drawing.strokes]) + 20
-    lengths = np.array([arc_lengths(stroke)[-1] for stroke in drawing.strokes]) + 1
+    lengths = np.array([path_length(stroke) for stroke in drawing.strokes]) + 1
     profile = np.average([_profile(stroke) for stroke in drawing.strokes], 0, lengths)
     return {
         "time taken": np.log(drawing.duration + 20),
@@ -116,9 +117,4 @@ def _starts_on(path: Floats, earlier: list[Floats]) -> bool:
 
 
 def _turns(path: Floats) -> Floats:
-    return _angles(np.diff(path[::2], axis=0))
-
-
-def _angles(steps: Floats) -> Floats:
-    heading = steps @ (1, 1j)
-    return np.angle(heading[1:] * heading[:-1].conj())
+    return turning_angles(path[::2])

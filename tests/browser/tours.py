@@ -5,7 +5,7 @@ from uuid import uuid4
 import numpy as np
 from playwright.sync_api import expect
 
-from generation.ink.drawing import arc_lengths
+from generation.ink.geometry import arc_lengths
 from tests.support.crowd import Crowd, Visitor
 from tests.support.hands import LETTER, draw, press
 from tests.support.judges import copy, judge, query, trial_on

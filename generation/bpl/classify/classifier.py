@@ -14,7 +14,7 @@ from generation.bpl.classify.warp import Pliant, Strokes
 from generation.bpl.generative.prior import Prior
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser
 from generation.bpl.settings import Settings
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import naming
 from generation.ink.picture import Ink
 

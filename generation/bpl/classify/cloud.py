@@ -11,11 +11,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.generative.primitives import Singles
-from generation.bpl.generative.program import Ints
 from generation.bpl.parse.skeleton import skeleton
-from generation.ink.drawing import Floats, arc_lengths, respaced
-from generation.ink.picture import Mask
+from generation.ink.arrays import Floats, Ints, Mask, Singles
+from generation.ink.geometry import ink_length, respaced
 
 LEAST_VARIANCE = 9.0  # px², added on each axis so that a dot or a straight line has a size
 ASPECT_EVENED = 0.25  # 0 keeps a character's proportions, and 1 makes it as wide as it is tall
@@ -94,8 +92,7 @@ def centre_lines(mask: Mask, frame: Frame) -> Cloud:
 
 def evenly_spaced(lines: Sequence[Floats]) -> list[Floats]:
     """Lines resampled at SPACING. Columns after x and y follow along."""
-    lengths = [arc_lengths(line)[-1] for line in lines]
-    spacing = max(SPACING, sum(lengths) / MOST_POINTS)
+    spacing = max(SPACING, ink_length(lines) / MOST_POINTS)
     return [respaced(line, spacing) for line in lines]
 
 

@@ -10,9 +10,8 @@ import numpy as np
 
 from generation.bpl.classify.cloud import Cloud
 from generation.bpl.classify.matching import Fit, directions
-from generation.bpl.generative.primitives import Singles
+from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 
 # Of the token's ink against the image's, and then of the image's against the token's.
 SIDE_MEASURES = (

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from generation.bpl.classify.cloud import Cloud
-from generation.bpl.generative.primitives import Singles
+from generation.ink.arrays import Singles
 from generation.ink.compiled import kernel
 
 Single = np.float32

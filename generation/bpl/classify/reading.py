@@ -8,8 +8,7 @@ from generation.bpl.classify.cloud import Frame, centre_lines, singles
 from generation.bpl.classify.evidence import measures
 from generation.bpl.classify.matching import Fit, refit
 from generation.bpl.classify.warp import Pliant
-from generation.ink.drawing import Floats
-from generation.ink.picture import Mask
+from generation.ink.arrays import Floats, Mask
 
 LEAST_EXTENT = 0.2  # radii
 

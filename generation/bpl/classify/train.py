@@ -14,7 +14,7 @@ from generation.bpl.classify.warp import TERMS, Pliant, Strokes
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import Parse
 from generation.bpl.parse.parser import QUICK, parse
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink

@@ -6,10 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.arrays import Floats, Mask
+from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
-from generation.ink.picture import Ink, Mask, Picture
+from generation.ink.picture import Ink, Picture
 
 REMEMBERED = 2_048  # images; a run of more classes than this would be analysed anew for each test
 MOST_CLOSE_CALLS = 4

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

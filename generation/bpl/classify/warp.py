@@ -14,10 +14,10 @@ from scipy.spatial.distance import cdist
 
 from generation.bpl.classify.cloud import Cloud, Frame, bell, evenly_spaced, singles
 from generation.bpl.generative import spline
-from generation.bpl.generative.primitives import Singles
 from generation.bpl.generative.prior import Prior
-from generation.bpl.generative.program import Attachment, Ints, Parse, Relation, StrokeToken
-from generation.ink.drawing import Floats, arc_lengths
+from generation.bpl.generative.program import Attachment, Parse, Relation, StrokeToken
+from generation.ink.arrays import Floats, Ints, Singles
+from generation.ink.geometry import arc_lengths
 
 TERMS = (
     "shift",

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
 
 Option = TypeVar("Option")
 

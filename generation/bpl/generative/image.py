@@ -7,14 +7,12 @@ every convolution is one loop that the compiler vectorises.
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from generation.bpl.generative.program import Ints, Token
+from generation.bpl.generative.program import Token
+from generation.ink.arrays import Floats, Ints, Mask, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import FRAME, Floats
-from generation.ink.picture import Mask
-
-Sheet = NDArray[np.float32]
+from generation.ink.drawing import FRAME
+from generation.ink.geometry import joined
 
 # The 2015 model's constants.
 INK_PER_POINT = 2.0
@@ -45,25 +43,24 @@ def log_prob(mask: Mask, token: Token) -> float:
     return likelihood(*_flatten(token), signs(mask), token.blur, token.flip)[0]
 
 
-def signs(mask: Mask) -> Sheet:
+def signs(mask: Mask) -> Singles:
     """An image as the kernels take it: 1 for ink, −1 for paper and 0 in the margin."""
     sheet = np.zeros(SHEET_SIZE, dtype=np.float32)
     _frame(sheet)[:] = np.where(mask, 1.0, -1.0)
     return sheet
 
 
-def _frame(sheet: Sheet) -> Sheet:
+def _frame(sheet: Singles) -> Singles:
     return sheet.reshape(-1, STRIDE)[MARGIN:-MARGIN, :FRAME]
 
 
 def _flatten(token: Token) -> tuple[Floats, Ints]:
-    curves = [curve for stroke in token.substrokes for curve in stroke]
-    return np.concatenate(curves), np.cumsum([0, *map(len, curves)])
+    return joined([curve for stroke in token.substrokes for curve in stroke])
 
 
 @kernel
 def likelihood(
-    points: Floats, bounds: Ints, image: Sheet, blur: float, flip: float
+    points: Floats, bounds: Ints, image: Singles, blur: float, flip: float
 ) -> tuple[float, Floats]:
     """log P(image | ink), and its gradient with respect to the (n, 2) points.
 
@@ -85,12 +82,12 @@ def likelihood(
 
 
 @kernel
-def _blank() -> Sheet:
+def _blank() -> Singles:
     return np.zeros(SHEET_SIZE, dtype=np.float32)
 
 
 @kernel
-def _taps(blur: float) -> Sheet:
+def _taps(blur: float) -> Singles:
     """Half of a normalised Gaussian, from its centre outward."""
     taps, total = np.zeros(BLUR_RADIUS + 1, dtype=np.float32), -1.0
     for i in range(BLUR_RADIUS + 1):
@@ -103,7 +100,7 @@ def _taps(blur: float) -> Sheet:
 
 
 @kernel
-def _render(points: Floats, bounds: Ints, taps: Sheet) -> tuple[Sheet, Sheet, int, int]:
+def _render(points: Floats, bounds: Ints, taps: Singles) -> tuple[Singles, Singles, int, int]:
     """The ink before its cap, the blurred ink, and the sheet's rows that hold any."""
     broad, cover, spare = _blank(), _blank(), _blank()
     for i in range(len(bounds) - 1):
@@ -156,7 +153,7 @@ def _cell(points: Floats, i: int) -> tuple[int, float, float]:
 
 
 @kernel
-def _scatter(points: Floats, first: int, last: int, sheet: Sheet) -> None:
+def _scatter(points: Floats, first: int, last: int, sheet: Singles) -> None:
     kept, loads, _ = _loads(points, first, last)
     for n in range(len(loads)):
         at, right, down = _cell(points, kept[n])
@@ -167,7 +164,7 @@ def _scatter(points: Floats, first: int, last: int, sheet: Sheet) -> None:
 
 
 @kernel
-def _gather(points: Floats, first: int, last: int, sheet: Sheet, gradient: Floats) -> None:
+def _gather(points: Floats, first: int, last: int, sheet: Singles, gradient: Floats) -> None:
     """The adjoint of `_scatter`: a point moves its ink, and changes how much it carries."""
     kept, loads, total = _loads(points, first, last)
     worth, mean_worth = np.empty(len(loads)), 0.0
@@ -193,7 +190,7 @@ def _gather(points: Floats, first: int, last: int, sheet: Sheet, gradient: Float
 
 
 @kernel
-def _broaden(source: Sheet, out: Sheet, top: int, bottom: int) -> None:
+def _broaden(source: Singles, out: Singles, top: int, bottom: int) -> None:
     """Convolve with the pen's 3×3 kernel. Unsigned indices spare numba a check on each."""
     one, row = np.uint64(1), np.uint64(STRIDE)
     for i in range(np.uint64(top * STRIDE), np.uint64(bottom * STRIDE)):
@@ -205,7 +202,7 @@ def _broaden(source: Sheet, out: Sheet, top: int, bottom: int) -> None:
 
 
 @kernel
-def _blur(sheet: Sheet, spare: Sheet, taps: Sheet, top: int, bottom: int) -> None:
+def _blur(sheet: Singles, spare: Singles, taps: Singles, top: int, bottom: int) -> None:
     """Convolve twice with the Gaussian, in place, reading no row outside the band."""
     sheet[(top - BLUR_RADIUS) * STRIDE : top * STRIDE] = 0
     sheet[bottom * STRIDE : (bottom + BLUR_RADIUS) * STRIDE] = 0
@@ -218,7 +215,7 @@ def _blur(sheet: Sheet, spare: Sheet, taps: Sheet, top: int, bottom: int) -> Non
 
 @kernel
 def _smooth(
-    source: Sheet, out: Sheet, taps: Sheet, first: np.uint64, last: np.uint64, s1: np.uint64
+    source: Singles, out: Singles, taps: Singles, first: np.uint64, last: np.uint64, s1: np.uint64
 ) -> None:
     """Convolve along one axis, whose neighbours lie `s1` apart."""
     t0, t1, t2, t3, t4, t5 = taps[0], taps[1], taps[2], taps[3], taps[4], taps[5]
@@ -234,14 +231,14 @@ def _smooth(
 
 
 @kernel
-def _clear_margin(sheet: Sheet, top: int, bottom: int) -> None:
+def _clear_margin(sheet: Singles, top: int, bottom: int) -> None:
     for row in range(top, bottom):
         for column in range(FRAME, STRIDE):
             sheet[np.uint64(row * STRIDE + column)] = 0
 
 
 @kernel
-def _compare(cover: Sheet, image: Sheet, flip: float) -> float:
+def _compare(cover: Singles, image: Singles, flip: float) -> float:
     """The Bernoulli log-likelihood. Its gradient replaces `cover`."""
     contrast, half, rare = np.float32(1 - 2 * flip), np.float32(0.5), np.float32(flip)
     total = (STRIDE - FRAME) * FRAME * math.log(2)  # the margin's columns each count a half

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 
 from generation.bpl.generative import spline
-from generation.ink.drawing import Floats, arc_lengths, resample
+from generation.ink.arrays import Floats
+from generation.ink.geometry import path_length, resample
 
 INTERVAL = 50.0  # ms; this and the next are the 2015 model's
 PAUSE_STEP = 1.0  # px in one interval
@@ -29,7 +30,7 @@ def substrokes(stroke: Floats) -> list[Floats]:
 
 def spaced(path: Floats) -> Floats:
     """The path with its points about 1 px apart, and two at least."""
-    return resample(path, max(2, round(arc_lengths(path)[-1])))
+    return resample(path, max(2, round(path_length(path))))
 
 
 def controls(piece: Floats) -> Floats:

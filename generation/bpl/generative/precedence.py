@@ -5,7 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
 
 TRAITS = 8
 

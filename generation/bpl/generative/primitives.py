@@ -5,15 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import gammaln
 
 from generation.bpl.generative.distributions import choose, normal_log_prob
-from generation.bpl.generative.program import Ints
 from generation.bpl.generative.spline import CONTROL_POINTS
-from generation.ink.drawing import FRAME, Floats
-
-Singles = NDArray[np.float32]
+from generation.ink.arrays import Floats, Ints, Singles
+from generation.ink.drawing import FRAME
 
 BIGRAM_PSEUDO_COUNT = 0.1  # the 2015 model's
 COORDINATES = 2 * CONTROL_POINTS

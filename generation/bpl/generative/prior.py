@@ -11,7 +11,8 @@ from generation.bpl.generative.distributions import TABLED_COUNTS, Count, Positi
 from generation.bpl.generative.primitives import FlatPrimitives, Primitives, Table
 from generation.bpl.generative.program import Attachment
 from generation.bpl.settings import Settings
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 

@@ -9,12 +9,10 @@ from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from generation.bpl.generative import spline
-from generation.ink.drawing import Drawing, Floats
-
-Ints = NDArray[np.int64]
+from generation.ink.arrays import Floats, Ints
+from generation.ink.drawing import Drawing
 
 SHARP_BLUR = 0.5  # px; this and the next are the 2015 model's least pixel noise
 RARE_FLIP = 1e-4

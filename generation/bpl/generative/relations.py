@@ -9,8 +9,8 @@ from generation.bpl.generative import spline
 from generation.bpl.generative.distributions import HISTOGRAMS, choose
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import Attachment, Relation, StrokeToken, StrokeType
+from generation.ink.arrays import Floats
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 
 OUT_OF_REACH = 50.0  # squared standard deviations, beyond which a density counts as zero
 

@@ -8,7 +8,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Floats, arc_lengths
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
+from generation.ink.geometry import path_length
 
 CONTROL_POINTS = 5
 POINT_SPACING = 1.5  # px; this and the next are the 2015 model's
@@ -37,7 +39,7 @@ def projection(count: int, controls: int = CONTROL_POINTS) -> Floats:
 
 def point_count(controls: Floats) -> int:
     """How many points a spline with these (k, 2) control points, in px, is drawn with."""
-    length = arc_lengths(basis(2 * len(controls), len(controls)) @ controls)[-1]
+    length = path_length(basis(2 * len(controls), len(controls)) @ controls)
     most = MAX_POINTS * len(controls) // CONTROL_POINTS
     return int(min(max(np.ceil(length / POINT_SPACING), MIN_POINTS), most))
 

@@ -17,7 +17,7 @@ from generation.bpl.generative.program import (
     StrokeType,
     Token,
 )
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 BLUR_RANGE = SHARP_BLUR, 16.0  # px; these three ranges are the 2015 model's
 FLIP_RANGE = RARE_FLIP, 0.5

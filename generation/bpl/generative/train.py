@@ -15,9 +15,10 @@ from generation.bpl.generative import pauses, precedence, spline
 from generation.bpl.generative.distributions import TABLED_COUNTS, Count, Positions
 from generation.bpl.generative.primitives import COORDINATES, Primitives
 from generation.bpl.generative.prior import Prior, Spreads
-from generation.bpl.generative.program import Attachment, Ints
+from generation.bpl.generative.program import Attachment
 from generation.bpl.generative.relations import attachment_densities
-from generation.ink.drawing import FRAME, Drawing, Floats
+from generation.ink.arrays import Floats, Ints
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
 from generation.ink.raster import PEN_WIDTH

@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.hand.paths import Ints, joined, parted, smoothed
+from generation.bpl.hand.paths import smoothed
 from generation.bpl.hand.placing import placed, placement
+from generation.ink.arrays import Floats, Ints
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
+from generation.ink.geometry import joined, parted
 
 # Costs, per point, in units of a turn of about 60°. Chosen by eye on sheets of types.
 DISTANCE_COST = 1 / 12.0**2  # per px²

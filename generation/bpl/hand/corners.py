@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from generation.bpl.hand.paths import Ints, as_points
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints
+from generation.ink.geometry import as_points
 
 CHORD, LONG_CHORD = 2, 5  # points on each side, over which a turn is measured
 LEAST_TURN = math.radians(42)

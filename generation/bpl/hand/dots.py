@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.hand.paths import as_xy, spaced
-from generation.ink.drawing import Floats, arc_lengths
+from generation.bpl.hand.paths import spaced
+from generation.ink.arrays import Floats
+from generation.ink.geometry import arc_lengths, as_xy
 from generation.ink.raster import PEN_WIDTH
 
 SIZE_SPREAD = 0.5  # of the log of a tick's length

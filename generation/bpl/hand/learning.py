@@ -7,8 +7,7 @@ import numpy as np
 from generation.bpl.hand import consensus, lessons, order, pen, timing
 from generation.bpl.hand.lessons import Example, Tracing
 from generation.bpl.hand.model import Hand
-from generation.bpl.hand.network import Network, Singles
-from generation.bpl.hand.paths import Ints
+from generation.bpl.hand.network import Network
 from generation.bpl.hand.placing import imbalance, placement
 from generation.bpl.hand.precedents import Precedents
 from generation.bpl.hand.training import (
@@ -18,6 +17,7 @@ from generation.bpl.hand.training import (
     fit_regression,
     fit_springs,
 )
+from generation.ink.arrays import Ints, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.omniglot import Record

@@ -8,19 +8,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from generation.bpl.hand import consensus
-from generation.bpl.hand.paths import (
-    FINE,
-    JITTER,
-    SPACING,
-    at_shares,
-    joined,
-    shares,
-    spaced,
-    steadied,
-)
+from generation.bpl.hand.paths import FINE, JITTER, SPACING, at_shares, shares, spaced, steadied
 from generation.bpl.hand.placing import placed, placement, sized
 from generation.bpl.hand.springs import Movement, Springs, frame
-from generation.ink.drawing import Drawing, Floats, arc_lengths, resample
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import arc_lengths, joined, resample
 from generation.ink.omniglot import Record, by_character
 
 TOUCH_UP = 4.0  # px; a stroke this short, and this near to a longer one, adds nothing

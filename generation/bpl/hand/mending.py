@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.hand.paths import DOT, Ints, joined, parted
-from generation.ink.drawing import Floats
+from generation.bpl.hand.paths import DOT
+from generation.ink.arrays import Floats, Ints
+from generation.ink.geometry import joined, parted
 
 JUNCTION = 6.5  # px; a line's end this near to other ink is meant to touch it
 OWN_TAIL = 6  # points of its own stroke that an end cannot be said to touch

@@ -16,8 +16,10 @@ from generation.bpl.hand.precedents import Precedents
 from generation.bpl.hand.springs import Kind, Springs
 from generation.bpl.hand.tidying import tidied
 from generation.bpl.hand.variation import Freedom, Variation
-from generation.ink.drawing import CENTRE, Drawing, Floats, arc_lengths
+from generation.ink.arrays import Floats
+from generation.ink.drawing import CENTRE, Drawing
 from generation.ink.errors import InputError
+from generation.ink.geometry import ink_length
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = ("tidier", "planner", "pen", "clock")
@@ -167,15 +169,11 @@ def weights_path(alphabets: str) -> Path:
 def _zoom(paths: Sequence[Floats]) -> float:
     """How much to enlarge a small character while it is drawn."""
     span = float(np.ptp(np.concatenate(paths), axis=0).max())
-    small = SPECK < span < SMALLEST and _length(paths) * SMALLEST / span < LONGEST
+    small = SPECK < span < SMALLEST and ink_length(paths) * SMALLEST / span < LONGEST
     return SMALLEST / span if small else 1.0
 
 
-def _length(paths: Sequence[Floats]) -> float:
-    return sum(float(arc_lengths(path)[-1]) for path in paths)
-
-
 def _even(paths: Sequence[Floats]) -> list[Floats]:
-    if (length := _length(paths)) > LONGEST:
+    if (length := ink_length(paths)) > LONGEST:
         raise InputError(f"The character has {length:,.0f} px of line; the limit is {LONGEST:,}.")
     return dots.tapped([spaced(steadied(path)) for path in paths])

@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
-
-Singles = NDArray[np.float32]
 
 COMPONENTS = 8
 LEVEL_COMPONENTS = 2  # over two numbers, the first components have y exactly zero

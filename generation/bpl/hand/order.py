@@ -14,16 +14,16 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from generation.bpl.hand.corners import turns
-from generation.bpl.hand.network import Layers, Singles, choose, forward
-from generation.bpl.hand.paths import SPACING, Ints, Points, as_points, joined
+from generation.bpl.hand.network import Layers, choose, forward
+from generation.bpl.hand.paths import SPACING
 from generation.bpl.hand.placing import placement
+from generation.ink.arrays import Floats, Ints, Mask, Points, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
+from generation.ink.geometry import as_points, joined
 
 FEATURES = 40
 MOST_PIECES = 50  # planning takes cubic time, so a drawing with more keeps its own order
@@ -37,7 +37,6 @@ RETRACE = 12  # points; the chance of going back along a piece falls by 1/e with
 GOING_OVER = 0.04  # the share of drawings in which some piece is drawn a second time
 HEADING = 4  # points over which a piece's first direction is measured
 
-Flags = NDArray[np.bool_]
 Cuts = list[list[int]]  # for each path, the indices at which its pieces begin and end
 
 
@@ -209,7 +208,7 @@ def _plan(arcs: _Arcs, layers: Layers, uniforms: Floats) -> Ints:
 
 
 @kernel
-def _options(arcs: _Arcs, left: Flags, latest: np.int64) -> tuple[Ints, Singles]:
+def _options(arcs: _Arcs, left: Mask, latest: np.int64) -> tuple[Ints, Singles]:
     """Every move that can follow the arc `latest`, which is negative at first, and its features."""
     moves = np.empty((2 * len(left), 2), np.int64)
     features, count = np.zeros((len(moves), FEATURES), np.float32), 0
@@ -247,7 +246,7 @@ def _see_arc(arcs: _Arcs, arc: int, out: Singles) -> None:
 
 
 @kernel
-def _see_node(arcs: _Arcs, left: Flags, arc: int, out: Singles) -> None:
+def _see_node(arcs: _Arcs, left: Mask, arc: int, out: Singles) -> None:
     """The other arcs at this one's start, drawn and undrawn: how many, how straight, how long."""
     for other in range(len(left)):
         if other != arc and arcs.nodes[other] == arcs.nodes[arc]:
@@ -259,7 +258,7 @@ def _see_node(arcs: _Arcs, left: Flags, arc: int, out: Singles) -> None:
 
 
 @kernel
-def _see_rest(arcs: _Arcs, left: Flags, arc: int, out: Singles) -> None:
+def _see_rest(arcs: _Arcs, left: Mask, arc: int, out: Singles) -> None:
     """The undrawn ink: its share of all, and the shares that lie before this arc or join it."""
     whole = undrawn = 0.0
     for other in range(len(left)):

@@ -1,31 +1,16 @@
 """Strokes as evenly spaced points, free of the device that recorded them."""
 
-from collections.abc import Sequence
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from generation.ink.drawing import Floats, arc_lengths, resample
-
-Ints = NDArray[np.int64]
-Points = NDArray[np.complex128]  # x + iy
+from generation.ink.arrays import Floats, Ints
+from generation.ink.geometry import arc_lengths, resample
 
 SPACING = 2.0  # px between the points that the networks read and write
 DOT = 5  # points; a stroke with no more is a dot or a tick, and keeps its shape
 NEIGHBOURS = 8  # at most, for each point, so that a scribble stays quick
 FINE = 0.5  # px between points while smoothing
 JITTER = 0.7  # px; smoothing this wide removes a mouse's whole-pixel staircase
-
-
-def as_points(xy: NDArray) -> Points:
-    """Rows that begin with x and y, as complex numbers."""
-    return xy[:, 0] + 1j * xy[:, 1]
-
-
-def as_xy(points: Points) -> Floats:
-    """The inverse of `as_points`."""
-    return np.column_stack([points.real, points.imag])
 
 
 def spaced(path: Floats, spacing: float = SPACING) -> Floats:
@@ -59,16 +44,6 @@ def smoothed(values: Floats, width: float) -> Floats:
 def steadied(path: Floats, width: float = JITTER) -> Floats:
     """Finely spaced points of a path, smoothed over `width` px."""
     return smoothed(spaced(path, FINE), width / FINE)
-
-
-def joined(paths: Sequence[NDArray]) -> tuple[NDArray, Ints]:
-    """All points in one array, and the bounds of each path in it, as the kernels take them."""
-    return np.concatenate(paths), np.cumsum([0, *map(len, paths)])
-
-
-def parted(points: Floats, bounds: Ints) -> list[Floats]:
-    """The inverse of `joined`."""
-    return np.split(points, bounds[1:-1])
 
 
 def neighbours(points: Floats, reach: float) -> Ints:

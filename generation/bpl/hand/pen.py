@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generation.bpl.hand.network import Layers, Singles, forward, noise, sample
-from generation.bpl.hand.paths import SPACING, Ints, Points, as_points, as_xy, joined, parted
+from generation.bpl.hand.network import Layers, forward, noise, sample
+from generation.bpl.hand.paths import SPACING
+from generation.ink.arrays import Floats, Ints, Points, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
+from generation.ink.geometry import as_points, as_xy, joined, parted
 
 VECTORS, NUMBERS = 36, 40
 FEATURES = 2 * VECTORS + NUMBERS

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
 
 LEAST_RADIUS = 4.0  # px; keeps the width of a straight line, and so its logarithm, finite
 MARGIN = 2.0  # px between the pen's centre and the frame's edge

@@ -10,9 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from generation.bpl.hand.paths import Ints
 from generation.bpl.hand.placing import imbalance, placement
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints
 
 LIKENESS = 0.3  # two characters are alike if their log width, height and length are about this near
 

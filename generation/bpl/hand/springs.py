@@ -15,19 +15,11 @@ from typing import NamedTuple
 import numpy as np
 
 from generation.bpl.hand.corners import corners
-from generation.bpl.hand.network import Network, Singles, forward_rows
-from generation.bpl.hand.paths import (
-    DOT,
-    Ints,
-    Points,
-    as_points,
-    as_xy,
-    joined,
-    neighbours,
-    parted,
-)
+from generation.bpl.hand.network import Network, forward_rows
+from generation.bpl.hand.paths import DOT, neighbours
 from generation.bpl.hand.placing import LEAST_RADIUS
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints, Points, Singles
+from generation.ink.geometry import as_points, as_xy, joined, parted
 
 STRIDE = 3  # points from one node to the next
 MOST_NODES = 160  # more ink gets a longer stride

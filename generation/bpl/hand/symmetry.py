@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from generation.bpl.hand.paths import Ints
 from generation.bpl.hand.placing import placement
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints
 
 FLIPS = np.array([[-1.0, 1.0], [1.0, -1.0]])
 # Distances from a character to its mirror image, in radii along each axis.

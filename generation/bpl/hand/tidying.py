@@ -15,8 +15,9 @@ from scipy.sparse.linalg import spsolve
 from generation.bpl.hand import pen
 from generation.bpl.hand.corners import CHORD, LONG_CHORD, corners, turns
 from generation.bpl.hand.network import Layers
-from generation.bpl.hand.paths import Ints, as_points, joined, neighbours, parted, smoothed
-from generation.ink.drawing import Floats
+from generation.bpl.hand.paths import neighbours, smoothed
+from generation.ink.arrays import Floats, Ints
+from generation.ink.geometry import as_points, joined, parted
 
 ANCHOR = 0.004  # how firmly a point keeps its place, relative to a step keeping its prediction
 CONTACT = 0.5  # and two points that touch, their offset

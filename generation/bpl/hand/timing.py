@@ -9,10 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generation.bpl.hand.network import Layers, Singles, forward, noise, sample
-from generation.bpl.hand.paths import SPACING, Ints, Points, as_points, joined, parted
+from generation.bpl.hand.network import Layers, forward, noise, sample
+from generation.bpl.hand.paths import SPACING
+from generation.ink.arrays import Floats, Ints, Points, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import as_points, joined, parted
 
 FEATURES = 32
 TYPICAL_WAIT = 30.0  # ms, for one step; centres the logarithms

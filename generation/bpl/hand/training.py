@@ -14,11 +14,9 @@ from generation.bpl.hand.network import (
     MOST_LOG_SPREAD,
     Layers,
     Network,
-    Singles,
 )
-from generation.bpl.hand.paths import Ints
 from generation.bpl.hand.springs import MOST_LOG_STIFFNESS, TERMS, Frame, Movement, Springs
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints, Singles
 
 STYLE_SIZE = 8
 FEWEST_STEPS = 50

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from generation.bpl.hand.paths import Ints, Points, as_points, as_xy, neighbours
+from generation.bpl.hand.paths import neighbours
 from generation.bpl.hand.placing import LEAST_RADIUS, placement, sized
 from generation.bpl.hand.springs import Frame, Kind, Springs, frame
 from generation.bpl.hand.symmetry import Mirror, mirrors
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints, Points
+from generation.ink.geometry import as_points, as_xy
 
 TOUCHING = 6.5  # px; the ink of lines this near runs together, or was meant to
 CLEARANCE = 13.0  # px that people leave between lines which face each other

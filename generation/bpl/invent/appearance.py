@@ -6,13 +6,9 @@ They extend the two, overlap and coverage, by which the 2015 model corrected its
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from generation.bpl.generative.program import Ints
+from generation.ink.arrays import Floats, Ints, Points
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
-
-Points = NDArray[np.complex128]
 
 OUTLINE_POINTS = 48
 DIRECTIONS = 8

@@ -7,7 +7,7 @@ import numpy as np
 
 from generation.bpl.invent.appearance import distances
 from generation.bpl.invent.sketch import Sketch
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 LEAST_DISTANCE = 0.02  # radii; keeps a logarithm finite
 USUAL_DISTANCE = 0.2  # radii between a letter and its nearest, where there is only one example

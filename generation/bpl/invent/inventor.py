@@ -17,7 +17,7 @@ from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 
 FIRST_ROUND, LATER_ROUND = 60, 20  # proposals in each
 ROUNDS = 4, 6, 8, 10  # for a character of one, two, three and more strokes

@@ -7,7 +7,8 @@ import numpy as np
 from generation.bpl.generative import relations, type_level
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import StrokeToken, StrokeType
-from generation.bpl.invent.sketch import Points, points_of
+from generation.bpl.invent.sketch import points_of
+from generation.ink.arrays import Points
 
 Plan = tuple[StrokeType, ...]
 

@@ -14,7 +14,9 @@ from generation.bpl.generative.distributions import choose
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import StrokeToken
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.sketch import Points, Sketch, points_of
+from generation.bpl.invent.sketch import Sketch, points_of
+from generation.ink.arrays import Points
+from generation.ink.geometry import angle_between, as_xy, turning_angles
 
 CONCENTRATION = 1.0  # γ: after m strokes, one is reused with probability m / (m + γ)
 LENGTH_TOLERANCE = 0.5  # standard deviation of the log ratio of a stroke's length to its place's
@@ -157,15 +159,14 @@ def _spliced(head: Points, tail: Points, rng: np.random.Generator) -> Points:
         i, j = _corner(head, len(head) - 1, rng), _corner(tail, 0, rng)
     else:
         i = int(rng.integers(SHORTEST_SPLICE, len(head)))
-        turns = np.angle(np.diff(tail[:-SHORTEST_SPLICE]) * (head[i] - head[i - 1]).conjugate())
+        turns = angle_between(head[i] - head[i - 1], np.diff(tail[:-SHORTEST_SPLICE]))
         j = int((np.abs(turns) + 0.2 * rng.random(len(turns))).argmin())
     return np.concatenate([head[:i], tail[j:] - tail[j] + head[i]])
 
 
 def _corner(stroke: Points, end: int, rng: np.random.Generator) -> int:
     """One of a stroke's corners, or the given end of it."""
-    chords = stroke[2:] - stroke[:-2]
-    turns = np.abs(np.angle(chords[2:] * chords[:-2].conj()))
+    turns = np.abs(turning_angles(as_xy(stroke), 2)[2:-2])
     peaks = (turns[1:-1] > CORNER) & (turns[1:-1] >= turns[2:]) & (turns[1:-1] > turns[:-2])
     corners = [end, *(np.flatnonzero(peaks) + 3)]
     return corners[rng.integers(len(corners))]

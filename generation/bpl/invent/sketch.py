@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from generation.bpl.invent.appearance import appearance, outline
-from generation.ink.drawing import CENTRE, Floats, respaced
-
-Points = NDArray[np.complex128]  # x + iy
+from generation.ink.arrays import Floats, Points
+from generation.ink.drawing import CENTRE
+from generation.ink.geometry import as_points, as_xy, respaced
 
 SPACING = 2.0  # px
 SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
@@ -20,7 +19,7 @@ SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
 
 def points_of(path: Floats) -> Points:
     """An (n, 2) path as evenly spaced complex numbers, two at least."""
-    return respaced(path, SPACING) @ np.array([1, 1j])
+    return as_points(respaced(path, SPACING))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +44,7 @@ class Sketch:
     @property
     def paths(self) -> list[Floats]:
         """Each stroke's (n, 2) points, in the middle of the frame."""
-        return [np.column_stack([stroke.real, stroke.imag]) + CENTRE for stroke in self.strokes]
+        return [as_xy(stroke) + CENTRE for stroke in self.strokes]
 
     @cached_property
     def points(self) -> Points:

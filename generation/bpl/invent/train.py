@@ -12,7 +12,8 @@ from generation.bpl.invent.critic import Company, Critic
 from generation.bpl.invent.inventor import DONORS, Inventor, Task, proposals, strangers
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import QUICK, parse
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.progress import Progress, silent

@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from generation.bpl.generative import spline
-from generation.bpl.generative.image import Sheet, likelihood
-from generation.bpl.generative.program import SHARP_BLUR, Ints
+from generation.bpl.generative.image import likelihood
+from generation.bpl.generative.program import SHARP_BLUR
+from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 
 RATE = 0.5, 0.04  # px a step, at the first step and the last
 BLUR = 0.9, SHARP_BLUR  # px, likewise
@@ -49,7 +49,7 @@ class Splines(NamedTuple):
         )
 
 
-def fit(strokes: Sequence[Floats], image: Sheet, steps: int) -> list[Floats]:
+def fit(strokes: Sequence[Floats], image: Singles, steps: int) -> list[Floats]:
     """Each stroke's (n, k, 2) control points, after `steps` steps towards the image."""
     splines = Splines.of(strokes)
     _ascend(splines, image, steps)
@@ -73,7 +73,7 @@ def _slots(strokes: Sequence[Floats]) -> Ints:
 
 @kernel
 def spline_likelihood(
-    splines: Splines, image: Sheet, blur: float, flip: float
+    splines: Splines, image: Singles, blur: float, flip: float
 ) -> tuple[float, Floats]:
     """log P(image | splines), and its gradient with respect to the knots."""
     knots, weights, firsts, bounds = splines
@@ -91,7 +91,7 @@ def spline_likelihood(
 
 
 @kernel
-def _ascend(splines: Splines, image: Sheet, steps: int) -> None:
+def _ascend(splines: Splines, image: Singles, steps: int) -> None:
     """Adam, with one step size for each knot, while the blur narrows and the steps shrink."""
     knots = splines.knots
     home, velocity, energy = knots.copy(), np.zeros((len(knots), 2)), np.zeros(len(knots))

@@ -6,7 +6,8 @@ import numpy as np
 
 from generation.bpl.generative import spline
 from generation.bpl.parse.walks import Graph
-from generation.ink.drawing import Floats, arc_lengths, resample
+from generation.ink.arrays import Floats
+from generation.ink.geometry import path_length, resample
 
 TOLERANCE = 3.0  # px, the 2015 parser's limit on a spline's error
 MOST_CONTROLS = 100
@@ -30,7 +31,7 @@ def tours(graph: Graph, tries: int, rng: np.random.Generator) -> list[Floats]:
     """Different paths over all of the ink, the shortest first."""
     found = {tuple(_tour(graph, rng)) for _ in range(tries)}
     paths = [np.concatenate([graph.paths[step] for step in tour]) for tour in sorted(found)]
-    return sorted(paths, key=lambda path: arc_lengths(path)[-1])
+    return sorted(paths, key=path_length)
 
 
 def _tour(graph: Graph, rng: np.random.Generator) -> Iterator[int]:

@@ -8,11 +8,10 @@ import numpy as np
 
 from generation.bpl.generative.distributions import CELL, CELLS, HISTOGRAMS
 from generation.bpl.generative.prior import Prior
-from generation.bpl.generative.program import Ints
 from generation.bpl.generative.relations import attachment_densities
 from generation.bpl.parse.segmentation import Stroke
+from generation.ink.arrays import Floats, Ints
 from generation.ink.compiled import kernel
-from generation.ink.drawing import Floats
 
 BEAM = 8
 HABIT = 2.0  # the weight of `precedence` beside the prior, chosen on left-out alphabets

@@ -18,18 +18,12 @@ from generation.bpl.parse.segmentation import Stroke, cut_again, label, segment
 from generation.bpl.parse.skeleton import skeleton
 from generation.bpl.parse.walks import Graph
 from generation.bpl.settings import Settings
-from generation.ink.drawing import (
-    CENTRE,
-    FRAME,
-    MAX_STROKES,
-    Drawing,
-    Floats,
-    arc_lengths,
-    resample,
-)
+from generation.ink.arrays import Floats, Mask
+from generation.ink.drawing import CENTRE, FRAME, MAX_STROKES, Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
-from generation.ink.picture import Ink, Mask
+from generation.ink.geometry import ink_length, resample
+from generation.ink.picture import Ink
 from generation.ink.raster import PEN_WIDTH
 
 MOST_LINES = 500  # between a skeleton's ends, junctions and corners
@@ -119,7 +113,7 @@ def _recorded_paths(ink: Ink, mask: Mask) -> list[Floats]:
     """
     if not isinstance(ink, Drawing) or np.abs(ink.points[:, :2] - CENTRE).max() > FRAME:
         return []
-    length = sum(arc_lengths(path)[-1] for path in ink.paths)
+    length = ink_length(ink.paths)
     if length > max(USUAL_LENGTH, MOST_RETRACING * mask.sum() / PEN_WIDTH):
         return []
     return [pauses.spaced(path) for path in ink.paths]

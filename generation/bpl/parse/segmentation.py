@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from generation.bpl.generative import precedence, spline
-from generation.bpl.generative.primitives import COORDINATES, Singles, Table
-from generation.bpl.generative.program import Ints
+from generation.bpl.generative.primitives import COORDINATES, Table
+from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.compiled import kernel
-from generation.ink.drawing import FRAME, Floats
+from generation.ink.drawing import FRAME
+from generation.ink.geometry import turning_angles
 
 FIDELITY = 1.0  # nats lost for each px of line that a spline misses by 1 px; grows as the square
 WORST_MISS = 3.0  # px, the 2015 parser's limit
@@ -44,7 +45,7 @@ class Stroke:
 def segment(path: Floats, table: Table) -> Stroke:
     """The best cut of a path."""
     path = np.ascontiguousarray(path)
-    places = _places(turns(path))
+    places = _places(sharpness(path))
     before, score = _best_cuts(path, places, table, len(places))
     chosen = [len(places) - 1]
     while chosen[-1]:
@@ -66,15 +67,10 @@ def label(shapes: Floats, scales: Floats, table: Table) -> Ints:
     return np.array(labels[1:])
 
 
-@kernel
-def turns(path: Floats) -> Floats:
-    """The angle in radians by which a path turns at each point; zero near its ends."""
-    angles = np.zeros(len(path))
-    for i in range(CHORD - 1, len(path) - CHORD + 1):
-        a, b = max(i - CHORD, 0), min(i + CHORD, len(path) - 1)
-        ux, uy = path[i, 0] - path[a, 0], path[i, 1] - path[a, 1]
-        vx, vy = path[b, 0] - path[i, 0], path[b, 1] - path[i, 1]
-        angles[i] = abs(math.atan2(ux * vy - uy * vx, ux * vx + uy * vy))
+def sharpness(path: Floats) -> Floats:
+    """The unsigned turning angle at each point; zero near the ends, where a chord is too short."""
+    angles = np.abs(turning_angles(path, CHORD))
+    angles[: CHORD - 1] = angles[1 - CHORD :] = 0.0
     return angles
 
 

@@ -8,8 +8,8 @@ from scipy import ndimage
 from scipy.cluster.hierarchy import DisjointSet
 from skimage.morphology import thin
 
-from generation.ink.drawing import Floats, arc_lengths
-from generation.ink.picture import Mask
+from generation.ink.arrays import Floats, Mask
+from generation.ink.geometry import path_length
 from generation.ink.raster import PEN_WIDTH
 
 Pixel = tuple[int, int]  # x, y
@@ -122,7 +122,7 @@ def _graph(links: dict[Pixel, list[Pixel]], lines: list[list[Pixel]], centres: F
     kept = []
     for line in lines:
         inner = min(len(links[line[0]]), len(links[line[-1]])) > 2
-        if inner and arc_lengths(np.array(line))[-1] <= JUNCTION_SPAN:
+        if inner and path_length(np.array(line)) <= JUNCTION_SPAN:
             groups.merge(line[0], line[-1])
         else:
             kept.append(line)

@@ -13,9 +13,10 @@ import numpy as np
 from scipy import ndimage
 
 from generation.bpl.generative.pauses import spaced
-from generation.bpl.parse.segmentation import CHORD, turns
+from generation.bpl.parse.segmentation import CHORD, sharpness
 from generation.bpl.parse.skeleton import Skeleton
-from generation.ink.drawing import Floats, arc_lengths
+from generation.ink.arrays import Floats
+from generation.ink.geometry import path_length
 
 Trail = tuple[int, ...]
 Cover = tuple[Trail, ...]
@@ -53,7 +54,7 @@ class Graph:
                 self._add(path[a : b + 1], ends)
         for node in np.flatnonzero(np.equal(skeleton.degrees, 0)).tolist():
             self._add(skeleton.nodes[[node, node]], (node, next(fresh)))
-        self.lengths = [float(arc_lengths(path)[-1]) for path in self.paths[::2]]
+        self.lengths = [path_length(path) for path in self.paths[::2]]
         self.exits = defaultdict(list)
         for step, node in enumerate(self.sources):
             self.exits[node].append(step)
@@ -83,7 +84,7 @@ class Graph:
 
 
 def _corners(path: Floats) -> list[int]:
-    angles = turns(path)
+    angles = sharpness(path)
     peaks = (angles > CORNER) & (angles == ndimage.maximum_filter1d(angles, 2 * CHORD + 1))
     return [i for i in np.flatnonzero(peaks).tolist() if CHORD < i < len(path) - 1 - CHORD]
 

@@ -9,7 +9,7 @@ from generation.ink.errors import InputError
 from generation.management import base
 
 if TYPE_CHECKING:
-    from generation.ink.drawing import Floats
+    from generation.ink.arrays import Floats
     from generation.laws.solving import Law
     from generation.tables import Table
 

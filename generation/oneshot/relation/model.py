@@ -11,7 +11,7 @@ from torch import Tensor
 
 from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
 from generation.ink.archive import check_destination
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from generation.bpl.generative.prior import load_prior
 from generation.bpl.generative.program import Parse
 from generation.bpl.parse.parser import QUICK, parse
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.picture import Picture
 from generation.oneshot.description import describe
 from generation.oneshot.relation.framing import SYMMETRIES, crop, turned

@@ -18,9 +18,10 @@ from generation.bpl.parse.skeleton import skeleton
 from generation.bpl.parse.walks import Graph, neighbours, walk
 from generation.bpl.settings import VARIANTS
 from generation.ink import datasets
-from generation.ink.drawing import Drawing, arc_lengths
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
+from generation.ink.geometry import path_length
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
@@ -168,7 +169,7 @@ def test_a_broad_pen_s_letter_is_still_its_centre_lines(rng):
 @pytest.mark.parametrize("path", [[(20, 50), (1e12, 50)], [(10, 50), (95, 50)] * 200])
 def test_a_line_that_is_endless_or_gone_over_and_over_is_parsed_from_its_picture(rng, path):
     best = parse(Drawing.from_paths([path]), PRIOR, rng)[0]
-    assert [arc_lengths(path)[-1] for path in best.token.paths] == pytest.approx([85], abs=4)
+    assert [path_length(path) for path in best.token.paths] == pytest.approx([85], abs=4)
 
 
 @pytest.mark.data

@@ -35,8 +35,8 @@ def folder(tmp_path, rng):
 def test_a_model_learned_from_a_folder_draws_invents_and_classifies(
     folder, tmp_path, rng, monkeypatch
 ):
-    monkeypatch.setattr("generation.bpl.invent.learning.EPISODES", 4)
-    monkeypatch.setattr("generation.bpl.invent.learning.PARSED", 1)
+    monkeypatch.setattr("generation.bpl.invent.train.EPISODES", 4)
+    monkeypatch.setattr("generation.bpl.invent.train.PARSED", 1)
     for name, value in (("RUNS", 2), ("WAYS", 4), ("PAIRED_RUNS", 1), ("ROUNDS", 1)):
         monkeypatch.setattr(f"generation.bpl.classify.train.{name}", value)
     for name, course in vars(hand_learning).items():

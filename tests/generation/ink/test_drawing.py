@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.ink import ndjson, store
-from generation.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing, arc_lengths, resample
+from generation.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing
 from generation.ink.errors import InputError
+from generation.ink.geometry import path_length
 from generation.ink.raster import film, rasterize
 from generation.ink.smoothing import smoothed
 from tests.support.letters import letter
@@ -42,16 +43,11 @@ def test_bad_strokes_are_refused_by_name(strokes, cause):
         Drawing(strokes)
 
 
-def test_resampling_spaces_points_evenly_and_carries_time():
-    path = np.array([[0.0, 0, 0], [3, 0, 30], [3, 3, 330]])
-    assert resample(path, 4).tolist() == [[0, 0, 0], [2, 0, 20], [3, 1, 130], [3, 3, 330]]
-
-
 @given(drawings)
 def test_smoothing_keeps_the_strokes_and_their_ends(drawing):
     for before, after in zip(drawing.strokes, smoothed(drawing).strokes, strict=True):
         assert after[[0, -1], :2] == pytest.approx(before[[0, -1], :2], abs=1e-3)
-        assert arc_lengths(after)[-1] <= arc_lengths(before)[-1] + 1e-3
+        assert path_length(after) <= path_length(before) + 1e-3
 
 
 def test_smoothing_hides_a_mouses_whole_pixel_steps():

@@ -7,9 +7,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy import ndimage
 
-from generation.ink.drawing import Drawing, resample
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import line_width
+from generation.ink.geometry import resample
 from generation.ink.picture import Picture
 from generation.ink.raster import film, rasterize
 from judging.blinding import blinding, padding

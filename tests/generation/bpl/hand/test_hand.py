@@ -11,8 +11,9 @@ from scipy import ndimage
 
 from generation.bpl.hand.model import WEIGHTS, Hand, weights_path
 from generation.bpl.hand.paths import spaced
-from generation.ink.drawing import FRAME, arc_lengths
+from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError
+from generation.ink.geometry import arc_lengths
 from generation.ink.raster import rasterize
 from generation.oneshot.hausdorff import Hausdorff
 from tests.generation.bpl.shapes import drawn
