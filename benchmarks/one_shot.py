@@ -61,7 +61,7 @@ def zero_shot(_, count):
     from generation.oneshot.relation.zero_shot import program_of
 
     rng, alphabets = np.random.default_rng(SEED), background.left_out()
-    model = SimpleNamespace(classify=registry.load("relation").classify_described)
+    model = SimpleNamespace(classify=registry.load("relation", "zero-shot").classify_described)
     kinds = {
         "within an alphabet": background.within_alphabet(alphabets, count, rng),
         "across alphabets": background.across_alphabets(alphabets, count, 1, rng),
@@ -78,7 +78,7 @@ def one_trial(_, count):
     """All that the page's worker does for a trial: `best`, and the morph as SVG."""
     from generation.oneshot import display
 
-    model = registry.load("best")
+    model = registry.load("best", "recognise")
     model.warm()
     runs = background.within_alphabet(background.left_out(), count, np.random.default_rng(SEED))
     seconds = np.zeros((len(runs), 2))
@@ -86,7 +86,7 @@ def one_trial(_, count):
         for turn, test in enumerate(run.tests[:2]):
             start = time.perf_counter()
             [example] = run.classes[model.classify(test, run.classes).argmax()]
-            display.morph(model.bpl.refitter.morph(example, test), test)
+            display.morph(model.morph(example, test), test)
             seconds[number, turn] = time.perf_counter() - start
     for kind, times in zip(("21 new images", "known classes"), seconds.T, strict=True):
         print(f"{kind:24}median {np.median(times):.3f} s, worst {times.max():.3f} s")

@@ -6,7 +6,6 @@ import time
 import numpy as np
 
 from benchmarks import people
-from generation import registry
 from generation.ink import stimuli_2015
 from judging.machine import controls, report
 from judging.machine.judge import examine
@@ -87,7 +86,7 @@ def main():
     if options.several_strokes:
         sides = [(side, group) for side, group in sides if len(side.shown.inks[0].strokes) > 1]
     for name in options.models or ["bpl-five-a" if part == "strokes" else "bpl"]:
-        pairs = trials(options.test, registry.load(name), sides, rng)
+        pairs = trials(options.test, name, sides, rng)
         show(name, pairs, options.seed)
     if options.controls:
         show_controls(options.test, pairs, rng)

@@ -1,37 +1,16 @@
 """Every model by name. Listing them imports nothing heavy; a model loads when first asked for."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 from pkgutil import resolve_name
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, overload
 
-import numpy as np
-
+from generation import abilities
+from generation.abilities import Ability, Generator, Model
 from generation.ink.errors import InputError
-from generation.ink.picture import Ink
-
-Ability = Literal["exemplars", "invent", "classify", "answer", "learn"]
 
 ENTRY_POINT_GROUP = "inkling.generators"
-
-
-class Generator(Protocol):
-    """A model that draws. It needs `version` and at least one of the two methods.
-
-    All its randomness comes from `rng`, so that the version and a seed reproduce a sample.
-    """
-
-    version: str
-
-    def exemplars(self, target: Ink, count: int, rng: np.random.Generator) -> Sequence[Ink]:
-        """New examples of the character in `target`."""
-
-    def invent(
-        self, examples: Sequence[Ink], count: int, rng: np.random.Generator
-    ) -> Sequence[Ink]:
-        """New characters in the style of `examples`, or from nothing if there are none."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +27,10 @@ def _family(loader: str, *rows: tuple[str, str, tuple[Ability, ...]]) -> list[En
     return [Entry(*row, loader) for row in rows]
 
 
-_WHOLE: tuple[Ability, ...] = ("exemplars", "invent", "classify")
-_TAUGHT: tuple[Ability, ...] = ("answer", "learn")
+_REDRAWS: tuple[Ability, ...] = ("exemplars", "parse")
+_CLASSIFIES: tuple[Ability, ...] = ("classify", "refit")
+_WHOLE: tuple[Ability, ...] = (*_REDRAWS, "invent", *_CLASSIFIES)
+_ANSWERS: tuple[Ability, ...] = ("answer", "learn")
 
 BUILT_IN = (
     *_family(
@@ -59,9 +40,9 @@ BUILT_IN = (
         ("bpl-no-type-learning", "No learning to learn: parts", _WHOLE),
         ("bpl-no-token-learning", "No learning to learn: variation", _WHOLE),
         ("bpl-one-spline", "One stroke, one spline", _WHOLE),
-        ("bpl-affine", "Affine changes only", ("exemplars", "classify")),
-        ("bpl-random-order", "Random stroke order and direction", ("exemplars",)),
-        ("bpl-reversed", "Reversed stroke order and direction", ("exemplars",)),
+        ("bpl-affine", "Affine changes only", (*_REDRAWS, *_CLASSIFIES)),
+        ("bpl-random-order", "Random stroke order and direction", _REDRAWS),
+        ("bpl-reversed", "Reversed stroke order and direction", _REDRAWS),
         ("bpl-five-a", "Learned from the first five alphabets", (*_WHOLE, "learn")),
         ("bpl-five-b", "Learned from the second five alphabets", (*_WHOLE, "learn")),
         ("bpl-no-reuse", "New characters without reuse of parts", ("invent",)),
@@ -70,18 +51,18 @@ BUILT_IN = (
     ),
     *_family(
         "generation.oneshot.model:load",
-        ("best", "BPL and the Relation Network together", ("classify", "learn")),
-        ("relation", "Relation Network", ("classify", "learn")),
+        ("best", "BPL and the Relation Network together", (*_CLASSIFIES, "recognise", "learn")),
+        ("relation", "Relation Network", ("classify", "zero-shot", "learn")),
         ("hausdorff", "Modified Hausdorff distance", ("classify",)),
     ),
     *_family(
         "generation.scenes.model:load",
-        ("program-engine", "Program generator and execution engine", _TAUGHT),
-        ("module-network", "End-to-end module network", _TAUGHT),
-        ("pair-network", "Relation network over pairs of cells", _TAUGHT),
-        ("conditional-norm", "Residual blocks conditioned on the question", _TAUGHT),
-        ("baseline-cnn-lstm", "Baseline: CNN with LSTM", _TAUGHT),
-        ("baseline-question", "Baseline: the question alone", _TAUGHT),
+        ("program-engine", "Program generator and execution engine", _ANSWERS),
+        ("module-network", "End-to-end module network", _ANSWERS),
+        ("pair-network", "Relation network over pairs of cells", _ANSWERS),
+        ("conditional-norm", "Residual blocks conditioned on the question", _ANSWERS),
+        ("baseline-cnn-lstm", "Baseline: CNN with LSTM", _ANSWERS),
+        ("baseline-question", "Baseline: the question alone", _ANSWERS),
     ),
 )
 
@@ -102,8 +83,28 @@ def find(name: str, ability: Ability | None = None) -> Entry:
     raise InputError(f"No model called {name!r}{offer}. Choose from: {choices}.")
 
 
+@overload
+def load(name: str, ability: Literal["exemplars"]) -> abilities.ExemplarMaker: ...
+@overload
+def load(name: str, ability: Literal["invent"]) -> abilities.Inventor: ...
+@overload
+def load(name: str, ability: Literal["parse"]) -> abilities.Parser: ...
+@overload
+def load(name: str, ability: Literal["classify"]) -> abilities.Classifier: ...
+@overload
+def load(name: str, ability: Literal["refit"]) -> abilities.Refitter: ...
+@overload
+def load(name: str, ability: Literal["recognise"]) -> abilities.Recogniser: ...
+@overload
+def load(name: str, ability: Literal["answer"]) -> abilities.Answerer: ...
+@overload
+def load(name: str, ability: Literal["learn"]) -> abilities.Learner: ...
+@overload
+def load(name: str, ability: Literal["zero-shot"]) -> abilities.ZeroShotClassifier: ...
+@overload
+def load(name: str, ability: None = None) -> Model: ...
 def load(name: str, ability: Ability | None = None) -> Any:
-    """The model called `name`, loaded once in each process."""
+    """The model called `name`, loaded once in each process, and typed by its `ability`."""
     return _load(find(name, ability))
 
 
@@ -119,9 +120,9 @@ def _installed() -> tuple[Entry, ...]:
     found = []
     for point in entry_points(group=ENTRY_POINT_GROUP):
         generator = point.load()
-        abilities = tuple(ability for ability in drawing if hasattr(generator, ability))
+        offered = tuple(ability for ability in drawing if hasattr(generator, ability))
         summary = (generator.__doc__ or point.name).strip().splitlines()[0]
-        found.append(Entry(point.name, summary, abilities, f"{__name__}:_instantiate"))
+        found.append(Entry(point.name, summary, offered, f"{__name__}:_instantiate"))
     return tuple(found)
 
 

@@ -68,7 +68,7 @@ def _work(queue: str) -> None:
 
 def _warm() -> None:
     try:
-        registry.load("bpl").warm()
+        registry.load("bpl", "parse").warm()
     except Exception:  # other jobs can still run, and those that need BPL will say so
         log.exception("BPL could not be made ready")
 

@@ -1,7 +1,6 @@
 """The four files that a BPL model is kept in."""
 
-import hashlib
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -29,6 +28,3 @@ class Weights:
         """The files that `learn` writes when it is told where to put the prior."""
         parts = "hand", "inventor", "refit"
         return cls(prior, *(prior.with_stem(f"{prior.stem}-{part}") for part in parts))
-
-    def digest(self) -> bytes:
-        return hashlib.sha256(b"".join(path.read_bytes() for path in astuple(self))).digest()

@@ -1,14 +1,15 @@
 """BPL as the registry offers it: one class for the full model and every lesion."""
 
-import hashlib
 from collections.abc import Sequence
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from generation.bpl import exemplars
-from generation.bpl.classify.classifier import Refitter
+from generation.bpl.classify.classifier import Morph, Refitter
+from generation.bpl.classify.trial import Bitmap
 from generation.bpl.classify.tuning import Tuning
 from generation.bpl.files import Weights
 from generation.bpl.generative import token_level, type_level
@@ -26,6 +27,7 @@ from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from generation.ink.weights import version_of
 
 MOST_EXAMPLES = 500  # the largest Omniglot alphabet has 55 letters
 
@@ -39,8 +41,8 @@ class BPL:
 
     @cached_property
     def version(self) -> str:
-        """Changes with the weights and the settings."""
-        return hashlib.sha256(self.weights.digest() + repr(self.settings).encode()).hexdigest()[:12]
+        """Changes with the source, the weights and the settings."""
+        return version_of(__file__, astuple(self.weights), self.settings)
 
     @cached_property
     def prior(self) -> Prior:
@@ -99,14 +101,27 @@ class BPL:
         """A score for each class, given its examples. Higher is likelier."""
         return self.refitter.classify(test, classes)
 
+    def morph(self, example: Ink, test: Ink) -> Morph:
+        """The example's best parse, before and after it is refitted to the test."""
+        return self.refitter.morph(example, test)
+
+    def score(self, examples: Sequence[Bitmap], test: Bitmap, effort: Effort) -> float:
+        """The log odds, up to a constant, that `test` belongs with any one of `examples`."""
+        return self.refitter.score(examples, test, effort)
+
     def learn(
-        self, data: Sequence[Path], out: Path | None, seed: int, progress: Progress = silent
+        self,
+        data: Sequence[Path],
+        out: Path | None,
+        seed: int,
+        progress: Progress = silent,
+        steps: int | None = None,
     ) -> Path:
         """Learn the prior into `out`, and the other parts beside it; or replace our own."""
-        from generation.bpl.train import teach  # brings scikit-learn and torch
+        from generation.bpl.train import train  # brings scikit-learn and torch
 
         weights = Weights.beside(out) if out else self.weights
-        teach(self.settings, data, weights, seed, progress)
+        train(self.settings, data, weights, seed, progress, steps)
         if not out:
             load_prior.cache_clear()
             for loaded in ("version", "prior", "hand", "inventor", "refitter"):

@@ -13,22 +13,31 @@ from generation.bpl.generative.train import learn_prior
 from generation.bpl.hand.learning import learn as learn_hand
 from generation.bpl.invent.train import learn_inventor
 from generation.bpl.settings import Settings
-from generation.ink import datasets
+from generation.ink import datasets, public_data
 from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.omniglot import Record, by_character, read_strokes
 from generation.ink.progress import Progress
+from generation.ink.weights import Provenance, refuse_steps
 
 ALPHABETS = {"five-a": datasets.FIRST_FIVE, "five-b": datasets.SECOND_FIVE}
 STAGES = 0, 8, 26, 74, 100  # per cent of the time gone as each of the four parts begins
 
 
-def teach(
-    settings: Settings, data: Sequence[Path], weights: Weights, seed: int, progress: Progress
+def train(
+    settings: Settings,
+    data: Sequence[Path],
+    weights: Weights,
+    seed: int,
+    progress: Progress,
+    steps: int | None,
 ) -> None:
     """Learn from `data`, or the public pen data. Nothing is written until all of it is learned."""
+    name = "bpl" if settings.prior == "background" else f"bpl-{settings.prior}"
+    refuse_steps(name, steps)
     check_destination(weights.prior)
+    provenance = Provenance.of(name, data, public_data.STROKES, seed)
     records, rng = _records(settings, data), np.random.default_rng(seed)
     alphabets = defaultdict(list)
     for (alphabet, _), group in by_character(records).items():
@@ -39,10 +48,10 @@ def teach(
     hand = learn_hand(records, np.random.default_rng(seed), _stage(progress, 2))
     rng = np.random.default_rng(seed)
     tunings = learn_refit(list(alphabets.values()), prior, rng, _stage(progress, 3))
-    prior.save(weights.prior)
-    inventor.save(weights.inventor)
-    hand.save(weights.hand)
-    tuning.save(tunings, weights.refit)
+    prior.save(weights.prior, provenance)
+    inventor.save(weights.inventor, provenance)
+    hand.save(weights.hand, provenance)
+    tuning.save(tunings, weights.refit, provenance)
 
 
 def _records(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:

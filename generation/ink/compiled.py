@@ -1,8 +1,6 @@
 """The decorator for every numba kernel: it releases the GIL, and its cache never goes stale."""
 
-import hashlib
 import os
-import re
 import tempfile
 import threading
 from collections.abc import Callable
@@ -13,10 +11,10 @@ from typing import Any, TypeVar
 import numba
 from numba.misc.appdirs import AppDirs
 
+from generation.ink.source_code import source_hash
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-ROOT = Path(__file__).parents[2]
-OWN_IMPORT = re.compile(r"^from ((?:generation|judging)[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 # Every fast-math freedom but those that assume away infinities and NaN: log densities need them.
 FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 
@@ -29,7 +27,7 @@ def kernel(function: Function) -> Function:
     numba notices a change only in the kernel's own file, so the cache's folder is named after
     that file and all that it imports from this project.
     """
-    folder = _cache_root() / _fingerprint(Path(function.__code__.co_filename))
+    folder = _cache_root() / source_hash(Path(function.__code__.co_filename))
     compile_lazily: Any = numba.njit(
         cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy"
     )
@@ -51,19 +49,3 @@ def _cache_root() -> Path:
     except OSError:  # a read-only home folder: compile afresh in each process
         return Path(tempfile.mkdtemp(prefix="inkling-"))
     return root / "kernels"
-
-
-@cache
-def _fingerprint(file: Path) -> str:
-    sources: dict[Path, str] = {}
-    waiting = [file]
-    while waiting:
-        path = waiting.pop()
-        if path in sources or not path.is_file():
-            continue
-        sources[path] = path.read_text(encoding="utf-8")
-        for module, names in OWN_IMPORT.findall(sources[path]):
-            base = ROOT.joinpath(*module.split("."))
-            waiting.append(base.with_suffix(".py"))
-            waiting.extend(base / f"{name}.py" for name in re.findall(r"\w+", names))
-    return hashlib.sha256("".join(sources.values()).encode()).hexdigest()[:16]

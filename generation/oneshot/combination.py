@@ -1,6 +1,5 @@
 """`best`: the Relation Network scores every class, and BPL's refit joins it on close calls."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -9,16 +8,19 @@ from pathlib import Path
 
 import numpy as np
 
+from generation.bpl.classify.classifier import Morph
 from generation.bpl.classify.train import learn_weights
 from generation.bpl.classify.trial import bitmaps, close_calls
 from generation.bpl.model import BPL
 from generation.bpl.parse.parser import QUICK
+from generation.ink import public_data
 from generation.ink.archive import check_destination
 from generation.ink.arrays import Floats
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from generation.ink.weights import Provenance, read_weights, refuse_steps, version_of, write_weights
 from generation.oneshot import background
 from generation.oneshot.relation.model import RelationClassifier
 
@@ -44,17 +46,20 @@ class Combination:
 
     @cached_property
     def version(self) -> str:
-        parts = f"{self.network.version} {self.bpl.version} {self.mixture}"
-        return hashlib.sha256(parts.encode()).hexdigest()[:12]
+        return version_of(__file__, [self.weights], (self.network.version, self.bpl.version))
 
     @cached_property
     def mixture(self) -> Mixture:
-        with np.load(self.weights) as arrays:
-            return Mixture(**{name: float(arrays[name]) for name in arrays})
+        arrays = read_weights(self.weights)
+        return Mixture(**{name: float(arrays[name]) for name in arrays})
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """Each class's log probability, up to a constant."""
         return self._opinions(test, classes) @ (self.mixture.relation, self.mixture.refit)
+
+    def morph(self, example: Ink, test: Ink) -> Morph:
+        """The example's best parse, before and after it is refitted to the test."""
+        return self.bpl.morph(example, test)
 
     def is_familiar(self, test: Ink, example: Ink) -> bool:
         """Whether the two are as alike as nearly all pairs of drawings of one character."""
@@ -66,18 +71,24 @@ class Combination:
         self.classify(corner, [[corner], [corner]])
 
     def learn(
-        self, data: Sequence[Path], out: Path | None, seed: int, progress: Progress = silent
+        self,
+        data: Sequence[Path],
+        out: Path | None,
+        seed: int,
+        progress: Progress = silent,
+        steps: int | None = None,
     ) -> Path:
         """Set the weights on alphabets that neither model has learned from. The models stay."""
+        refuse_steps("best", steps)
         path, rng = check_destination(out or self.weights), np.random.default_rng(seed)
+        provenance = Provenance.of("best", data, public_data.IMAGES, seed)
         opinions = []
         for run in background.within_alphabet(background.left_out(data), RUNS, rng):
             opinions.append(np.array([self._opinions(test, run.classes) for test in run.tests]))
             progress(len(opinions), RUNS)
         familiar = np.quantile([run[..., 0].diagonal() for run in opinions], UNFAMILIAR)
         relation, refit = learn_weights(opinions, PENALTY)
-        with path.open("wb") as file:
-            np.savez(file, **asdict(Mixture(relation, refit, float(familiar))))
+        write_weights(path, asdict(Mixture(relation, refit, float(familiar))), provenance)
         for loaded in ("version", "mixture"):
             vars(self).pop(loaded, None)
         return path
@@ -89,6 +100,6 @@ class Combination:
         if close := close_calls(logits, CLOSE):
             image, examples = bitmaps(test, classes)
             with suppress(InputError):  # too speckled to parse, so the network decides alone
-                scores = [self.bpl.refitter.score(examples[n], image, QUICK) for n in close]
+                scores = [self.bpl.score(examples[n], image, QUICK) for n in close]
                 odds[close] = np.subtract(scores, scores[0])
         return np.column_stack([logits, odds])

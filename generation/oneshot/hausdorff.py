@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
 from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
 from generation.ink.picture import Ink
+from generation.ink.weights import version_of
 
 
 class Hausdorff:
     """Compares inked pixels, once each image is centred on its ink. It learns nothing."""
 
-    version = "1"
+    @cached_property
+    def version(self) -> str:
+        return version_of(__file__)
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """Minus the distance to each class's nearest example."""

@@ -5,16 +5,15 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Protocol
 
 import numpy as np
 
+from generation.abilities import Classifier
 from generation.ink.archive import Member, members
-from generation.ink.arrays import Floats
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.images import read_image
-from generation.ink.picture import Ink, Picture
+from generation.ink.picture import Picture
 from generation.ink.progress import Progress, silent
 
 LABELS = "class_labels.txt"
@@ -22,11 +21,6 @@ IMAGE_SUFFIXES = ".png", ".jpg", ".jpeg"
 NAME_END = re.compile(r'(\.(?:png|jpe?g))(?![^\s,;"])')
 BEFORE_NAME = re.compile(r'[/\\,;\t"]')
 MOST_CLASSES = 2_000  # all of Omniglot has 1,623
-
-
-class Classifier(Protocol):
-    def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
-        """A score for each class, given its examples. Higher is likelier."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from generation.abilities import Answer, Answerer
 from generation.ink.errors import InputError
 from generation.scenes import executor, model
-from generation.scenes.model import Answer, SceneModel
 from generation.scenes.painting import paint
 from generation.scenes.programs import Program, from_names, to_clevr
 from generation.scenes.scene import Scene
@@ -32,9 +32,7 @@ class Hearing:
     trouble: str
 
 
-def ask(
-    scene: Scene, question: str, models: Iterable[SceneModel], program: Program = ()
-) -> Hearing:
+def ask(scene: Scene, question: str, models: Iterable[Answerer], program: Program = ()) -> Hearing:
     """`program` is the question's own, if it has one. Only the executor is shown it."""
     scene.check_complete()
     pixels, replies = paint([scene]), []

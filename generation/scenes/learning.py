@@ -3,7 +3,7 @@
 import ctypes
 import platform
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -65,19 +65,19 @@ def keep_freed_memory() -> None:
         mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def learn(name: str, seed: int, progress: Progress) -> Network:
-    """Train the network called `name`, on a GPU if there is one."""
+def learn(name: str, seed: int, progress: Progress, steps: int | None = None) -> Network:
+    """Train the network called `name`, on a GPU if there is one. `steps` are the reasoner's."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    recipe = RECIPES[name]
+    recipe = replace(RECIPES[name], steps=steps) if steps else RECIPES[name]
     keep_freed_memory()
     torch.manual_seed(seed)
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")
     network = Network(name).to(device)
     done, total = 0, recipe.steps + (recipe.eye_steps if network.eye else 0)
-    for learner, steps in _stages(network, recipe, np.random.default_rng(seed), device):
-        for step in range(steps):
-            learner.step(step / steps)
+    for learner, count in _stages(network, recipe, np.random.default_rng(seed), device):
+        for step in range(count):
+            learner.step(step / count)
             progress(done := done + 1, total)
     return network.cpu().eval()
 

@@ -1,17 +1,17 @@
 """The six networks as the registry offers them. They are given only pixels and words."""
 
-import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import torch
 from torch import Tensor
 
+from generation.abilities import Answer, Trace
 from generation.ink.archive import check_destination
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
+from generation.ink.weights import Provenance, version_of
 from generation.scenes import learning
 from generation.scenes.networks.eye import occupied, places
 from generation.scenes.networks.network import Network
@@ -23,24 +23,6 @@ WEIGHTS = Path(__file__).parent / "weights"
 NOTICED = 0.08  # the least attention on a word for it to be shown as a module's argument
 
 
-@dataclass(frozen=True)
-class Trace:
-    """One step of a network's program."""
-
-    name: str
-    words: tuple[str, ...]  # those it attended to, if it takes its argument from the question
-    attention: tuple[tuple[float, float, float], ...]  # x, y and weight, for each occupied cell
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What a network said, how sure it was and, if it writes programs, how it got there."""
-
-    text: str
-    confidence: float
-    steps: tuple[Trace, ...]
-
-
 class SceneModel:
     """Answers questions about scenes. Weights load on first use."""
 
@@ -49,7 +31,7 @@ class SceneModel:
 
     @cached_property
     def version(self) -> str:
-        return hashlib.sha256(self.weights.read_bytes()).hexdigest()[:12]
+        return version_of(__file__, [self.weights], self.name)
 
     @cached_property
     def network(self) -> Network:
@@ -72,13 +54,19 @@ class SceneModel:
         return [ANSWERS[index] for index in logits[:, 0].argmax(-1).tolist()]
 
     def learn(
-        self, data: Sequence[Path], out: Path | None, seed: int, progress: Progress = silent
+        self,
+        data: Sequence[Path],
+        out: Path | None,
+        seed: int,
+        progress: Progress = silent,
+        steps: int | None = None,
     ) -> Path:
         """Train from nothing, and write the weights to `out` or over the shipped ones."""
         if data:
             raise InputError(f"{self.name} makes its own scenes and questions, and takes no DATA.")
         path = check_destination(out or self.weights)
-        learning.learn(self.name, seed, progress).save(path)
+        provenance = Provenance.of(self.name, data, "generated scenes and questions", seed, steps)
+        learning.learn(self.name, seed, progress, steps).save(path, provenance)
         for loaded in ("version", "network"):
             vars(self).pop(loaded, None)
         return path

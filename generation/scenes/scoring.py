@@ -4,15 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from generation.abilities import Answerer
 from generation.ink.progress import Progress, silent
 from generation.scenes.exams import Problem
 from generation.scenes.meanings import ALL, DEPTHS, GROUPS
 from generation.scenes.programs import hops
-
-if TYPE_CHECKING:
-    from generation.scenes.model import SceneModel
 
 AT_ONCE = 50  # problems
 
@@ -50,7 +47,7 @@ def types_of(problem: Problem) -> tuple[str, str]:
 
 
 def score(
-    models: Mapping[str, "SceneModel"],
+    models: Mapping[str, Answerer],
     problems: Iterable[Problem],
     total: int,
     progress: Progress = silent,

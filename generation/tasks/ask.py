@@ -25,7 +25,7 @@ def answer(job: Job, scene: dict[str, Any], question: str, program: list[str]) -
     from generation.scenes.asking import ask  # needs torch
 
     arranged = arranging.arrange(Arrangement(**scene).characters, np.random.default_rng(0))
-    models = [registry.load(entry.name) for entry in registry.entries("answer")]
+    models = [registry.load(entry.name, "answer") for entry in registry.entries("answer")]
     hearing = ask(arranged, question, models, programs.from_names(program))
     return asdict(hearing) | {
         "program": programs.to_clevr(hearing.program) if hearing.program else None

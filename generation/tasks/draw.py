@@ -1,7 +1,6 @@
 """The machine's reply to a visitor's character: how it read it, and nine more like it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -46,9 +45,9 @@ class Reply:
 def make_reply(job: Job, character: int, model: str, take: int) -> None:
     if not (sample := Sample.objects.filter(pk=character).first()):
         return
-    reply, generator = Reply(sample, model, take), registry.load(model, "exemplars")
-    made = _drawn(generator, centred(sample.ink), np.random.default_rng(reply.seed))
-    source = {"prompt": sample, "model": model, "version": generator.version, "seed": reply.seed}
+    reply, version = Reply(sample, model, take), registry.load(model, "exemplars").version
+    made = _drawn(model, centred(sample.ink), np.random.default_rng(reply.seed))
+    source = {"prompt": sample, "model": model, "version": version, "seed": reply.seed}
     rows = [Sample.of(ink, label=label, **source) for label, ink in made]
     with transaction.atomic():
         Sample.objects.select_for_update().values("pk").get(pk=character)  # against a second run
@@ -65,9 +64,11 @@ def centred(ink: Ink) -> Ink:
     return ink.fitted(min(float(np.ptp(ink.points[:, :2], axis=0).max()), FITTED_SPAN))
 
 
-def _drawn(generator: Any, target: Ink, rng: np.random.Generator) -> list[tuple[str, Ink]]:
-    if not hasattr(generator, "exemplars_from"):
-        return [(EXEMPLAR, ink) for ink in generator.exemplars(target, COUNT, rng)]
-    parses = generator.parse(target, rng)
-    exemplars = generator.exemplars_from(parses, COUNT, rng)
-    return [(PARSE, parses[0].drawing), *((EXEMPLAR, ink) for ink in exemplars)]
+def _drawn(model: str, target: Ink, rng: np.random.Generator) -> list[tuple[str, Ink]]:
+    if "parse" not in registry.find(model).abilities:
+        made = registry.load(model, "exemplars").exemplars(target, COUNT, rng)
+        return [(EXEMPLAR, ink) for ink in made]
+    parser = registry.load(model, "parse")
+    parses = parser.parse(target, rng)
+    made = parser.exemplars_from(parses, COUNT, rng)
+    return [(PARSE, parses[0].drawing), *((EXEMPLAR, ink) for ink in made)]

@@ -37,7 +37,7 @@ def _explanation(ink: Ink, who: str) -> dict[str, Any]:
     from generation.oneshot import display
 
     image = as_character(ink)
-    parses = registry.load("bpl").parse(image, np.random.default_rng(0))
+    parses = registry.load("bpl", "parse").parse(image, np.random.default_rng(0))
     shown = [
         {
             "figure": display.annotated(parse.drawing, display.breaks(parse)),

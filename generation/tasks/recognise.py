@@ -21,10 +21,10 @@ def recognise(job: Job, classes: list[int], test: int) -> dict[str, Any]:
     from generation.oneshot import display
 
     *examples, drawn = _inks([*classes, test])
-    model = registry.load("best")
+    model = registry.load("best", "recognise")
     scores = model.classify(drawn, [[example] for example in examples])
     choice = int(scores.argmax())
-    fit = model.bpl.refitter.morph(examples[choice], drawn)
+    fit = model.morph(examples[choice], drawn)
     return {
         "choice": choice,
         "shares": softmax(scores).tolist(),
@@ -36,7 +36,7 @@ def recognise(job: Job, classes: list[int], test: int) -> dict[str, Any]:
 @jobs.job("recognise.warm", jobs.LIVE)
 def get_ready(job: Job) -> None:
     """Load the network while the visitor is still drawing."""
-    registry.load("best").warm()
+    registry.load("best", "recognise").warm()
 
 
 def _inks(numbers: list[int]) -> list[Ink]:

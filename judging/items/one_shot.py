@@ -35,7 +35,9 @@ def _name(run: int, test: int) -> str:
 def _make(condition: Condition, run_number: int, test_number: int) -> None:
     run = _runs()[run_number]
     test, truth = run.tests[test_number], run.truths[test_number]
-    picks = {m: int(registry.load(m).classify(test, run.classes).argmax()) for m in MODELS}
+    picks = {
+        m: int(registry.load(m, "classify").classify(test, run.classes).argmax()) for m in MODELS
+    }
     options = [blinding.prompt(examples) for examples in run.classes]
     explanation = _explanation(
         run.classes[truth][0], test, {m: p == truth for m, p in picks.items()}
@@ -58,7 +60,7 @@ def _make(condition: Condition, run_number: int, test_number: int) -> None:
 def _explanation(example: Picture, test: Picture, right: dict[str, bool]) -> str:
     from generation.oneshot import display
 
-    morph = display.morph(registry.load("bpl").refitter.morph(example, test), test)
+    morph = display.morph(registry.load("bpl", "refit").morph(example, test), test)
     return render_to_string("judging/parts/morph.html", {"morph": morph, "right": right})
 
 

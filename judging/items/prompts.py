@@ -13,6 +13,7 @@ from django.db import transaction
 
 from generation import registry
 from generation.ink import datasets, omniglot, stimuli_2015
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
@@ -84,10 +85,10 @@ def invent_subjects(study: Study) -> None:
     rng = np.random.default_rng(seed)
     source = {"model": INVENTOR, "version": model.version, "seed": seed}
     # One at a time, so that they share no parts. Keep those of moderate length.
-    tried = [model.invent([], 1, rng)[0].fitted() for _ in range(CANDIDATES * count)]
-    made = sorted(tried, key=lambda drawing: abs(ink_length(drawing.paths) - TARGET_INK_LENGTH))[
-        :count
-    ]
+    invented = (model.invent([], 1, rng)[0] for _ in range(CANDIDATES * count))
+    tried = [ink.fitted() for ink in invented if isinstance(ink, Drawing)]
+    tried.sort(key=lambda drawing: abs(ink_length(drawing.paths) - TARGET_INK_LENGTH))
+    made = tried[:count]
     _store(study, [Sample.of(ink, label=f"letter{n}", **source) for n, ink in enumerate(made, 1)])
 
 

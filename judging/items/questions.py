@@ -38,7 +38,7 @@ def _make(condition: Condition, number: int) -> None:
     options, text = choices(problem.question.program), problem.question.text
     pixels = painting.paint([problem.scene])
     said = {
-        entry.name: registry.load(entry.name).answer(pixels, text, options).text
+        entry.name: registry.load(entry.name, "answer").answer(pixels, text, options).text
         for entry in registry.entries("answer")
     }
     picture = mark_safe(display.picture(problem.scene))

@@ -13,12 +13,13 @@ import numpy as np
 from scipy import special
 
 from generation import registry
-from generation.ink import datasets, omniglot
+from generation.ink import datasets, omniglot, public_data
 from generation.ink.archive import check_destination
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink
-from generation.ink.progress import Progress
+from generation.ink.progress import Progress, silent
+from generation.ink.weights import Provenance, read_weights, refuse_steps, write_weights
 from judging.blinding import blinding
 from judging.machine import statistical
 from judging.machine.judge import FEWEST_PAIRS
@@ -48,17 +49,25 @@ def guess(target: Ink, first: Sequence[Ink], second: Sequence[Ink]) -> Guess:
     return Guess(int(score > 0), float(special.expit(abs(score))), f"{reason}.")
 
 
-def learn(data: Sequence[Path], out: Path | None, seed: int, progress: Progress) -> Path:
+def learn(
+    data: Sequence[Path],
+    out: Path | None,
+    seed: int,
+    progress: Progress = silent,
+    steps: int | None = None,
+) -> Path:
     """Fit the judge on Omniglot's pen data, or on `data` laid out like it.
 
     As in a duel, the machine is given the target's image alone, and both sides are blinded.
     """
+    refuse_steps("judge", steps)
     out = check_destination(out or WEIGHTS)
+    provenance = Provenance.of("judge", data, public_data.STROKES, seed)
     records = omniglot.read_strokes(*data) if data else datasets.background_strokes()
     characters = [group for group in omniglot.by_character(records).values() if len(group) > COPIES]
     if len(characters) < FEWEST_PAIRS:
         raise InputError(f"The judge needs {FEWEST_PAIRS} characters, each by {COPIES + 1} people.")
-    rng, model, pairs = np.random.default_rng(seed), registry.load("bpl"), []
+    rng, model, pairs = np.random.default_rng(seed), registry.load("bpl", "exemplars"), []
     for index in np.linspace(0, len(characters) - 1, TRAINING_PAIRS).astype(int):
         drawings = characters[index]
         target, *copies = (drawings[i].ink for i in rng.permutation(len(drawings))[: COPIES + 1])
@@ -68,13 +77,12 @@ def learn(data: Sequence[Path], out: Path | None, seed: int, progress: Progress)
     measures, differences = statistical.tabulate(pairs)
     kept = np.array([words.startswith(LEVEL) and "neighbour" not in words for words, _ in measures])
     judge = statistical.fit(differences[:, kept])
-    with out.open("wb") as file:
-        np.savez(file, measures=np.array(measures)[kept], **vars(judge))
+    write_weights(out, {"measures": np.array(measures)[kept], **vars(judge)}, provenance)
     return out
 
 
 @cache
 def _shipped() -> tuple[list[Measure], statistical.Weights]:
-    with np.load(WEIGHTS) as arrays:
-        measures = [(words, noun) for words, noun in arrays["measures"].tolist()]
-        return measures, statistical.Weights(arrays["spread"], arrays["weights"])
+    arrays = read_weights(WEIGHTS)
+    measures = [(words, noun) for words, noun in arrays["measures"].tolist()]
+    return measures, statistical.Weights(arrays["spread"], arrays["weights"])

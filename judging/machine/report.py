@@ -80,20 +80,20 @@ def blinded(pair: Pair) -> Pair:
 
 
 def answer(
-    model: registry.Generator, prompt: Sequence[Ink], count: int, rng: np.random.Generator
+    model: str, prompt: Sequence[Ink], count: int, rng: np.random.Generator
 ) -> Sequence[Ink]:
-    """A generator's side: exemplars of a lone character, and otherwise new characters."""
+    """The named generator's side: exemplars of a lone character, and otherwise new characters."""
     if len(prompt) == 1:
-        return model.exemplars(prompt[0], count, rng)
-    return model.invent(prompt, count, rng)
+        return registry.load(model, "exemplars").exemplars(prompt[0], count, rng)
+    return registry.load(model, "invent").invent(prompt, count, rng)
 
 
 def _lesioned(pairs: Sequence[Pair], rng: np.random.Generator) -> list[Pair]:
-    model, made = registry.load(LESION), []
+    made = []
     for pair in pairs:
         people = pair.people
         try:
-            inks = answer(model, people.prompt.inks, len(people.shown.inks), rng)
+            inks = answer(LESION, people.prompt.inks, len(people.shown.inks), rng)
         except InputError:  # a prompt that the study's own generator could read, and BPL cannot
             continue
         made.append(against(people, inks, pair.group))

@@ -60,10 +60,11 @@ def people(job: Job) -> dict[str, Any]:
 
 @jobs.job("pen_law.generator", jobs.BULK)
 def generator(job: Job, name: str) -> dict[str, Any]:
-    model, targets, rng = registry.load(name), _omniglot(TARGETS), np.random.default_rng(0)
+    targets, rng = _omniglot(TARGETS), np.random.default_rng(0)
     if "exemplars" in registry.find(name).abilities:
+        model = registry.load(name, "exemplars")
         return _law_in([ink for target in targets for ink in model.exemplars(target, COPIES, rng)])
-    return _law_in(model.invent(targets[:10], TARGETS, rng))
+    return _law_in(registry.load(name, "invent").invent(targets[:10], TARGETS, rng))
 
 
 @jobs.job("pen_law.pointer", jobs.BULK)

@@ -3,11 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
-
-import numpy as np
+from typing import Self
 
 from generation.ink.arrays import Floats
+from generation.ink.weights import Provenance, read_weights, write_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +19,15 @@ class Tuning:
     @classmethod
     def read(cls, path: Path, token: str) -> Self:
         """The tuning for `token`, which is a value of `Settings.token`."""
-        with np.load(path) as arrays:
-            return cls(arrays[f"{token}.spreads"], arrays[f"{token}.weights"])
+        arrays = read_weights(path)
+        return cls(arrays[f"{token}.spreads"], arrays[f"{token}.weights"])
 
 
-def save(tunings: Mapping[str, Tuning], path: Path) -> None:
+def save(tunings: Mapping[str, Tuning], path: Path, provenance: Provenance) -> None:
     """Write each token model's tuning as plain arrays."""
-    arrays: Any = {
+    arrays = {
         f"{token}.{name}": array
         for token, tuning in tunings.items()
         for name, array in vars(tuning).items()
     }
-    with path.open("wb") as file:
-        np.savez(file, **arrays)
+    write_weights(path, arrays, provenance)

@@ -13,6 +13,7 @@ from generation.bpl.generative.program import Attachment
 from generation.bpl.settings import Settings
 from generation.ink.arrays import Floats
 from generation.ink.drawing import FRAME
+from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 
@@ -71,38 +72,37 @@ class Prior:
             positions=Positions(np.full_like(self.positions.densities, 1 / FRAME**2)),
         )
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, provenance: Provenance) -> None:
         """Write the prior as plain arrays."""
         assert isinstance(self.primitives, Primitives), "a flattened prior has nothing to keep"
-        with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                stroke_count=self.stroke_count.table,
-                substroke_counts=[count.table for count in self.substroke_counts],
-                attachments=self.attachments,
-                positions=self.positions.densities,
-                precedence=self.precedence,
-                **asdict(self.primitives),
-                **asdict(self.spreads),
-            )
+        arrays = {
+            "stroke_count": self.stroke_count.table,
+            "substroke_counts": [count.table for count in self.substroke_counts],
+            "attachments": self.attachments,
+            "positions": self.positions.densities,
+            "precedence": self.precedence,
+            **asdict(self.primitives),
+            **asdict(self.spreads),
+        }
+        write_weights(path, arrays, provenance)
 
     @classmethod
     def read(cls, path: Path) -> Self:
         """The prior that `save` wrote."""
-        with np.load(path) as arrays:
+        arrays = read_weights(path)
 
-            def part(kind: Any) -> Any:
-                return kind(*(arrays[field.name][()] for field in fields(kind)))
+        def part(kind: Any) -> Any:
+            return kind(*(arrays[field.name][()] for field in fields(kind)))
 
-            return cls(
-                Count(arrays["stroke_count"]),
-                tuple(map(Count, arrays["substroke_counts"])),
-                part(Primitives),
-                arrays["attachments"],
-                Positions(arrays["positions"]),
-                arrays["precedence"],
-                part(Spreads),
-            )
+        return cls(
+            Count(arrays["stroke_count"]),
+            tuple(map(Count, arrays["substroke_counts"])),
+            part(Primitives),
+            arrays["attachments"],
+            Positions(arrays["positions"]),
+            arrays["precedence"],
+            part(Spreads),
+        )
 
 
 def prior_path(settings: Settings) -> Path:

@@ -20,6 +20,7 @@ from generation.ink.arrays import Floats
 from generation.ink.drawing import CENTRE, Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import ink_length
+from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORKS = ("tidier", "planner", "pen", "clock")
@@ -124,7 +125,7 @@ class Hand:
         ink = [path if len(path) > DOT else dots.dabbed(path, bold, rng) for path in ink]
         return timing.timed(framed(ink, rng.uniform(*MARGINS)), self.clock.of(drawer), rng)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, provenance: Provenance) -> None:
         """Write an npz file, at half precision."""
         arrays = {
             f"precedents.{f.name}": getattr(self.precedents, f.name) for f in fields(Precedents)
@@ -137,28 +138,26 @@ class Hand:
         halved = {
             name: a.astype(np.float16) if a.dtype.kind == "f" else a for name, a in arrays.items()
         }
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            np.savez_compressed(file, **halved)
+        write_weights(path, halved, provenance)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read what `save` wrote."""
-        with np.load(path) as arrays:
+        arrays = read_weights(path)
 
-            def network(name: str) -> Network:
-                *layers, styles = (
-                    np.ascontiguousarray(arrays[f"{name}.{part}"], np.float32)
-                    for part in (*Layers._fields, "styles")
-                )
-                return Network(Layers(*layers), styles)
-
-            drawers, *columns = (arrays[f"precedents.{f.name}"] for f in fields(Precedents))
-            return cls(
-                springs=Springs(network("stiffener"), arrays["spreads"].astype(np.float64)),
-                precedents=Precedents(drawers, *(column.astype(np.float64) for column in columns)),
-                **{name: network(name) for name in NETWORKS},
+        def network(name: str) -> Network:
+            *layers, styles = (
+                np.ascontiguousarray(arrays[f"{name}.{part}"], np.float32)
+                for part in (*Layers._fields, "styles")
             )
+            return Network(Layers(*layers), styles)
+
+        drawers, *columns = (arrays[f"precedents.{f.name}"] for f in fields(Precedents))
+        return cls(
+            springs=Springs(network("stiffener"), arrays["spreads"].astype(np.float64)),
+            precedents=Precedents(drawers, *(column.astype(np.float64) for column in columns)),
+            **{name: network(name) for name in NETWORKS},
+        )
 
 
 def weights_path(alphabets: str) -> Path:

@@ -18,6 +18,7 @@ from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch
 from generation.ink.arrays import Floats
+from generation.ink.weights import Provenance, read_weights, write_weights
 
 FIRST_ROUND, LATER_ROUND = 60, 20  # proposals in each
 ROUNDS = 4, 6, 8, 10  # for a character of one, two, three and more strokes
@@ -122,36 +123,35 @@ class Inventor:
                 ]
         return sketches[best]
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, provenance: Provenance) -> None:
         """Write the inventor as plain arrays."""
         sketches = [sketch for alphabet in self.alphabets for sketch in alphabet]
         points = np.concatenate([sketch.points for sketch in sketches]).view(np.float64)
-        arrays = {
+        critics = {
             f"{task}.{name}": array.astype(np.float32)
             for task, critic in self.critics.items()
             for name, array in vars(critic).items()
         }
-        with path.open("wb") as file:
-            np.savez_compressed(
-                file,
-                characters=[len(alphabet) for alphabet in self.alphabets],
-                strokes=[len(sketch.strokes) for sketch in sketches],
-                sizes=[len(stroke) for sketch in sketches for stroke in sketch.strokes],
-                points=np.round(points / STORED_STEP).astype(np.int16),
-                **arrays,
-            )
+        arrays = {
+            "characters": [len(alphabet) for alphabet in self.alphabets],
+            "strokes": [len(sketch.strokes) for sketch in sketches],
+            "sizes": [len(stroke) for sketch in sketches for stroke in sketch.strokes],
+            "points": np.round(points / STORED_STEP).astype(np.int16),
+            **critics,
+        }
+        write_weights(path, arrays, provenance)
 
     @classmethod
     def read(cls, path: Path) -> Self:
         """The inventor that `save` wrote."""
-        with np.load(path) as arrays:
-            points = (arrays["points"] * STORED_STEP).view(np.complex128)
-            strokes = iter(np.split(points, np.cumsum(arrays["sizes"])))
-            sketches = (Sketch(tuple(islice(strokes, count))) for count in arrays["strokes"])
-            return cls(
-                [list(islice(sketches, count)) for count in arrays["characters"]],
-                {t: Critic(*(arrays[f"{t}.{f.name}"] for f in fields(Critic))) for t in Task},
-            )
+        arrays = read_weights(path)
+        points = (arrays["points"] * STORED_STEP).view(np.complex128)
+        strokes = iter(np.split(points, np.cumsum(arrays["sizes"])))
+        sketches = (Sketch(tuple(islice(strokes, count))) for count in arrays["strokes"])
+        return cls(
+            [list(islice(sketches, count)) for count in arrays["characters"]],
+            {t: Critic(*(arrays[f"{t}.{f.name}"] for f in fields(Critic))) for t in Task},
+        )
 
 
 def strangers(alphabets: Sequence[Sequence[Sketch]], rng: np.random.Generator) -> list[Sketch]:

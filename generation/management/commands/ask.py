@@ -60,7 +60,7 @@ class Command(base.Command):
 
         problems = exams.exam(options["score"], rng, options["on"] or "bpl")
         with base.progress_bar("Answering") as progress:
-            models = {name: registry.load(name) for name in names}
+            models = {name: registry.load(name, "answer") for name in names}
             scores = scoring.score(models, problems, options["score"], progress)
         if options["json"]:
             return json.dumps({name: scores.accuracy(name) for name in models})
@@ -85,7 +85,8 @@ class Command(base.Command):
 
         from generation.scenes.asking import ask  # torch loads only once the input is good
 
-        hearing = ask(scene, text, map(registry.load, dict.fromkeys(names)), program)
+        models = (registry.load(name, "answer") for name in dict.fromkeys(names))
+        hearing = ask(scene, text, models, program)
         return (_as_json if options["json"] else _as_text)(scene, text, hearing)
 
 

@@ -38,7 +38,7 @@ class Command(base.Command):
         name = registry.find(options["model"], "classify").name
         runs = read_runs(options["runs"] or datasets.one_shot_runs())
         with base.progress_bar(f"Classifying with {name}") as progress:
-            result = score(registry.load(name), runs, progress)
+            result = score(registry.load(name, "classify"), runs, progress)
         result = replace(result, seconds=round(time.perf_counter() - start, 2))
         if options["json"]:
             keys = "trials", "errors", "seconds"

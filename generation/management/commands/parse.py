@@ -19,7 +19,7 @@ class Command(base.Command):
         from generation import registry
 
         targets = drawing.read_inputs(options["files"], options["out"])
-        model, rng = registry.load("bpl"), np.random.default_rng(options["seed"])
+        model, rng = registry.load("bpl", "parse"), np.random.default_rng(options["seed"])
         count = drawing.draw_for_each(
             targets,
             lambda ink: [parse.drawing for parse in model.parse(ink, rng)],

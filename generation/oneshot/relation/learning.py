@@ -20,18 +20,20 @@ GPU_STEPS = 21_000  # four minutes on an H100; the shipped weights had these
 MOST_DRAWERS = 20  # of each character, as in Omniglot
 
 
-def learn(
-    alphabets: Alphabets, seed: int, progress: Progress, steps: int | None = None
-) -> RelationNetwork:
-    """Train on a GPU if there is one, for as many steps as suit the device unless told."""
+def default_steps() -> int:
+    """As many as suit this machine."""
+    return GPU_STEPS if torch.cuda.is_available() else CPU_STEPS
+
+
+def learn(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> RelationNetwork:
+    """Train on a GPU if there is one."""
     characters = [character for alphabet in alphabets.values() for character in alphabet]
     if len(characters) < WAYS:
         raise InputError(
             f"The network needs {WAYS} characters, each drawn twice or more, outside the "
             f"left-out alphabets. The data has {len(characters)}."
         )
-    on_gpu = torch.cuda.is_available()
-    device, steps = "cuda" if on_gpu else "cpu", steps or (GPU_STEPS if on_gpu else CPU_STEPS)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(seed)
     network, masks = RelationNetwork(), _masks(characters)
     numbers = torch.repeat_interleave(torch.tensor([*map(len, alphabets.values())]))

@@ -1,6 +1,5 @@
 """The Relation Network as a classifier: from one example, from several, or from a description."""
 
-import hashlib
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -10,11 +9,13 @@ import torch
 from torch import Tensor
 
 from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
+from generation.ink import public_data
 from generation.ink.archive import check_destination
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from generation.ink.weights import Provenance, version_of
 from generation.oneshot import background, description
 from generation.oneshot.relation import learning
 from generation.oneshot.relation.framing import crop, turned
@@ -34,7 +35,7 @@ class RelationClassifier:
 
     @cached_property
     def version(self) -> str:
-        return hashlib.sha256(self.weights.read_bytes()).hexdigest()[:12]
+        return version_of(__file__, [self.weights])
 
     @cached_property
     def network(self) -> RelationNetwork:
@@ -72,7 +73,9 @@ class RelationClassifier:
     ) -> Path:
         """Train from scratch on `data`, or on the public background images."""
         path = check_destination(out or self.weights)
-        learning.learn(background.for_training(data), seed, progress, steps).save(path)
+        steps = steps or learning.default_steps()
+        provenance = Provenance.of("relation", data, public_data.IMAGES, seed, steps)
+        learning.learn(background.for_training(data), seed, progress, steps).save(path, provenance)
         for loaded in ("version", "network"):
             vars(self).pop(loaded, None)
         self._embedded.cache_clear()

@@ -1,15 +1,13 @@
 """The embedding module, and the relation module that compares two embeddings."""
 
-import io
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from generation.ink.archive import write_file
+from generation.ink.weights import Provenance, read_weights, write_weights
 from generation.oneshot import description
 from generation.oneshot.relation.framing import SIDE, plane
 
@@ -147,18 +145,14 @@ class RelationNetwork(nn.Module):
         self.relate = Relation()
         self.zero_shot = ZeroShot()
 
-    def save(self, path: Path) -> None:
-        arrays: Any = {
-            name: value.cpu().half().numpy() for name, value in self.state_dict().items()
-        }
-        content = io.BytesIO()
-        np.savez_compressed(content, **arrays)
-        write_file(path, content.getvalue())
+    def save(self, path: Path, provenance: Provenance) -> None:
+        arrays = {name: value.cpu().half().numpy() for name, value in self.state_dict().items()}
+        write_weights(path, arrays, provenance)
 
     @classmethod
     def read(cls, path: Path) -> Self:
         """The network ready to use: batch norm applies its stored statistics, never a batch's."""
         network = cls()
-        with np.load(path) as arrays:
-            network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays})
+        arrays = read_weights(path)
+        network.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays})
         return network.to(memory_format=torch.channels_last).eval()  # type: ignore[call-overload]

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
+from generation.ink.weights import Provenance, read_weights, write_weights
 from generation.scenes.networks.baselines import CnnLstm, QuestionOnly
 from generation.scenes.networks.conditional import ConditionalNorm
 from generation.scenes.networks.engine import ProgramEngine
@@ -38,18 +38,17 @@ class Network(nn.Module):
         """The cells of each scene, which are all blank to a network without an eye."""
         return self.eye(pixels) if self.eye else pixels.new_zeros(len(pixels), MOST, FEATURES)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, provenance: Provenance) -> None:
         """Matrices are kept in half precision."""
         state = self.state_dict().items()
         arrays = {
             key: (value.half() if value.ndim > 1 else value).cpu().numpy() for key, value in state
         }
-        with path.open("wb") as file:
-            np.savez_compressed(file, **arrays)
+        write_weights(path, arrays, provenance)
 
     @classmethod
     def load(cls, name: str, path: Path) -> Self:
         network = cls(name)
-        with np.load(path) as arrays:
-            network.load_state_dict({key: torch.from_numpy(arrays[key]) for key in arrays})
+        arrays = read_weights(path)
+        network.load_state_dict({key: torch.from_numpy(arrays[key]) for key in arrays})
         return network.eval().requires_grad_(False)

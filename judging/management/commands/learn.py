@@ -3,7 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from generation.ink.errors import InputError
 from generation.management import base
+
+MOST_STEPS = 100_000_000
 
 
 class Command(base.Command):
@@ -18,8 +21,14 @@ class Command(base.Command):
             metavar="DATA",
             help="zips or folders laid out like Omniglot's (default: the public data)",
         )
+        where = parser.add_mutually_exclusive_group()
+        where.add_argument("--out", type=Path, help="where the weights go (default: MODEL.npz)")
+        where.add_argument("--replace", action="store_true", help="overwrite the shipped weights")
         parser.add_argument(
-            "--out", type=Path, help="where the weights go (default: over the shipped ones)"
+            "--steps",
+            type=base.whole_number(1, MOST_STEPS),
+            metavar="N",
+            help="the length of a network's training (default: its usual schedule)",
         )
         base.add_seed(parser, default=0)
 
@@ -27,8 +36,15 @@ class Command(base.Command):
         from generation import registry
         from judging.machine import guessing
 
-        name, out = options["model"], options["out"]
-        model = guessing if name == "judge" else registry.load(name, "learn")
-        with base.progress_bar(f"Learning {name}") as progress:
-            weights = model.learn(options["data"], out, options["seed"], progress)
+        name = options["model"]
+        learn = guessing.learn if name == "judge" else registry.load(name, "learn").learn
+        out = None if options["replace"] else options["out"] or _unused(Path(f"{name}.npz"))
+        with base.progress_bar(f"Training {name}") as progress:
+            weights = learn(options["data"], out, options["seed"], progress, options["steps"])
         self.stdout.write(f"Wrote {weights}")
+
+
+def _unused(path: Path) -> Path:
+    if path.exists():
+        raise InputError(f"{path} exists. Move it, or say with --out which file to write.")
+    return path

@@ -12,6 +12,7 @@ from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.invent.train import learn_inventor
 from generation.bpl.settings import Settings
+from generation.ink.weights import Provenance
 from tests.generation.bpl.shapes import LETTERS, RING, drawn
 
 PRIOR = load_prior()
@@ -75,7 +76,7 @@ def test_a_learned_inventor_tells_letters_from_proposals_and_survives_saving(
 ):
     monkeypatch.setattr("generation.bpl.invent.learning.EPISODES", 8)
     alphabet = [[drawn(letter)] for letter in LETTERS]
-    learn_inventor([alphabet], PRIOR, rng).save(tmp_path / "inventor.npz")
+    learn_inventor([alphabet], PRIOR, rng).save(tmp_path / "inventor.npz", Provenance())
     inventor = Inventor.read(tmp_path / "inventor.npz")
     [remembered] = inventor.alphabets
     assert [pieces(sketch) for sketch in remembered] == [*map(pieces, map(sketched, LETTERS))]

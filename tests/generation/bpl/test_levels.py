@@ -21,6 +21,7 @@ from generation.bpl.generative.program import (
     Token,
 )
 from generation.bpl.settings import VARIANTS
+from generation.ink.weights import Provenance
 
 PRIOR = load_prior()
 SPREADS = PRIOR.spreads
@@ -172,7 +173,7 @@ def test_a_type_redrawn_from_its_token_is_again_a_draw_from_the_prior(rng):
 
 
 def test_a_saved_prior_scores_as_it_did(rng, tmp_path):
-    PRIOR.save(tmp_path / "prior.npz")
+    PRIOR.save(tmp_path / "prior.npz", Provenance())
     again, character = Prior.read(tmp_path / "prior.npz"), type_level.sample(PRIOR, rng)
     token = token_level.sample(SPREADS, character, rng)
     assert type_level.log_prob(again, character) == type_level.log_prob(PRIOR, character)

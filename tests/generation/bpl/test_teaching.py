@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from generation.bpl.hand.training import Course
 from generation.bpl.model import BPL
 from generation.bpl.settings import Settings
 from generation.ink.errors import InputError
+from generation.ink.weights import read_provenance, weights_hash
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
 
 DRAWERS = 8
@@ -43,11 +44,15 @@ def test_a_model_learned_from_a_folder_draws_invents_and_classifies(
         if isinstance(course, Course):
             monkeypatch.setattr(hand_learning, name, replace(course, steps=3, batch=32))
     shipped, shares = registry.load("bpl"), []
-    before = shipped.weights.digest()
+    before = weights_hash(*astuple(shipped.weights))
     out = shipped.learn([folder], tmp_path / "mine.npz", 0, lambda a, b: shares.append(a / b))
-    assert shipped.weights.digest() == before
+    assert weights_hash(*astuple(shipped.weights)) == before
     assert shares == sorted(shares) and shares[-1] == 1
     mine = BPL(Settings(), Weights.beside(out))
+    records = {read_provenance(path) for path in astuple(mine.weights)}
+    assert [(r.command, r.seed, r.data) for r in records] == [
+        ("inkling learn bpl data --seed 0", 0, "data")
+    ]
     assert mine.version != shipped.version
     assert mine.prior.stroke_count.table[:3] == pytest.approx([3 / 8, 4 / 8, 1 / 8], abs=0.03)
     assert overlap(mine.parse(pictured("H"), rng)[0].drawing, pictured("H")) > 0.85

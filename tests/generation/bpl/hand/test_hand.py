@@ -15,6 +15,7 @@ from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError
 from generation.ink.geometry import arc_lengths
 from generation.ink.raster import rasterize
+from generation.ink.weights import Provenance
 from generation.oneshot.hausdorff import Hausdorff
 from tests.generation.bpl.shapes import drawn
 
@@ -127,7 +128,7 @@ def test_any_scribble_gives_drawings_inside_the_frame(hand, scribble):
 
 
 def test_a_seed_reproduces_examples_even_after_saving(hand, tmp_path):
-    hand.save(tmp_path / "hand.npz")
+    hand.save(tmp_path / "hand.npz", Provenance())
     one, other = (
         each.exemplars(drawn("H").paths, 2, np.random.default_rng(3))[1]
         for each in (hand, Hand.load(tmp_path / "hand.npz"))

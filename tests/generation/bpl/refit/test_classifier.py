@@ -33,7 +33,7 @@ def test_every_variant_tells_plain_letters_apart(variant, rng):
 def test_the_warp_follows_a_slant_that_the_affine_lesion_cannot():
     slanted = sheared(letter("N"), 0.35)
     warped, affine = (
-        registry.load(m).refitter.morph(letter("N"), slanted) for m in ("bpl", "bpl-affine")
+        registry.load(m, "refit").morph(letter("N"), slanted) for m in ("bpl", "bpl-affine")
     )
     assert gap(warped.after, slanted) < 1.8
     assert min(gap(warped.before, slanted), gap(affine.after, slanted)) > 3

@@ -1,0 +1,46 @@
+from dataclasses import replace
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from generation import registry
+from generation.ink.weights import read_provenance
+from generation.scenes import learning
+from generation.scenes.training import Learner
+
+NAME = "baseline-question"
+
+
+@pytest.fixture
+def steps(tmp_path, monkeypatch):
+    """The steps taken by a small recipe, whose shipped weights are a stand-in."""
+    small = {"batch": (4, 2), "drawings": 1, "stamps": 2, "scenes": 600, "questions": 8}
+    monkeypatch.setitem(learning.RECIPES, NAME, replace(learning.RECIPES[NAME], **small))
+    monkeypatch.setattr(learning, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setattr(registry.load(NAME), "weights", tmp_path / "shipped.npz")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shipped.npz").write_bytes(b"shipped")
+    taken = []
+    monkeypatch.setattr(Learner, "step", lambda _, done: taken.append(done))
+    return taken
+
+
+def test_weights_go_to_a_new_file_that_records_the_run(steps, tmp_path):
+    call_command("learn", NAME, "--steps", "3", "--seed", "5")
+    made = read_provenance(tmp_path / f"{NAME}.npz")
+    assert (made.command, made.seed) == (f"inkling learn {NAME} --seed 5 --steps 3", 5)
+    assert len(steps) == 3 and (tmp_path / "shipped.npz").read_bytes() == b"shipped"
+    with pytest.raises(CommandError, match=f"{NAME}.npz exists"):
+        call_command("learn", NAME)
+
+
+def test_replace_overwrites_the_shipped_weights(steps, tmp_path):
+    call_command("learn", NAME, "--steps", "1", "--replace")
+    assert [path.name for path in tmp_path.glob("*.npz")] == ["shipped.npz"]
+    assert read_provenance(tmp_path / "shipped.npz").seed == 0
+
+
+@pytest.mark.parametrize("name", ["bpl", "bpl-five-a", "best", "judge"])
+def test_steps_are_refused_without_a_schedule(name, tmp_path):
+    with pytest.raises(CommandError, match=f"{name} has no schedule"):
+        call_command("learn", name, "--steps", "3", "--out", str(tmp_path / "mine.npz"))
