@@ -81,7 +81,8 @@ def angle_between(before: Points | complex, after: Points | complex) -> Floats:
 def turning_angles(path: Floats, chord: int = 1) -> Floats:
     """At each point, the angle between the chords of `chord` steps before and after it.
 
-    Chords are cut short at the path's ends, where the angle is zero.
+    Chords are cut short at the path's ends, where the angle is zero. Where a chord has no length,
+    as beside the tip of a retraced line, the angle is undefined, and is 0 or ±π.
     """
     return _turning_kernel()(np.ascontiguousarray(path[:, :2], np.float64), chord)
 
@@ -100,6 +101,5 @@ def _turning_angles(path: Floats, chord: int) -> Floats:
         a, b = max(i - chord, 0), min(i + chord, len(path) - 1)
         ux, uy = path[i, 0] - path[a, 0], path[i, 1] - path[a, 1]
         vx, vy = path[b, 0] - path[i, 0], path[b, 1] - path[i, 1]
-        if (ux or uy) and (vx or vy):
-            angles[i] = math.atan2(ux * vy - uy * vx, ux * vx + uy * vy)
+        angles[i] = math.atan2(ux * vy - uy * vx, ux * vx + uy * vy)
     return angles

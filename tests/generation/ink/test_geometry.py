@@ -43,7 +43,8 @@ def test_a_regular_polygon_turns_by_its_exterior_angle(chord):
 
 @pytest.mark.parametrize("step", [(1, 1), (1, -1), (-1, 1), (-1, -1)])
 def test_a_pen_that_rests_on_a_straight_line_does_not_turn(step):
-    assert not geometry.turning_angles(np.outer([0, 1, 1, 2.0], step)).any()
+    steps = np.array([1, 0, 1]) * complex(*step)
+    assert not geometry.angle_between(steps[:-1], steps[1:]).any()
 
 
 def test_joined_paths_part_again(rng):
