@@ -13,7 +13,8 @@ pytestmark = pytest.mark.browser
 STUDIES = """
 import json
 from generation.ink import svg
-from judging import studies
+from judging import kinds
+from judging.studies import lifecycle
 from judging.design import Design
 from tests.judging.playing import plain_study
 from tests.support.letters import letter
@@ -24,7 +25,7 @@ made["movies"] = movies = plain_study(movie_ms=500)
 Study.objects.filter(pk=movies.pk).update(preset="dynamic")
 Item.objects.filter(condition__study=movies).update(options=[svg.figure(letter())] * 2)
 timed = Design(prompts=2, seconds_to_draw=1)
-made["timed"] = studies.create(None, "Timed", "unconstrained", timed, "collection")
+made["timed"] = lifecycle.create(None, "Timed", "unconstrained", timed, kinds.COLLECTION)
 Study.objects.filter(kind="collection").update(phase="open")
 print(json.dumps({name: study.get_absolute_url() for name, study in made.items()}))
 """

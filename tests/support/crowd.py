@@ -22,19 +22,20 @@ from tests.support.processes import PATIENCE, until
 
 AWAY = (502, 503, 504)
 STUDY = """
-from judging import presets, studies
+from judging import presets
+from judging.studies import lifecycle
 plain = dict(consent="", instructions="", quiz=[], survey=[], judges=100_000, seed=1)
 design = presets.EXEMPLARS.design().but(people="omniglot-background", **plain, **{design})
 owner, _ = User.objects.get_or_create(username="owner", is_staff=True)
-study = studies.create(owner, "Load", "exemplars", design)
-studies.build(study)
+study = lifecycle.create(owner, "Load", "exemplars", design)
+lifecycle.make_stimuli(study)
 print(study.key)
 """
 OPEN = """
 import time
 while Study.objects.get(pk=study.pk).phase == "building":
     time.sleep(0.1)
-studies.open_study(study)
+lifecycle.open_study(study)
 """
 STORED = """
 import json

@@ -19,10 +19,11 @@ from tests.support.processes import PATIENCE, Site, until
 from tests.support.simulated import write_evaluation_set
 
 AWAITING_OUTPUTS = """
-from judging import presets, studies
+from judging import presets
+from judging.studies import lifecycle
 mine = {"name": "Mine", "machine": "upload"}
 design = presets.EXEMPLARS.design().but(people="omniglot", conditions=[mine])
-study = studies.create(User.objects.get(), "Outputs", "exemplars", design)
+study = lifecycle.create(User.objects.get(), "Outputs", "exemplars", design)
 print(study.pk, study.conditions.get().pk)
 """
 
