@@ -1,7 +1,7 @@
 """The question test's networks: time to answer, and time to learn. `ask --score` gives accuracy.
 
 python -m benchmarks.scenes answering
-python -m benchmarks.scenes learning     # projected from a few steps of each stage
+python -m benchmarks.scenes training     # projected from a few steps of each stage
 """
 
 import argparse
@@ -14,10 +14,10 @@ import numpy as np
 import torch
 
 from generation import registry
-from generation.scenes import exams, learning, painting
-from generation.scenes.lessons import CHUNK, make_lessons
+from generation.scenes import evaluation_data, painting, train
 from generation.scenes.networks.network import Network
-from generation.scenes.training import TOGETHER, Gallery, Learner, Syllabus
+from generation.scenes.trainer import JOINT_SHARE, Dataset, SceneBank, Trainer
+from generation.scenes.training_data import CHUNK, make_training_data
 from generation.scenes.world import random_layouts
 
 MODELS = [entry.name for entry in registry.entries("answer")]
@@ -27,48 +27,48 @@ SHARE = 50  # the data is timed on one part in this many
 
 
 def answering() -> None:
-    problems = list(exams.exam(TIMED_QUESTIONS, np.random.default_rng(0)))
+    problems = list(evaluation_data.sample_problems(TIMED_QUESTIONS, np.random.default_rng(0)))
     print("model               median  slowest (ms, from strokes and text to the answer)")
     for name in MODELS:
         times = [1000 * timed(partial(_answer, name, each))[1] for each in problems[:1] + problems]
         print(f"{name:<18} {np.median(times[1:]):7.1f} {max(times[1:]):8.1f}")
 
 
-def _answer(name: str, problem: exams.Problem) -> None:
+def _answer(name: str, problem: evaluation_data.Problem) -> None:
     registry.load(name).answer(painting.paint([problem.scene]), problem.question.text)
 
 
-def time_to_learn() -> None:
-    rng, sizes = np.random.default_rng(0), learning.RECIPES[MODELS[0]]
-    learning.keep_freed_memory()
-    learning.training_glyphs(20, rng)  # compiles the kernels
-    glyphs, drawing = timed(lambda: learning.training_glyphs(sizes.drawings // SHARE, rng))
+def time_to_train() -> None:
+    rng, sizes = np.random.default_rng(0), train.RECIPES[MODELS[0]]
+    train.keep_freed_memory()
+    train.training_glyphs(20, rng)  # compiles the kernels
+    glyphs, drawing = timed(lambda: train.training_glyphs(sizes.drawings // SHARE, rng))
     stamps, stamping = timed(lambda: painting.stamp_bank(glyphs, sizes.stamps // SHARE, rng))
     layouts = random_layouts(sizes.scenes, rng)
-    lessons, posing = timed(lambda: make_lessons(layouts, 2 * CHUNK, rng))
-    gallery = Gallery(layouts[: sizes.scenes // SHARE], stamps, torch.device("cpu"))
-    sights, looking = timed(lambda: gallery.seen_by(Network(MODELS[0])))
-    lessons.scenes[:] %= gallery.count
+    examples, posing = timed(lambda: make_training_data(layouts, 2 * CHUNK, rng))
+    bank = SceneBank(layouts[: sizes.scenes // SHARE], stamps, torch.device("cpu"))
+    encodings, looking = timed(lambda: bank.encoded_by(Network(MODELS[0])))
+    examples.scenes[:] %= bank.count
     data = SHARE * (drawing + stamping + looking) + posing * sizes.questions / (2 * CHUNK)
     print(f"model               data   eye  reasoner  minutes on {torch.get_num_threads()} threads")
     for name in MODELS:
-        network, recipe = Network(name), learning.RECIPES[name]
+        network, recipe = Network(name), train.RECIPES[name]
         eye = 0.0
         if network.eye:
-            learner = gallery.eye_learner(network.eye, recipe.eye_batch, learning.EYE_RATE)
-            eye = recipe.eye_steps * _step_time(learner)
-        syllabus = Syllabus(lessons, sights, network.reasoner, recipe.noise)
-        rest = recipe.steps * _step_time(syllabus.learner(*recipe.batch, recipe.rate, recipe.muon))
+            trainer = bank.eye_trainer(network.eye, recipe.eye_batch, train.EYE_RATE)
+            eye = recipe.eye_steps * _step_time(trainer)
+        dataset = Dataset(examples, encodings, network.reasoner, recipe.noise)
+        rest = recipe.steps * _step_time(dataset.trainer(*recipe.batch, recipe.rate, recipe.muon))
         minutes = [seconds / 60 for seconds in (data, eye, rest, data + eye + rest)]
         print("{:<18} {:5.1f} {:5.1f} {:9.1f} {:7.0f}".format(name, *minutes))
 
 
-def _step_time(learner: Learner) -> float:
+def _step_time(trainer: Trainer) -> float:
     early, late = (
-        np.median([timed(partial(learner.step, done))[1] for _ in range(TIMED_STEPS)])
-        for done in (0.0, 1 - TOGETHER)
+        np.median([timed(partial(trainer.step, done))[1] for _ in range(TIMED_STEPS)])
+        for done in (0.0, 1 - JOINT_SHARE)
     )
-    return float((1 - TOGETHER) * early + TOGETHER * late)
+    return float((1 - JOINT_SHARE) * early + JOINT_SHARE * late)
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:
@@ -78,7 +78,7 @@ def timed(work: Callable[[], Any]) -> tuple[Any, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = {"answering": answering, "learning": time_to_learn}
+    parts = {"answering": answering, "training": time_to_train}
     parser.add_argument("part", choices=parts)
     parts[parser.parse_args().part]()
 

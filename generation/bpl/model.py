@@ -117,7 +117,7 @@ class BPL:
         progress: Progress = silent,
         steps: int | None = None,
     ) -> Path:
-        """Learn the prior into `out`, and the other parts beside it; or replace our own."""
+        """Train every part. The prior goes to `out` and the rest beside it; None replaces ours."""
         from generation.bpl.train import train  # brings scikit-learn and torch
 
         weights = Weights.beside(out) if out else self.weights

@@ -1,4 +1,4 @@
-"""Learns all that a BPL model ships with: its prior, inventor, hand and refit."""
+"""Trains every part of a BPL model: its prior, inventor, hand and refit."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from generation.bpl.classify import tuning
-from generation.bpl.classify.train import learn as learn_refit
+from generation.bpl.classify.train import train_tunings
 from generation.bpl.files import Weights
-from generation.bpl.generative.train import learn_prior
-from generation.bpl.hand.learning import learn as learn_hand
-from generation.bpl.invent.train import learn_inventor
+from generation.bpl.generative.train import train_prior
+from generation.bpl.hand.learning import learn as train_hand
+from generation.bpl.invent.train import train_inventor
 from generation.bpl.settings import Settings
 from generation.ink import datasets, public_data
 from generation.ink.archive import check_destination
@@ -33,28 +33,28 @@ def train(
     progress: Progress,
     steps: int | None,
 ) -> None:
-    """Learn from `data`, or the public pen data. Nothing is written until all of it is learned."""
+    """Train on `data`, or the public pen data. Nothing is written until every part is trained."""
     name = "bpl" if settings.prior == "background" else f"bpl-{settings.prior}"
     refuse_steps(name, steps)
     check_destination(weights.prior)
     provenance = Provenance.of(name, data, public_data.STROKES, seed)
-    records, rng = _records(settings, data), np.random.default_rng(seed)
+    records, rng = _training_data(settings, data), np.random.default_rng(seed)
     alphabets = defaultdict(list)
     for (alphabet, _), group in by_character(records).items():
         alphabets[alphabet].append([record.ink for record in group])
     characters = [character for alphabet in alphabets.values() for character in alphabet]
-    prior = learn_prior(characters, seed, _stage(progress, 0))
-    inventor = learn_inventor(list(alphabets.values()), prior, rng, _stage(progress, 1))
-    hand = learn_hand(records, np.random.default_rng(seed), _stage(progress, 2))
+    prior = train_prior(characters, seed, _stage(progress, 0))
+    inventor = train_inventor(list(alphabets.values()), prior, rng, _stage(progress, 1))
+    hand = train_hand(records, np.random.default_rng(seed), _stage(progress, 2))
     rng = np.random.default_rng(seed)
-    tunings = learn_refit(list(alphabets.values()), prior, rng, _stage(progress, 3))
+    tunings = train_tunings(list(alphabets.values()), prior, rng, _stage(progress, 3))
     prior.save(weights.prior, provenance)
     inventor.save(weights.inventor, provenance)
     hand.save(weights.hand, provenance)
     tuning.save(tunings, weights.refit, provenance)
 
 
-def _records(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:
+def _training_data(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:
     records = read_strokes(*data) if data else datasets.background_strokes()
     if wanted := ALPHABETS.get(settings.prior):
         if missing := set(wanted) - {record.alphabet for record in records}:

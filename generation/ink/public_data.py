@@ -20,7 +20,7 @@ TURING_TESTS = (
     "https://github.com/brendenlake/visual-turing-tests/archive/"
     "ac3bd00f637f85d02dc80ca0b641289e6355696c.zip"
 )
-PATIENCE = 4.0  # s to wait for the first answer
+TIMEOUT = 4.0  # s to wait for the first answer
 SEARCH_DEPTH = 4  # folders; a clone keeps the runs in omniglot/python/one-shot-classification
 ADVICE = "Run `inkling data` with a network, or set INKLING_DATA to a folder that holds it."
 
@@ -161,10 +161,10 @@ def _reachable(url: str) -> bool:
     answered = threading.Event()
 
     def ask() -> None:
-        with suppress(OSError), urllib.request.urlopen(url, timeout=PATIENCE):
+        with suppress(OSError), urllib.request.urlopen(url, timeout=TIMEOUT):
             answered.set()
 
     asking = threading.Thread(target=ask, daemon=True)
     asking.start()
-    asking.join(PATIENCE)
+    asking.join(TIMEOUT)
     return answered.is_set()

@@ -27,7 +27,7 @@ Character = Sequence[Record[Picture]]  # by drawer
 Alphabets = dict[str, list[Character]]
 
 
-def for_training(data: Sequence[Path] = ()) -> Alphabets:
+def training_data(data: Sequence[Path] = ()) -> Alphabets:
     """The alphabets in `data`, or in the public data, without those left out."""
     return alphabets_of(record for record in _records(data) if record.alphabet not in LEFT_OUT)
 
@@ -66,9 +66,9 @@ def across_alphabets(
 
 def _run(name: str, characters: Sequence[Character], shots: int, rng: np.random.Generator) -> Run:
     chosen = [characters[index] for index in rng.choice(len(characters), WAYS, replace=False)]
-    tester, *teachers = rng.choice(min(map(len, chosen)), shots + 1, replace=False)
-    classes = [[character[drawer].ink for drawer in teachers] for character in chosen]
-    return Run(name, classes, [character[tester].ink for character in chosen], range(WAYS))
+    query, *supports = rng.choice(min(map(len, chosen)), shots + 1, replace=False)
+    classes = [[character[drawer].ink for drawer in supports] for character in chosen]
+    return Run(name, classes, [character[query].ink for character in chosen], range(WAYS))
 
 
 def _records(data: Sequence[Path]) -> list[Record[Picture]]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from generation.bpl.classify.classifier import Morph
-from generation.bpl.classify.train import learn_weights
+from generation.bpl.classify.train import train_weights
 from generation.bpl.classify.trial import bitmaps, close_calls
 from generation.bpl.model import BPL
 from generation.bpl.parse.parser import QUICK
@@ -28,7 +28,7 @@ SHIPPED = Path(__file__).with_name("weights") / "best.npz"
 CLOSE = 4.0  # of the network's logits; classes this near its leader are refitted
 RUNS = 100  # that the weights are set on
 PENALTY = 1e-5
-UNFAMILIAR = 0.02  # the share of true matches that `is_familiar` lets slip
+FALSE_REJECTIONS = 0.02  # the share of true matches that `is_familiar` rejects
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Combination:
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """Each class's log probability, up to a constant."""
-        return self._opinions(test, classes) @ (self.mixture.relation, self.mixture.refit)
+        return self._scores(test, classes) @ (self.mixture.relation, self.mixture.refit)
 
     def morph(self, example: Ink, test: Ink) -> Morph:
         """The example's best parse, before and after it is refitted to the test."""
@@ -78,22 +78,22 @@ class Combination:
         progress: Progress = silent,
         steps: int | None = None,
     ) -> Path:
-        """Set the weights on alphabets that neither model has learned from. The models stay."""
+        """Fit only the mixture, on alphabets that neither model was trained on."""
         refuse_steps("best", steps)
         path, rng = check_destination(out or self.weights), np.random.default_rng(seed)
         provenance = Provenance.of("best", data, public_data.IMAGES, seed)
-        opinions = []
+        scored = []
         for run in background.within_alphabet(background.left_out(data), RUNS, rng):
-            opinions.append(np.array([self._opinions(test, run.classes) for test in run.tests]))
-            progress(len(opinions), RUNS)
-        familiar = np.quantile([run[..., 0].diagonal() for run in opinions], UNFAMILIAR)
-        relation, refit = learn_weights(opinions, PENALTY)
+            scored.append(np.array([self._scores(test, run.classes) for test in run.tests]))
+            progress(len(scored), RUNS)
+        familiar = np.quantile([run[..., 0].diagonal() for run in scored], FALSE_REJECTIONS)
+        relation, refit = train_weights(scored, PENALTY)
         write_weights(path, asdict(Mixture(relation, refit, float(familiar))), provenance)
         for loaded in ("version", "mixture"):
             vars(self).pop(loaded, None)
         return path
 
-    def _opinions(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
+    def _scores(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """For each class, the network's logit, and BPL's log odds against the network's leader."""
         logits = self.network.classify(test, classes)
         odds = np.zeros_like(logits)

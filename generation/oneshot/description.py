@@ -1,4 +1,4 @@
-"""A BPL program as one vector: all that the zero-shot network is told of a class."""
+"""A BPL program as one vector: the zero-shot network's description of a class."""
 
 import numpy as np
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from generation.bpl.classify.cloud import singles
-from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
+from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps
 from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
 from generation.ink.picture import Ink
@@ -33,7 +33,7 @@ def distance(first: Bitmap, second: Bitmap) -> float:
     return max(_mean_nearest(a, b), _mean_nearest(b, a))
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _ink(image: Bitmap) -> Singles:
     pixels = np.array(np.nonzero(image.mask))
     return singles(pixels - pixels.mean(axis=1, keepdims=True))

@@ -18,7 +18,7 @@ from generation.scenes.world import ATTRIBUTES, MOST, random_layouts
 Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, max_length=40)]
 
 
-class Wanted(BaseModel):
+class CharacterSpec(BaseModel):
     """A character. BPL draws it if there is no drawing, and it gets a free place if it has none."""
 
     model_config = ConfigDict(extra="forbid")
@@ -32,7 +32,7 @@ class Wanted(BaseModel):
 
 
 class Arrangement(BaseModel):
-    characters: list[Wanted] = Field(max_length=MOST)
+    characters: list[CharacterSpec] = Field(max_length=MOST)
 
 
 def random_scene(rng: np.random.Generator) -> Scene:
@@ -40,7 +40,7 @@ def random_scene(rng: np.random.Generator) -> Scene:
     return drawn(random_layouts(1, rng), 0, shapes.by_bpl(MOST, rng, plain=True), rng)
 
 
-def arrange(wanted: Sequence[Wanted], rng: np.random.Generator) -> Scene:
+def arrange(wanted: Sequence[CharacterSpec], rng: np.random.Generator) -> Scene:
     """The scene, with the characters that have a place first."""
     scene = Scene(())
     for each in sorted(wanted, key=lambda each: each.x is None):
@@ -87,7 +87,7 @@ def to_json(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _character(wanted: Wanted, scene: Scene, rng: np.random.Generator) -> Character:
+def _character(wanted: CharacterSpec, scene: Scene, rng: np.random.Generator) -> Character:
     for name in ATTRIBUTES:
         check_attribute(name, getattr(wanted, name))
     if wanted.x is not None and wanted.y is not None:

@@ -1,4 +1,4 @@
-"""One question about one scene, put to several networks, and the truth to hold them to."""
+"""One question about one scene, put to several networks, with the executor's true answer."""
 
 import time
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from generation.scenes.painting import paint
 from generation.scenes.programs import Program, from_names, to_clevr
 from generation.scenes.scene import Scene
 
-READER = "program-engine"  # its program stands in for that of a question that someone typed
+READER = "program-engine"  # predicts the program of a typed question
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Reply:
 
 
 @dataclass(frozen=True)
-class Hearing:
+class Result:
     """The replies, and the executor's answer or why it has none."""
 
     replies: tuple[Reply, ...]
@@ -32,7 +32,7 @@ class Hearing:
     trouble: str
 
 
-def ask(scene: Scene, question: str, models: Iterable[Answerer], program: Program = ()) -> Hearing:
+def ask(scene: Scene, question: str, models: Iterable[Answerer], program: Program = ()) -> Result:
     """`program` is the question's own, if it has one. Only the executor is shown it."""
     scene.check_complete()
     pixels, replies = paint([scene]), []
@@ -48,10 +48,10 @@ def ask(scene: Scene, question: str, models: Iterable[Answerer], program: Progra
     try:
         to_clevr(program)
     except InputError:
-        return Hearing(
+        return Result(
             tuple(replies), (), is_read, None, "The question could not be read as a program."
         )
     try:
-        return Hearing(tuple(replies), program, is_read, executor.truth(program, scene.layout), "")
+        return Result(tuple(replies), program, is_read, executor.truth(program, scene.layout), "")
     except InputError as error:
-        return Hearing(tuple(replies), program, is_read, None, str(error))
+        return Result(tuple(replies), program, is_read, None, str(error))

@@ -12,6 +12,7 @@ from generation.scenes.programs import ANSWERS, SIGNATURES, Program, Step, to_cl
 from generation.scenes.world import ATTRIBUTES, Bytes, Layouts
 
 LEVEL = 3  # px; a character whose centre is this close to another's is neither left nor right
+TOO_LEVEL = "The question is ambiguous: it turns on two characters that are level."
 
 _FIRST_ANSWER = {"truth": "no", "integer": "0"} | {k: names[0] for k, names in ATTRIBUTES.items()}
 _AXES = {"left": ("x", -1), "right": ("x", 1), "above": ("y", -1), "below": ("y", 1)}
@@ -53,7 +54,7 @@ def truth(program: Program, layout: Layouts) -> str:
     if not strict.valid[0] and not loose.valid[0]:
         raise InputError(_no_referent(program, execute(program, layout)))
     if strict.valid[0] != loose.valid[0] or strict.values[0] != loose.values[0]:
-        raise InputError("The question is ambiguous: it turns on two characters that are level.")
+        raise InputError(TOO_LEVEL)
     return ANSWERS[answer_indices(program, strict.values)[0]]
 
 
@@ -62,7 +63,7 @@ def _no_referent(program: Program, outcome: Outcome) -> str:
         if step.function == "unique" and (found := int(chosen.sum())) != 1:
             fitting = f"{found} characters fit" if found else "no character fits"
             return f"The question is ambiguous: where it means one character, {fitting}."
-    return "The question is ambiguous: it turns on two characters that are level."
+    return TOO_LEVEL
 
 
 def _apply(step: Step, inputs: list[Any], layouts: Layouts, slack: int) -> NDArray:

@@ -12,7 +12,7 @@ from generation.ink.archive import check_destination
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
 from generation.ink.weights import Provenance, version_of
-from generation.scenes import learning
+from generation.scenes import train
 from generation.scenes.networks.eye import occupied, places
 from generation.scenes.networks.network import Network
 from generation.scenes.networks.reasoner import END, Reasoning
@@ -20,7 +20,7 @@ from generation.scenes.programs import ANSWERS
 from generation.scenes.wording import encode, words_of
 
 WEIGHTS = Path(__file__).parent / "weights"
-NOTICED = 0.08  # the least attention on a word for it to be shown as a module's argument
+LEAST_ATTENTION = 0.08  # the least attention on a word for it to be shown as a module's argument
 
 
 class SceneModel:
@@ -44,9 +44,9 @@ class SceneModel:
     def answer(self, pixels: Tensor, question: str, among: Sequence[str] = ANSWERS) -> Answer:
         """The likeliest of `among`, about one scene as `painting.paint` gives it."""
         cells, reasoning = self._reason(pixels, [question])
-        beliefs = reasoning.logits[0, 0].softmax(-1)[[ANSWERS.index(text) for text in among]]
+        probabilities = reasoning.logits[0, 0].softmax(-1)[[ANSWERS.index(text) for text in among]]
         steps = self._traces(reasoning, cells[0], words_of(question))
-        return Answer(among[int(beliefs.argmax())], float(beliefs.max()), steps)
+        return Answer(among[int(probabilities.argmax())], float(probabilities.max()), steps)
 
     def answers(self, pixels: Tensor, questions: Sequence[str]) -> list[str]:
         """The answer to each question, about the scene in the same place."""
@@ -61,12 +61,12 @@ class SceneModel:
         progress: Progress = silent,
         steps: int | None = None,
     ) -> Path:
-        """Train from nothing, and write the weights to `out` or over the shipped ones."""
+        """Train from scratch. The weights go to `out`, or replace this model's if it is None."""
         if data:
             raise InputError(f"{self.name} makes its own scenes and questions, and takes no DATA.")
         path = check_destination(out or self.weights)
         provenance = Provenance.of(self.name, data, "generated scenes and questions", seed, steps)
-        learning.learn(self.name, seed, progress, steps).save(path, provenance)
+        train.train(self.name, seed, progress, steps).save(path, provenance)
         for loaded in ("version", "network"):
             vars(self).pop(loaded, None)
         return path
@@ -74,7 +74,7 @@ class SceneModel:
     @torch.inference_mode()
     def _reason(self, pixels: Tensor, questions: Sequence[str]) -> tuple[Tensor, Reasoning]:
         words = torch.tensor([encode(question) for question in questions])
-        cells = self.network.look(pixels)
+        cells = self.network.encode_image(pixels)
         return cells, self.network.reasoner(words, cells[:, None])
 
     def _traces(self, reasoning: Reasoning, cells: Tensor, words: list[str]) -> tuple[Trace, ...]:
@@ -82,13 +82,15 @@ class SceneModel:
             return ()
         reasoner, traces = self.network.reasoner, []
         for index in (reasoning.steps[0] != END).nonzero()[:, 0].tolist():
-            name, noticed = reasoner.tokens[reasoning.steps[0, index]], []
+            name, attended = reasoner.tokens[reasoning.steps[0, index]], []
             if reasoning.word_attention is not None and name in reasoner.reading:
                 weights = reasoning.word_attention[0, index, : len(words)].tolist()
-                noticed = [word for word, w in zip(words, weights, strict=True) if w >= NOTICED]
+                attended = [
+                    word for word, w in zip(words, weights, strict=True) if w >= LEAST_ATTENTION
+                ]
             attention = reasoning.cell_logits[0, 0, index, :, None].sigmoid()
             spots = torch.cat([places(cells), attention], -1)[occupied(cells)[:, 0] > 0]
-            traces.append(Trace(name, tuple(noticed), tuple(map(tuple, spots.tolist()))))
+            traces.append(Trace(name, tuple(attended), tuple(map(tuple, spots.tolist()))))
         return tuple(traces)
 
 

@@ -1,4 +1,4 @@
-"""Scenes as pixels, which is all of them that the networks see."""
+"""Renders scenes as pixels, the networks' only view of them."""
 
 import io
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ STAMP = 32  # px, the side of the square that holds one character
 
 
 class Painter(torch.nn.Module):
-    """Presses coloured stamps on white paper, on whichever device it has been moved to."""
+    """Composites coloured character images on white, on whichever device it has been moved to."""
 
     absorption: Tensor
     offsets: Tensor

@@ -7,7 +7,7 @@ from itertools import islice
 
 from generation.abilities import Answerer
 from generation.ink.progress import Progress, silent
-from generation.scenes.exams import Problem
+from generation.scenes.evaluation_data import Problem
 from generation.scenes.meanings import ALL, DEPTHS, GROUPS
 from generation.scenes.programs import hops
 

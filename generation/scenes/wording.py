@@ -110,7 +110,7 @@ def _split(text: str) -> list[str]:
     return " ".join(_SPELLINGS.get(word, word) for word in typed).split()
 
 
-VOCABULARY = _vocabulary()  # any change to it calls for learning every network again
+VOCABULARY = _vocabulary()  # any change to it means training every network again
 _NUMBERS = {word: number for number, word in enumerate(VOCABULARY, 1)}  # 0 is padding
 
 

@@ -26,9 +26,9 @@ def answer(job: Job, scene: dict[str, Any], question: str, program: list[str]) -
 
     arranged = arranging.arrange(Arrangement(**scene).characters, np.random.default_rng(0))
     models = [registry.load(entry.name, "answer") for entry in registry.entries("answer")]
-    hearing = ask(arranged, question, models, programs.from_names(program))
-    return asdict(hearing) | {
-        "program": programs.to_clevr(hearing.program) if hearing.program else None
+    result = ask(arranged, question, models, programs.from_names(program))
+    return asdict(result) | {
+        "program": programs.to_clevr(result.program) if result.program else None
     }
 
 

@@ -16,7 +16,7 @@ from judging.models import Condition, Item
 from judging.runner import trials
 
 if TYPE_CHECKING:
-    from generation.scenes.exams import Problem
+    from generation.scenes.evaluation_data import Problem
 
 ITEMS = 200  # about 40 of each kind of question, and 30 with three hops
 SEPARATOR = ", "  # in an item's cluster, between its kind of question and its hops
@@ -63,6 +63,6 @@ def _make(condition: Condition, number: int) -> None:
 
 @lru_cache(maxsize=1)
 def _problems(seed: int) -> list["Problem"]:
-    from generation.scenes.exams import exam
+    from generation.scenes.evaluation_data import sample_problems
 
-    return list(exam(ITEMS, np.random.default_rng(seed), plain=True))
+    return list(sample_problems(ITEMS, np.random.default_rng(seed), plain=True))

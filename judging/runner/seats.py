@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from judging.models import Condition, Participant, Study
 
-T = TypeVar("Thing")
+T = TypeVar("T")
 
 PAST_TRIALS = (Participant.Stage.SURVEY, Participant.Stage.DONE)
 

@@ -20,7 +20,7 @@ from judging import kinds
 from judging.models import Item, Study
 from judging.stats.power import Plan
 from judging.studies import games
-from tests.generation.test_sockets import admits
+from tests.generation.web.test_sockets import admits
 from tests.support.letters import letter
 from tests.support.simulated import judged_study, researcher
 from tests.support.visitors import Browser

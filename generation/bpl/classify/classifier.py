@@ -8,9 +8,9 @@ import numpy as np
 
 from generation.bpl.classify.evidence import MEASURES
 from generation.bpl.classify.reading import Reading, fit, of_frames, one_way
-from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps, close_calls
+from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps, close_calls
 from generation.bpl.classify.tuning import Tuning
-from generation.bpl.classify.warp import Pliant, Strokes
+from generation.bpl.classify.warp import Deformable, Strokes
 from generation.bpl.generative.prior import Prior
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser
 from generation.bpl.settings import Settings
@@ -34,8 +34,8 @@ class Refitter:
 
     def __init__(self, settings: Settings, prior: Prior, tuning: Tuning) -> None:
         self.settings, self.prior, self.tuning = settings, prior, tuning
-        self._reading = lru_cache(REMEMBERED)(lambda image: Reading(image.mask))
-        self._parses = lru_cache(REMEMBERED)(self._parse)
+        self._reading = lru_cache(CACHE_SIZE)(lambda image: Reading(image.mask))
+        self._parses = lru_cache(CACHE_SIZE)(self._parse)
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """Each class's log odds: from one quick parse, and from all five where it is close."""
@@ -73,10 +73,12 @@ class Refitter:
             total += _log_mean(np.array(found) @ weights)
         return total
 
-    def _parse(self, image: Bitmap, effort: Effort) -> list[Pliant]:
+    def _parse(self, image: Bitmap, effort: Effort) -> list[Deformable]:
         parses = parser(self.settings)(image.picture, self.prior, np.random.default_rng(0), effort)
         frame = self._reading(image).frame
-        return [Pliant.of(Strokes.of(p, frame, self.prior), self.tuning.spreads) for p in parses]
+        return [
+            Deformable.of(Strokes.of(p, frame, self.prior), self.tuning.spreads) for p in parses
+        ]
 
 
 def _log_mean(logs: Sequence[float] | Floats) -> float:

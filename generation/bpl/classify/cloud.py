@@ -1,4 +1,4 @@
-"""Lines as a cloud of points, each with the look of the ink around it.
+"""Lines as a cloud of points, each with a descriptor of the ink around it.
 
 A character is centred on its ink and scaled to a radius of one, so that all lengths here are
 in radii. Kernels take single precision, with the points along the last axis.
@@ -52,15 +52,15 @@ class Cloud(NamedTuple):
     neighbours: (2, n), the points before and after each on its line.
     weights: how much ink each stands for.
     lineness: 1 on a line, and 0 on a dot, which has no direction.
-    looks: (6, n). For the near and then the far neighbourhood, the x and y from a point to the
-        ink's centre there, and the log of the ink's amount. Ends, corners and gaps show in these.
+    descriptors: (6, n). For the near and then the far neighbourhood, the x and y from a point to
+        the ink's centre there, and the log of its amount. Ends, corners and gaps show in these.
     """
 
     places: Singles
     neighbours: Ints
     weights: Singles
     lineness: Singles
-    looks: Singles
+    descriptors: Singles
 
     @classmethod
     def of(cls, lines: Sequence[Floats]) -> "Cloud":
@@ -72,13 +72,15 @@ class Cloud(NamedTuple):
         weights = 1 / bell(squares, OVERLAP).sum(axis=1)
         close = bell(squares, DOT_RADIUS)
         spread = (close * squares).sum(axis=1) / close.sum(axis=1) / DOT_RADIUS**2
-        looks = [_look(places, bell(squares, radius) * weights, radius) for radius in (NEAR, FAR)]
+        descriptors = [
+            _descriptor(places, bell(squares, radius) * weights, radius) for radius in (NEAR, FAR)
+        ]
         return cls(
             singles(places.T),
             np.stack([before, np.minimum(index + 1, ends - 1)]),
             singles(weights),
             singles(np.minimum(spread / LINE_SPREAD, 1.0)),
-            singles(np.vstack(looks)),
+            singles(np.vstack(descriptors)),
         )
 
 
@@ -105,6 +107,6 @@ def singles(values: Floats) -> Singles:
     return np.ascontiguousarray(values, dtype=np.float32)
 
 
-def _look(places: Floats, nearness: Floats, radius: float) -> Floats:
+def _descriptor(places: Floats, nearness: Floats, radius: float) -> Floats:
     amount = nearness.sum(axis=1)
     return np.vstack([((nearness @ places).T / amount - places.T) / radius, np.log(amount)])

@@ -1,4 +1,4 @@
-"""What a refit says of whether two images show one character: measures that a score weighs.
+"""Features of a refit, whose weighted sum scores whether two images show one character.
 
 The 2015 model adds up independent pixels, which counts one misplaced line hundreds of times.
 These measures take the place of that sum, and their weights are learned from background trials.
@@ -63,12 +63,12 @@ def _side(
 ) -> None:
     """How well each of one side's points is matched by the best of the other side's."""
     ink = own.weights.sum()
-    damping, looks = ink**-DAMPING, own.looks
+    damping, descriptors = ink**-DAMPING, own.descriptors
     for i in range(len(own.weights)):
         j, weight = affinities[i].argmax(), own.weights[i] * damping
         mismatch = -math.log(affinities[i, j] + LEAST_AFFINITY)
         miss = (places[0, i] - others[0, j]) ** 2 + (places[1, i] - others[1, j]) ** 2
-        end, dot = looks[0, i] ** 2 + looks[1, i] ** 2, 1 - own.lineness[i]
+        end, dot = descriptors[0, i] ** 2 + descriptors[1, i] ** 2, 1 - own.lineness[i]
         found[0] += weight * mismatch
         found[1] = max(found[1], mismatch)
         found[2] += weight * mismatch * end
@@ -77,12 +77,17 @@ def _side(
         found[5] += weight * math.log1p(miss / FAR_MISS**2)
         for reach in range(2):
             x, y, amount = 3 * reach, 3 * reach + 1, 3 * reach + 2
-            dx, dy = looks[x, i] - other.looks[x, j], looks[y, i] - other.looks[y, j]
+            dx, dy = (
+                descriptors[x, i] - other.descriptors[x, j],
+                descriptors[y, i] - other.descriptors[y, j],
+            )
             found[6 + 2 * reach] += weight * math.sqrt(dx * dx + dy * dy + 0.01)
-            found[7 + 2 * reach] += weight * abs(looks[amount, i] - other.looks[amount, j])
+            found[7 + 2 * reach] += weight * abs(
+                descriptors[amount, i] - other.descriptors[amount, j]
+            )
         found[10] += weight * end
         found[11] += weight * dot
-        found[12] += weight * (looks[3, i] ** 2 + looks[4, i] ** 2)
+        found[12] += weight * (descriptors[3, i] ** 2 + descriptors[4, i] ** 2)
     found[13] = math.log(ink)
 
 

@@ -19,7 +19,8 @@ Single = np.float32
 STEPS = 12
 FIRST_WIDTH, LAST_WIDTH = 0.3, 0.1  # of the kernel
 TURN_COST = Single(3.0)  # for each squared unit of difference in direction
-LOOK_COSTS = np.array([10, 10, 7, 8, 8, 5], dtype=Single)  # likewise, for each of `Cloud.looks`
+# Likewise, for each of `Cloud.descriptors`.
+DESCRIPTOR_COSTS = np.array([10, 10, 7, 8, 8, 5], dtype=Single)
 UNMATCHED = Single(0.02)  # a point with less affinity than this in all stops pulling
 PRECISION = Single(70.0)  # of one match, against the prior
 
@@ -43,17 +44,17 @@ class Fit(NamedTuple):
 def refit(token: Cloud, modes: Singles, image: Cloud, start: Singles) -> Fit:
     """Move `token` along its (axis, mode, point) `modes`, beginning at the places `start`."""
     count, size = len(token.weights), modes.shape[1]
-    places, unlike = start.copy(), _unlikeness(token.looks, image.looks)
+    places, unlike = start.copy(), _descriptor_costs(token.descriptors, image.descriptors)
     amounts, roots = np.zeros((2, size), Single), np.zeros((2, size, size), Single)
     affinities, ahead = np.empty_like(unlike), directions(image.places, image)
-    grips, pulls = np.empty(count, Single), np.empty((2, count), Single)
+    precisions, pulls = np.empty(count, Single), np.empty((2, count), Single)
     for step in range(STEPS + 1):
         width = FIRST_WIDTH * (LAST_WIDTH / FIRST_WIDTH) ** min(step / (STEPS - 1), 1.0)
         _match(places, directions(places, token), image.places, ahead, unlike, width, affinities)
         if step < STEPS:
-            _pull(token, image, affinities, grips, pulls)
+            _pull(token, image, affinities, precisions, pulls)
             for axis in range(2):
-                _solve(modes[axis], grips, pulls[axis], roots[axis], amounts[axis])
+                _solve(modes[axis], precisions, pulls[axis], roots[axis], amounts[axis])
                 _move(token.places[axis], modes[axis], amounts[axis], places[axis])
     return Fit(places, amounts, roots, affinities)
 
@@ -71,11 +72,11 @@ def directions(places: Singles, cloud: Cloud) -> Singles:
 
 
 @kernel
-def _unlikeness(looks: Singles, others: Singles) -> Singles:
-    costs = np.zeros((looks.shape[1], others.shape[1]), Single)
-    for i in range(looks.shape[1]):
-        for k in range(len(looks)):
-            own, cost, row, other = looks[k, i], LOOK_COSTS[k], costs[i], others[k]
+def _descriptor_costs(descriptors: Singles, others: Singles) -> Singles:
+    costs = np.zeros((descriptors.shape[1], others.shape[1]), Single)
+    for i in range(descriptors.shape[1]):
+        for k in range(len(descriptors)):
+            own, cost, row, other = descriptors[k, i], DESCRIPTOR_COSTS[k], costs[i], others[k]
             for j in range(len(row)):
                 row[j] += cost * (own - other[j]) * (own - other[j])
     return costs
@@ -105,44 +106,48 @@ def _match(
 
 
 @kernel
-def _pull(token: Cloud, image: Cloud, affinities: Singles, grips: Singles, pulls: Singles) -> None:
+def _pull(
+    token: Cloud, image: Cloud, affinities: Singles, precisions: Singles, pulls: Singles
+) -> None:
     """Each point shares its weight among the other side's. Gives each token point's total share,
     and that times the shift from its home to the mean of its matches."""
     xs, ys, weights = image.places[0], image.places[1], image.weights
     shares = np.zeros(len(weights), Single)
-    for i in range(len(grips)):
+    for i in range(len(precisions)):
         row, weight = affinities[i], token.weights[i]
         for j in range(len(row)):
             shares[j] += row[j] * weight
     for j in range(len(shares)):
         shares[j] = weights[j] / (shares[j] + UNMATCHED)
-    for i in range(len(grips)):
+    for i in range(len(precisions)):
         row, total = affinities[i], UNMATCHED
         for j in range(len(row)):
             total += row[j] * weights[j]
-        own, grip, x, y = Single(1) / total, Single(0), Single(0), Single(0)
+        own, precision, x, y = Single(1) / total, Single(0), Single(0), Single(0)
         for j in range(len(row)):
             share = row[j] * (weights[j] * own + shares[j])
-            grip, x, y = grip + share, x + share * xs[j], y + share * ys[j]
+            precision, x, y = precision + share, x + share * xs[j], y + share * ys[j]
         force = PRECISION * token.weights[i]
-        grips[i] = force * grip
-        pulls[0, i] = force * (x - grip * token.places[0, i])
-        pulls[1, i] = force * (y - grip * token.places[1, i])
+        precisions[i] = force * precision
+        pulls[0, i] = force * (x - precision * token.places[0, i])
+        pulls[1, i] = force * (y - precision * token.places[1, i])
 
 
 @kernel
-def _solve(modes: Singles, grips: Singles, pulls: Singles, root: Singles, amounts: Singles) -> None:
-    """(I + modes diag(grips) modesᵀ) amounts = modes pulls, by Cholesky's method."""
-    gripped = np.empty_like(grips)
+def _solve(
+    modes: Singles, precisions: Singles, pulls: Singles, root: Singles, amounts: Singles
+) -> None:
+    """(I + modes diag(precisions) modesᵀ) amounts = modes pulls, by Cholesky's method."""
+    weighted = np.empty_like(precisions)
     for a in range(len(modes)):
         mode, pulled = modes[a], Single(0)
-        for i in range(len(grips)):
-            gripped[i] = mode[i] * grips[i]
+        for i in range(len(precisions)):
+            weighted[i] = mode[i] * precisions[i]
             pulled += mode[i] * pulls[i]
         for b in range(a + 1):
             other, entry = modes[b], Single(0)
-            for i in range(len(grips)):
-                entry += gripped[i] * other[i]
+            for i in range(len(precisions)):
+                entry += weighted[i] * other[i]
             for k in range(b):
                 entry -= root[a, k] * root[b, k]
             root[a, b] = math.sqrt(max(entry, Single(0)) + 1) if a == b else entry / root[b, b]

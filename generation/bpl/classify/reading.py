@@ -1,4 +1,4 @@
-"""One image as classification reads it, and the evidence that two readings give together."""
+"""An image prepared for classification, and the features of a pair of them."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ import numpy as np
 from generation.bpl.classify.cloud import Frame, centre_lines, singles
 from generation.bpl.classify.evidence import measures
 from generation.bpl.classify.matching import Fit, refit
-from generation.bpl.classify.warp import Pliant
+from generation.bpl.classify.warp import Deformable
 from generation.ink.arrays import Floats, Mask
 
 LEAST_EXTENT = 0.2  # radii
@@ -26,14 +26,14 @@ class Reading:
         return np.sqrt(self.ink.places.var(axis=1, keepdims=True) + LEAST_EXTENT**2)
 
 
-def fit(parse: Pliant, source: Reading, target: Reading, stretched: bool = False) -> Fit:
+def fit(parse: Deformable, source: Reading, target: Reading, stretched: bool = False) -> Fit:
     """Refit a parse of `source` to `target`, from its own proportions or from the target's."""
     places = parse.cloud.places
     start = singles(places * target.extents / source.extents) if stretched else places
     return refit(parse.cloud, parse.modes, target.ink, start)
 
 
-def one_way(parse: Pliant, source: Reading, target: Reading, stretched: bool = False) -> Floats:
+def one_way(parse: Deformable, source: Reading, target: Reading, stretched: bool = False) -> Floats:
     """The measures of one refit."""
     return measures(parse.cloud, target.ink, fit(parse, source, target, stretched))
 

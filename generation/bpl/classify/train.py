@@ -1,4 +1,4 @@
-"""Learns the warp's spreads from pairs of drawings, and a score's weights from one-shot trials."""
+"""Trains the warp's spreads from pairs of drawings, and a score's weights from one-shot trials."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy.special import log_softmax
 
 from generation.bpl.classify.reading import Reading, fit, of_frames, one_way
 from generation.bpl.classify.tuning import Tuning
-from generation.bpl.classify.warp import TERMS, Pliant, Strokes
+from generation.bpl.classify.warp import TERMS, Deformable, Strokes
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import Parse
 from generation.bpl.parse.parser import QUICK, parse
@@ -38,7 +38,7 @@ class Example:
 Run = list[tuple[Example, Example]]  # two people's drawings of each character
 
 
-def learn(
+def train_tunings(
     alphabets: Sequence[Alphabet],
     prior: Prior,
     rng: np.random.Generator,
@@ -53,16 +53,16 @@ def learn(
         runs.append(_run(alphabet, prior, rng))
         progress(len(runs), 2 * RUNS)
     pairs = [pair for run in runs[:PAIRED_RUNS] for pair in run]
-    spreads = {"learned": learn_spreads(pairs, prior), **_spreads_of_2015(prior)}
+    spreads = {"learned": train_spreads(pairs, prior), **_spreads_of_2015(prior)}
     tunings = {}
     for token, own in spreads.items():
         trials = [trials for run in runs for trials in _trials(run, prior, own)]
-        tunings[token] = Tuning(own, learn_weights(trials))
+        tunings[token] = Tuning(own, train_weights(trials))
         progress(RUNS + RUNS * len(tunings) // len(spreads), 2 * RUNS)
     return tunings
 
 
-def learn_spreads(pairs: Run, prior: Prior) -> Floats:
+def train_spreads(pairs: Run, prior: Prior) -> Floats:
     """Expectation-maximisation: a term grows if refits use it more than its prior expects."""
     spreads = np.array([0.5 if term == "program" else FIRST_SPREAD for term in TERMS])
     for _ in range(ROUNDS):
@@ -71,7 +71,7 @@ def learn_spreads(pairs: Run, prior: Prior) -> Floats:
     return spreads
 
 
-def learn_weights(runs: Sequence[Floats], penalty: float = PENALTY) -> Floats:
+def train_weights(runs: Sequence[Floats], penalty: float = PENALTY) -> Floats:
     """Logistic regression on (test, class, measure) arrays, in which test i belongs to class i."""
     centred = [run - run.mean(axis=1, keepdims=True) for run in runs]
     deviations = np.concatenate([run.reshape(-1, run.shape[-1]) for run in centred]).std(0) + 1e-6
@@ -111,10 +111,10 @@ def _spreads_of_2015(prior: Prior) -> dict[str, Floats]:
 def _use(source: Example, target: Example, prior: Prior, spreads: Floats) -> Floats:
     """Each term's part in one refit's posterior second moment, and in its prior's."""
     strokes = Strokes.of(source.parse, source.reading.frame, prior)
-    pliant = Pliant.of(strokes, spreads)
-    _, amounts, roots, _ = fit(pliant, source.reading, target.reading)
+    deformable = Deformable.of(strokes, spreads)
+    _, amounts, roots, _ = fit(deformable, source.reading, target.reading)
     moments = np.linalg.inv(roots @ roots.mT) + amounts[:, :, None] * amounts[:, None]
-    duals = (pliant.modes / np.square(pliant.modes).sum(axis=-1, keepdims=True))[:, None]
+    duals = (deformable.modes / np.square(deformable.modes).sum(axis=-1, keepdims=True))[:, None]
     terms = duals @ strokes.terms @ duals.mT
     return np.array([np.einsum("atij,aij->t", terms, moments), np.einsum("atii->t", terms)])
 
@@ -123,7 +123,9 @@ def _trials(run: Run, prior: Prior, spreads: Floats) -> tuple[Floats, Floats]:
     """The measures of each person's drawings as tests, with the other's as the classes."""
 
     def onto(sources: Sequence[Example], targets: Sequence[Example]) -> Floats:
-        parses = (Pliant.of(Strokes.of(s.parse, s.reading.frame, prior), spreads) for s in sources)
+        parses = (
+            Deformable.of(Strokes.of(s.parse, s.reading.frame, prior), spreads) for s in sources
+        )
         pairs = zip(parses, sources, strict=True)
         return np.array([[one_way(p, s.reading, t.reading) for t in targets] for p, s in pairs])
 

@@ -12,7 +12,7 @@ from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink, Picture
 
-REMEMBERED = 2_048  # images; a run of more classes than this would be analysed anew for each test
+CACHE_SIZE = 2_048  # images; a run of more classes than this would be analysed anew for each test
 MOST_CLOSE_CALLS = 4
 
 

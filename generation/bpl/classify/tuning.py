@@ -1,4 +1,4 @@
-"""What classification learns from background pairs, and the file that it is kept in."""
+"""The classifier's trained parameters, and their file."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -62,7 +62,7 @@ class Strokes:
 
 
 @dataclass(frozen=True, eq=False)
-class Pliant:
+class Deformable:
     """A parse ready to be refitted: its points, their modes, and where each stroke begins."""
 
     cloud: Cloud

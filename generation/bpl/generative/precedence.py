@@ -11,8 +11,8 @@ from generation.ink.drawing import FRAME
 TRAITS = 8
 
 
-def traits(path: Floats) -> Floats:
-    """What is known of a stroke whichever way it runs. Its points are about 1 px apart."""
+def features(path: Floats) -> Floats:
+    """A stroke's features, whatever its direction. Its points are about 1 px apart."""
     low, high = path.min(axis=0) / FRAME, path.max(axis=0) / FRAME
     return np.array(
         [
@@ -26,12 +26,12 @@ def traits(path: Floats) -> Floats:
 
 
 def fit(drawings: Sequence[Sequence[Floats]]) -> Floats:
-    """Weights on the traits: one stroke's sum, less another's, is the log odds it is first."""
+    """Feature weights: the difference of two strokes' sums is the log odds of their order."""
     from sklearn.linear_model import LogisticRegression  # only learning needs it
 
     gaps, weights = [np.zeros(TRAITS)], [1.0]
     for paths in drawings:
-        for earlier, later in combinations(map(traits, paths), 2):
+        for earlier, later in combinations(map(features, paths), 2):
             gaps.append(earlier - later)
             weights.append(1 / (len(paths) - 1))
     rows, first = np.vstack([gaps, np.negative(gaps)]), np.repeat([True, False], len(gaps))

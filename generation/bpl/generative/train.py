@@ -61,7 +61,7 @@ class Example:
         )
 
 
-def learn_prior(
+def train_prior(
     characters: Sequence[Sequence[Drawing]], seed: int = 0, progress: Progress = silent
 ) -> Prior:
     """Fit every part of the prior to several people's drawings of each character."""

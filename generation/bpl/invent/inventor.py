@@ -12,23 +12,23 @@ import numpy as np
 from generation.bpl.generative.distributions import pick
 from generation.bpl.generative.prior import Prior
 from generation.bpl.invent.appearance import ASPECT, DENSITY, PIECES, SLANT, distances
-from generation.bpl.invent.critic import Company, Critic
+from generation.bpl.invent.critic import Context, Critic
 from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
-from generation.bpl.invent.sketch import Sketch
+from generation.bpl.invent.sketch import Sketch, mean_appearance
 from generation.ink.arrays import Floats
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 FIRST_ROUND, LATER_ROUND = 60, 20  # proposals in each
 ROUNDS = 4, 6, 8, 10  # for a character of one, two, three and more strokes
-STRICTNESS = 1.4  # the weights' power: above 1 to make up for so few proposals
+INVERSE_TEMPERATURE = 1.4  # of the resampling: above 1 to make up for so few proposals
 DONORS = 10  # remembered characters that stand in for the examples where there are none
 MOST_DONORS = 30  # of more examples, this many at random lend their parts to each character
-# Left alone, the critic would pick plain characters, which have the fewest faults. So each new
-# one is held to the build of one example, within these standard deviations.
-BUILD = {DENSITY: 0.1, PIECES: 0.17, ASPECT: 0.25, SLANT: 0.07}
-TWIN, TWIN_COST = 0.11, 15.0  # radii within which a character repeats another, and nats
+# The critic alone prefers simple characters, so each new one is also scored by a Gaussian about
+# one example's appearance, with these standard deviations.
+STYLE_SPREADS = {DENSITY: 0.1, PIECES: 0.17, ASPECT: 0.25, SLANT: 0.07}
+DUPLICATE, DUPLICATE_COST = 0.11, 15.0  # radii within which a character repeats another, and nats
 DOTTED = 0.15  # many scripts put dots on their letters, though the eight with pen data hardly do
 STORED_STEP = 1 / 8  # px
 
@@ -81,7 +81,7 @@ class Inventor:
         """New characters of no alphabet."""
         made: list[Sketch] = []
         for _ in range(count):
-            donors = strangers(self.alphabets, rng)
+            donors = mixed_examples(self.alphabets, rng)
             # Dense characters tend to come out as scribbles, so model it on the plainer of two.
             donors[:2] = sorted(donors[:2], key=lambda sketch: sketch.appearance[DENSITY])
             made.append(self._best(task, donors, made, prior, rng))
@@ -94,8 +94,9 @@ class Inventor:
         choices = self.alphabets
         if examples and len(choices) > 1:
             scale = np.std([s.appearance for alphabet in choices for s in alphabet], axis=0) + 1e-9
-            usual = _usual(examples)
-            choices = sorted(choices, key=lambda a: np.abs((_usual(a) - usual) / scale).sum())[1:]
+            own = mean_appearance(examples)
+            gaps = [np.abs((mean_appearance(other) - own) / scale).sum() for other in choices]
+            choices = [choices[i] for i in np.argsort(gaps, kind="stable")[1:]]
         alphabet = pick(choices, rng)
         return [alphabet[i] for i in rng.permutation(len(alphabet))[:DONORS]]
 
@@ -108,13 +109,15 @@ class Inventor:
         rng: np.random.Generator,
     ) -> Sketch:
         """A character modelled on the first example: pick a plan, then vary it and pick again."""
-        source, company = proposer(task, examples, prior), Company(examples)
+        source, context = proposer(task, examples, prior), Context(examples)
         known = np.array([sketch.outline for sketch in (*examples, *made[-MOST_DONORS:])])
         plans = [source.fresh(0, rng) for _ in range(FIRST_ROUND)]
         for later in reversed(range(ROUNDS[min(len(examples[0].strokes), len(ROUNDS)) - 1])):
             sketches = [Sketch.centred(source.strokes(plan), examples[0].radius) for plan in plans]
-            weights = STRICTNESS * self.critics[task].log_weights(company.evidence(sketches))
-            weights -= _straying(sketches, examples[0]) + _repetition(sketches, known)
+            weights = INVERSE_TEMPERATURE * self.critics[task].log_weights(
+                context.features(sketches)
+            )
+            weights -= _style_penalty(sketches, examples[0]) + _duplicate_penalty(sketches, known)
             best = int(np.argmax(weights + rng.gumbel(size=len(weights))))
             if later:
                 plans = [
@@ -154,20 +157,18 @@ class Inventor:
         )
 
 
-def strangers(alphabets: Sequence[Sequence[Sketch]], rng: np.random.Generator) -> list[Sketch]:
+def mixed_examples(alphabets: Sequence[Sequence[Sketch]], rng: np.random.Generator) -> list[Sketch]:
     """Characters drawn from all the alphabets."""
     chosen = (alphabets[i] for i in rng.integers(len(alphabets), size=DONORS).tolist())
     return [pick(alphabet, rng) for alphabet in chosen]
 
 
-def _straying(sketches: Sequence[Sketch], model: Sketch) -> Floats:
+def _style_penalty(sketches: Sequence[Sketch], model: Sketch) -> Floats:
     gaps = np.array([sketch.appearance for sketch in sketches]) - model.appearance
-    return 0.5 * ((gaps[:, list(BUILD)] / list(BUILD.values())) ** 2).sum(axis=1)
+    return 0.5 * ((gaps[:, list(STYLE_SPREADS)] / list(STYLE_SPREADS.values())) ** 2).sum(axis=1)
 
 
-def _repetition(sketches: Sequence[Sketch], outlines: Floats) -> Floats:
-    return TWIN_COST * np.array([distances(s.outline, outlines).min() < TWIN for s in sketches])
-
-
-def _usual(sketches: Sequence[Sketch]) -> Floats:
-    return np.mean([sketch.appearance for sketch in sketches], axis=0)
+def _duplicate_penalty(sketches: Sequence[Sketch], outlines: Floats) -> Floats:
+    return DUPLICATE_COST * np.array(
+        [distances(s.outline, outlines).min() < DUPLICATE for s in sketches]
+    )

@@ -64,6 +64,11 @@ class Sketch:
 
     @cached_property
     def appearance(self) -> Floats:
-        """What the critic sees of it."""
+        """The critic's measures of it."""
         sizes = np.array([len(stroke) for stroke in self.strokes])
         return appearance(self.points, sizes, self.outline, self.radius)
+
+
+def mean_appearance(sketches: Sequence[Sketch]) -> Floats:
+    """The style of some characters, as the critic measures it."""
+    return np.mean([sketch.appearance for sketch in sketches], axis=0)

@@ -1,4 +1,4 @@
-"""Teaches the inventor: parses background characters, and trains its critics against proposals."""
+"""Trains the inventor: parses background characters, and fits its critics against proposals."""
 
 from collections.abc import Sequence
 
@@ -8,8 +8,8 @@ import torch
 from generation.bpl.generative.distributions import pick
 from generation.bpl.generative.prior import Prior
 from generation.bpl.invent.appearance import distances
-from generation.bpl.invent.critic import Company, Critic
-from generation.bpl.invent.inventor import DONORS, Inventor, Task, proposals, strangers
+from generation.bpl.invent.critic import Context, Critic
+from generation.bpl.invent.inventor import DONORS, Inventor, Task, mixed_examples, proposals
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import QUICK, parse
 from generation.ink.arrays import Floats
@@ -25,13 +25,13 @@ EPISODES = 800  # sets of examples, for each critic
 REAL, PROPOSED = 12, 48  # characters in each episode
 FEW_EXAMPLES = 0.2  # the share of episodes with fewer than ten
 SKEW = 0.1
-FAULTS = 64
+HIDDEN_UNITS = 64
 PASSES, BATCH = 30, 16  # over the episodes, and episodes in a step
 LEARNING_RATE, WEIGHT_DECAY = 3e-3, 0.5
-BLURRING = 0.3  # standard deviations of noise, so that no letter is learned by heart
+INPUT_NOISE = 0.3  # standard deviations, against overfitting
 
 
-def learn_inventor(
+def train_inventor(
     alphabets: Sequence[Sequence[Sequence[Drawing]]],
     prior: Prior,
     rng: np.random.Generator,
@@ -67,12 +67,15 @@ def _typical(drawings: Sequence[Sketch]) -> list[Sketch]:
 def _episode(
     task: Task, alphabets: Sequence[Alphabet], prior: Prior, rng: np.random.Generator
 ) -> Floats:
-    """The evidence on some real letters and then some proposals, given the same examples."""
+    """The features of some real letters and then some proposals, given the same examples."""
     if task is Task.ALPHABET:
         examples, real = _letters(pick(alphabets, rng), rng)
     else:
         pools = [[pick(character, rng) for character in a] for a in alphabets]
-        examples, real = strangers(pools, rng), [*strangers(pools, rng), *strangers(pools, rng)]
+        examples, real = (
+            mixed_examples(pools, rng),
+            [*mixed_examples(pools, rng), *mixed_examples(pools, rng)],
+        )
         real = [sketch for sketch in real if sketch not in examples] or real
     real = [real[i] for i in rng.integers(len(real), size=REAL).tolist()]
     if task is not Task.PRIOR:
@@ -81,7 +84,7 @@ def _episode(
         examples, real = (
             [_moved(s, turn, skew, mirror) for s in part] for part in (examples, real)
         )
-    return Company(examples).evidence([*real, *proposals(task, examples, prior, PROPOSED, rng)])
+    return Context(examples).features([*real, *proposals(task, examples, prior, PROPOSED, rng)])
 
 
 def _letters(alphabet: Alphabet, rng: np.random.Generator) -> tuple[list[Sketch], list[Sketch]]:
@@ -93,7 +96,7 @@ def _letters(alphabet: Alphabet, rng: np.random.Generator) -> tuple[list[Sketch]
 
 
 def _moved(sketch: Sketch, turn: complex, skew: complex, mirror: bool) -> Sketch:
-    """Turning, skewing or mirroring every letter of an episode makes a new script of it."""
+    """Augmentation: the rotation, skew and reflection that an episode's letters share."""
     strokes = (turn * (stroke + skew * stroke.conj()) for stroke in sketch.strokes)
     return Sketch(tuple(stroke.conj() if mirror else stroke for stroke in strokes))
 
@@ -102,15 +105,15 @@ def _critic(episodes: Sequence[Floats], rng: np.random.Generator) -> Critic:
     """Learn to pick each real letter out from among its episode's proposals."""
     rows = np.concatenate(episodes)
     mean, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-3
-    evidence = (np.array(episodes) - mean) / spread
-    weights = torch.tensor(rng.normal(0.0, 0.02, (len(mean), FAULTS)), requires_grad=True)
-    biases = torch.zeros(FAULTS, dtype=torch.float64, requires_grad=True)
+    features = (np.array(episodes) - mean) / spread
+    weights = torch.tensor(rng.normal(0.0, 0.02, (len(mean), HIDDEN_UNITS)), requires_grad=True)
+    biases = torch.zeros(HIDDEN_UNITS, dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.AdamW([weights, biases], weight_decay=WEIGHT_DECAY)
     steps = PASSES * len(episodes) // BATCH
     for step in range(steps):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / steps)
-        batch = evidence[rng.integers(len(evidence), size=BATCH)]
-        noisy = torch.from_numpy(rng.normal(batch, BLURRING))
+        batch = features[rng.integers(len(features), size=BATCH)]
+        noisy = torch.from_numpy(rng.normal(batch, INPUT_NOISE))
         scores = -(noisy @ weights + biases).relu().sum(dim=-1)
         rivals = scores[:, REAL:].logsumexp(dim=1, keepdim=True)
         optimiser.zero_grad()

@@ -20,8 +20,8 @@ from generation.ink.compiled import kernel
 RATE = 0.5, 0.04  # px a step, at the first step and the last
 BLUR = 0.9, SHARP_BLUR  # px, likewise
 FLIP = 0.02
-MOMENTUM, MEMORY = 0.6, 0.9  # Adam's β₁ and β₂ (Kingma and Ba, 2015), for a fit of few steps
-TETHER = 0.3  # per px²: pixels say nothing of where along a line a knot lies, so hold it loosely
+BETA_1, BETA_2 = 0.6, 0.9  # Adam's β₁ and β₂ (Kingma and Ba, 2015), for a fit of few steps
+STIFFNESS = 0.3  # per px²: regularises a knot's place along its line, which pixels leave free
 
 
 class Splines(NamedTuple):
@@ -94,18 +94,20 @@ def spline_likelihood(
 def _ascend(splines: Splines, image: Singles, steps: int) -> None:
     """Adam, with one step size for each knot, while the blur narrows and the steps shrink."""
     knots = splines.knots
-    home, velocity, energy = knots.copy(), np.zeros((len(knots), 2)), np.zeros(len(knots))
+    home, velocity, second_moment = knots.copy(), np.zeros((len(knots), 2)), np.zeros(len(knots))
     for step in range(steps):
         done = step / max(steps - 1, 1)
         blur = max(BLUR[0] + 2 * done * (BLUR[1] - BLUR[0]), BLUR[1])
-        rate = RATE[0] * math.pow(RATE[1] / RATE[0], done) / (1 - math.pow(MOMENTUM, step + 1.0))
-        warm = 1 - math.pow(MEMORY, step + 1.0)
+        rate = RATE[0] * math.pow(RATE[1] / RATE[0], done) / (1 - math.pow(BETA_1, step + 1.0))
+        warm = 1 - math.pow(BETA_2, step + 1.0)
         _, gradient = spline_likelihood(splines, image, blur, FLIP)
         for k in range(len(knots)):
-            energy[k] *= MEMORY
+            second_moment[k] *= BETA_2
             for axis in range(2):
-                pull = gradient[k, axis] - TETHER * (knots[k, axis] - home[k, axis])
-                velocity[k, axis] = MOMENTUM * velocity[k, axis] + (1 - MOMENTUM) * pull
-                energy[k] += (1 - MEMORY) * pull * pull
+                pull = gradient[k, axis] - STIFFNESS * (knots[k, axis] - home[k, axis])
+                velocity[k, axis] = BETA_1 * velocity[k, axis] + (1 - BETA_1) * pull
+                second_moment[k] += (1 - BETA_2) * pull * pull
             for axis in range(2):
-                knots[k, axis] += rate * velocity[k, axis] / (math.sqrt(energy[k] / warm) + 1.0)
+                knots[k, axis] += (
+                    rate * velocity[k, axis] / (math.sqrt(second_moment[k] / warm) + 1.0)
+                )

@@ -14,7 +14,7 @@ from generation.ink.arrays import Floats, Ints
 from generation.ink.compiled import kernel
 
 BEAM = 8
-HABIT = 2.0  # the weight of `precedence` beside the prior, chosen on left-out alphabets
+PRECEDENCE_WEIGHT = 2.0  # the weight of `precedence` beside the prior, chosen on left-out alphabets
 WIDE_BEAM_STROKES = 12  # more strokes than this are ordered greedily
 
 
@@ -39,9 +39,11 @@ def arrangements(prior: Prior, pairs: Sequence[tuple[Stroke, Stroke]]) -> Iterat
     free, joined = _start_densities(
         points, sizes, prior.positions.densities, prior.attachments, prior.spreads.start
     )
-    urgency = HABIT * np.array([forward.traits for forward, _ in pairs]) @ prior.precedence
+    priority = (
+        PRECEDENCE_WEIGHT * np.array([forward.features for forward, _ in pairs]) @ prior.precedence
+    )
     width = BEAM if len(pairs) <= WIDE_BEAM_STROKES else 1
-    for order, score in zip(*_beam(own, urgency, free, joined, width), strict=True):
+    for order, score in zip(*_beam(own, priority, free, joined, width), strict=True):
         yield Layout([ways[way] for way in order], score + prior.stroke_count.log_prob(len(pairs)))
 
 
@@ -72,7 +74,7 @@ def _start_densities(
 
 @kernel
 def _beam(
-    own: Floats, urgency: Floats, free: Floats, joined: Floats, width: int
+    own: Floats, priority: Floats, free: Floats, joined: Floats, width: int
 ) -> tuple[Ints, Floats]:
     """The best sequences of directed strokes that use each stroke once, and their scores."""
     count = len(own) // 2
@@ -88,8 +90,8 @@ def _beam(
                     density, haste = free[way, min(rank, HISTOGRAMS - 1)], 0.0
                     for r in range(rank):
                         density += joined[way, orders[b, r]] / rank
-                    for other in range(count):  # it costs to go before a more urgent stroke
-                        haste += waiting[other] * max(urgency[other] - urgency[way // 2], 0.0)
+                    for other in range(count):  # it costs to go before a stroke of higher priority
+                        haste += waiting[other] * max(priority[other] - priority[way // 2], 0.0)
                     options[b, way] = scores[b] + own[way] + math.log(density) - haste
         earlier, kept = orders.copy(), min(width, kept * 2 * (count - rank))
         for b in range(kept):

@@ -13,7 +13,7 @@ from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME
 from generation.ink.geometry import turning_angles
 
-FIDELITY = 1.0  # nats lost for each px of line that a spline misses by 1 px; grows as the square
+ERROR_COST = 1.0  # nats lost for each px of line that a spline misses by 1 px; grows as the square
 WORST_MISS = 3.0  # px, the 2015 parser's limit
 CHORD = 4  # points on each side of a corner that measure it
 BREAK_SPACING = 4, 8  # the fewest and the most points between places where a path may be cut
@@ -38,8 +38,8 @@ class Stroke:
         return len(self.breaks) - 1
 
     @cached_property
-    def traits(self) -> Floats:
-        return precedence.traits(self.path)
+    def features(self) -> Floats:
+        return precedence.features(self.path)
 
 
 def segment(path: Floats, table: Table) -> Stroke:
@@ -110,7 +110,7 @@ def _best_cuts(path: Floats, places: Ints, table: Table, reach: int) -> tuple[In
             scale, misses, worst = _fit(path, places[start], places[end], shape, work)
             if worst > WORST_MISS and start < end - 1:
                 break
-            score = best[start] - FIDELITY * misses
+            score = best[start] - ERROR_COST * misses
             if score + ceiling > best[end]:
                 z, likelihood = _best_primitive(shape, scale, labels[start], table, scores)
                 if score + likelihood > best[end]:

@@ -25,7 +25,7 @@ CORNER = math.radians(40)  # a stroke may end where a line turns by more than th
 HEADING_REACH = 7  # px from a node over which a line's direction is measured
 SPUR = 5.0  # px; a shorter line may be an artefact of thinning, and be left out
 LONGEST_RETRACE = 45.0  # px
-RESOLVES = 2.0, 4.0, 8.0, 16.0  # the paper's λ: how strongly a walk prefers to go straight
+STRAIGHTNESS = 2.0, 4.0, 8.0, 16.0  # the paper's λ: how strongly a walk prefers to go straight
 LIFT_ANGLES = 45.0, 90.0, 135.0  # the turn, in degrees, that lifting the pen is as likely as
 
 
@@ -35,7 +35,7 @@ def backwards(trail: Trail) -> Trail:
 
 
 def cover_of(trails: Iterable[Trail]) -> Cover:
-    """The one spelling of these trails, whatever their order and direction."""
+    """The canonical form of these trails, whatever their order and direction."""
     return tuple(sorted(min(trail, backwards(trail)) for trail in trails if trail))
 
 
@@ -91,7 +91,7 @@ def _corners(path: Floats) -> list[int]:
 
 def walk(graph: Graph, rng: np.random.Generator, greedy: bool = False) -> Cover:
     """Cover every line, starting at loose ends, and preferring to go straight at each node."""
-    resolve = math.inf if greedy else RESOLVES[rng.integers(len(RESOLVES))]
+    straightness = math.inf if greedy else STRAIGHTNESS[rng.integers(len(STRAIGHTNESS))]
     lift = LIFT_ANGLES[rng.integers(len(LIFT_ANGLES))]
     unvisited = {node: set(steps) for node, steps in graph.exits.items()}
     order, trails = rng.permutation(len(graph.sources)).tolist(), []
@@ -104,7 +104,9 @@ def walk(graph: Graph, rng: np.random.Generator, greedy: bool = False) -> Cover:
             unvisited[graph.target(step)].discard(step ^ 1)
             moves = [(graph.turn(step, s), s) for s in sorted(unvisited[graph.target(step)])]
             # Adding Gumbel noise and taking the best draws in proportion to exp(−λ φ / 180).
-            step = min([*moves, (lift, -1)], key=lambda m: m[0] - 180 * rng.gumbel() / resolve)[1]
+            step = min(
+                [*moves, (lift, -1)], key=lambda m: m[0] - 180 * rng.gumbel() / straightness
+            )[1]
         trails.append(tuple(trail))
     return cover_of(trails)
 

@@ -9,7 +9,7 @@ from generation.ink.errors import InputError
 from generation.management import base
 
 if TYPE_CHECKING:
-    from generation.scenes.asking import Hearing
+    from generation.scenes.asking import Result
     from generation.scenes.scene import Scene
 
 MOST_QUESTIONS = 1_000_000
@@ -56,9 +56,9 @@ class Command(base.Command):
 
     def _score(self, names: list[str], rng: Any, options: dict[str, Any]) -> str:
         from generation import registry
-        from generation.scenes import exams, scoring
+        from generation.scenes import evaluation_data, scoring
 
-        problems = exams.exam(options["score"], rng, options["on"] or "bpl")
+        problems = evaluation_data.sample_problems(options["score"], rng, options["on"] or "bpl")
         with base.progress_bar("Answering") as progress:
             models = {name: registry.load(name, "answer") for name in names}
             scores = scoring.score(models, problems, options["score"], progress)
@@ -86,35 +86,35 @@ class Command(base.Command):
         from generation.scenes.asking import ask  # torch loads only once the input is good
 
         models = (registry.load(name, "answer") for name in dict.fromkeys(names))
-        hearing = ask(scene, text, models, program)
-        return (_as_json if options["json"] else _as_text)(scene, text, hearing)
+        result = ask(scene, text, models, program)
+        return (_as_json if options["json"] else _as_text)(scene, text, result)
 
 
-def _as_json(scene: "Scene", question: str, hearing: "Hearing") -> str:
+def _as_json(scene: "Scene", question: str, result: "Result") -> str:
     from generation.scenes import arranging, programs
 
     told = {
         "question": question,
-        "answers": {reply.model: reply.answer.text for reply in hearing.replies},
-        "truth": hearing.truth,
-        "trouble": hearing.trouble,
-        "program": programs.to_clevr(hearing.program) if hearing.program else None,
-        "program_is_read": hearing.is_read,
-        "steps": {r.model: list(map(asdict, r.answer.steps)) for r in hearing.replies},
+        "answers": {reply.model: reply.answer.text for reply in result.replies},
+        "truth": result.truth,
+        "trouble": result.trouble,
+        "program": programs.to_clevr(result.program) if result.program else None,
+        "program_is_read": result.is_read,
+        "steps": {r.model: list(map(asdict, r.answer.steps)) for r in result.replies},
         "scene": arranging.to_json(scene),
     }
     return json.dumps(told)
 
 
-def _as_text(scene: "Scene", question: str, hearing: "Hearing") -> str:
+def _as_text(scene: "Scene", question: str, result: "Result") -> str:
     from generation.scenes.display import describe
 
     lines = [f"Scene     {describe(scene)}", f"Question  {question}"]
-    if hearing.program:
-        source = " (as the program generator read it)" * hearing.is_read
-        lines.append(f"Program   {' '.join(map(str, hearing.program))}{source}")
-    lines += [f"Truth     {hearing.truth or hearing.trouble}", ""]
-    for reply in hearing.replies:
+    if result.program:
+        source = " (as the program generator read it)" * result.is_read
+        lines.append(f"Program   {' '.join(map(str, result.program))}{source}")
+    lines += [f"Truth     {result.truth or result.trouble}", ""]
+    for reply in result.replies:
         answer = reply.answer
         timing = f"{answer.confidence:4.0%} sure {reply.milliseconds:4.0f} ms"
         lines.append(f"{reply.model:<18} {answer.text:<7} {timing}")

@@ -18,7 +18,7 @@ PLAIN, COMPOUND, INVENTED = 4, 2, 2  # episodes of each kind in a batch
 BASES, MARKS = 6, 4  # a compound episode pairs each of its bases with each of its marks
 SKEW = 0.13  # the deviation of a warp's linear terms
 BENDS = (4, 0.075), (10, 0.014)  # a warp's knots a side, and how far each strays
-SLOPPIEST = 0.75  # the largest warp of one drawing, as a share of a whole episode's
+LARGEST_WARP = 0.75  # the largest warp of one drawing, as a share of a whole episode's
 ANY_ANGLE = 0.3  # of episodes; the others turn by right angles
 
 
@@ -33,14 +33,14 @@ class Episodes:
         """Images by episode, way and drawer."""
         with self.device:
             kinds = (
-                self._drawings(self._rivals(PLAIN, WAYS)),
+                self._drawings(self._negatives(PLAIN, WAYS)),
                 self._compounds(COMPOUND),
                 invented.alphabets(INVENTED, WAYS, DRAWERS, CANVAS, CANVAS_FILL),
             )
             images = torch.cat(kinds)
             return crop(_distorted(images)).unflatten(0, images.shape[:3])
 
-    def _rivals(self, episodes: int, ways: int) -> Tensor:
+    def _negatives(self, episodes: int, ways: int) -> Tensor:
         """Neighbours in a shuffle that keeps alphabets together, so that most share one."""
         count = len(self.alphabets)
         alphabet_rank = torch.rand(episodes, count).argsort(1)[:, self.alphabets]
@@ -53,8 +53,8 @@ class Episodes:
 
     def _compounds(self, episodes: int) -> Tensor:
         """New characters of two real ones side by side, whose rivals share one of the two."""
-        bases = self._drawings(self._rivals(episodes, BASES).repeat_interleave(MARKS, 1))
-        marks = self._drawings(self._rivals(episodes, MARKS).repeat(1, BASES))
+        bases = self._drawings(self._negatives(episodes, BASES).repeat_interleave(MARKS, 1))
+        marks = self._drawings(self._negatives(episodes, MARKS).repeat(1, BASES))
         share, overlap, height, rise = torch.rand(4, episodes, 1, 1)
         share, overlap, height = 0.5 + 0.2 * share, 0.12 * overlap, 0.35 + 0.6 * height
         level, rise = torch.zeros_like(rise), (1 - height) * (2 * rise - 1)
@@ -74,11 +74,11 @@ def _placed(images: Tensor, size: tuple[Tensor, Tensor], middle: tuple[Tensor, T
 
 
 def _distorted(images: Tensor) -> Tensor:
-    """One warp and turn for each episode, which makes a new script, then a hand and a pen each."""
+    """Augmentation: a warp and rotation for each episode, then a warp and pen for each image."""
     episodes, count = len(images), images.shape[:3].numel()
     places = plane(CANVAS, images.device)
     scripts = (places + _warps(episodes, places)) @ _turns(episodes)[:, None]
-    hands = SLOPPIEST * torch.rand(count, 1, 1, 1) * _warps(count, places)
+    hands = LARGEST_WARP * torch.rand(count, 1, 1, 1) * _warps(count, places)
     ink = sample(images.flatten(0, 2), scripts.repeat_interleave(count // episodes, 0) + hands)
     floor, gain = torch.rand(2, count, 1, 1)
     return ((ink - 0.25 * floor) * 1.2 * (1 + gain)).clamp(0, 1)

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from generation.bpl.classify.trial import REMEMBERED, Bitmap, bitmaps
+from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps
 from generation.ink import public_data
 from generation.ink.archive import check_destination
 from generation.ink.arrays import Floats
@@ -17,7 +17,7 @@ from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
 from generation.ink.weights import Provenance, version_of
 from generation.oneshot import background, description
-from generation.oneshot.relation import learning
+from generation.oneshot.relation import train
 from generation.oneshot.relation.framing import crop, turned
 from generation.oneshot.relation.network import RelationNetwork, parts
 
@@ -31,7 +31,7 @@ class RelationClassifier:
 
     def __init__(self, weights: Path = SHIPPED) -> None:
         self.weights = weights
-        self._embedded = lru_cache(REMEMBERED)(self._embed)
+        self._embedded = lru_cache(CACHE_SIZE)(self._embed)
 
     @cached_property
     def version(self) -> str:
@@ -73,9 +73,9 @@ class RelationClassifier:
     ) -> Path:
         """Train from scratch on `data`, or on the public background images."""
         path = check_destination(out or self.weights)
-        steps = steps or learning.default_steps()
+        steps = steps or train.default_steps()
         provenance = Provenance.of("relation", data, public_data.IMAGES, seed, steps)
-        learning.learn(background.for_training(data), seed, progress, steps).save(path, provenance)
+        train.train(background.training_data(data), seed, progress, steps).save(path, provenance)
         for loaded in ("version", "network"):
             vars(self).pop(loaded, None)
         self._embedded.cache_clear()

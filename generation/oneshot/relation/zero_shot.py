@@ -15,7 +15,7 @@ from generation.ink.picture import Picture
 from generation.oneshot.description import describe
 from generation.oneshot.relation.framing import SYMMETRIES, crop, turned
 from generation.oneshot.relation.network import RelationNetwork, ZeroShot, parts
-from generation.oneshot.relation.training import RELATION_WEIGHT, RIVALS, TEMPERATURE, rate_at
+from generation.oneshot.relation.trainer import NEGATIVES, RELATION_WEIGHT, TEMPERATURE, rate_at
 
 PARSED, PICTURED = 5, 2  # drawings of each character, and never the same ones
 SKEW = 0.1  # the deviation of a random linear map of each program
@@ -66,7 +66,7 @@ def train(module: ZeroShot, characters: Sequence[tuple[Tensor, Tensor]]) -> None
 def _loss(module: ZeroShot, wholes: Tensor, classes: Tensor) -> Tensor:
     """As for images: squared error against the nearest rivals, and a contrastive term."""
     cosines, own = wholes @ F.normalize(classes).T, torch.arange(len(wholes))
-    chosen = (cosines.detach() + 9 * torch.eye(len(own))).topk(1 + RIVALS).indices
+    chosen = (cosines.detach() + 9 * torch.eye(len(own))).topk(1 + NEGATIVES).indices
     relations = module.relate(wholes[:, None], classes[chosen]).sigmoid()
     squared = (relations - (chosen == own[:, None]).float()).square().sum(-1).mean()
     return F.cross_entropy(cosines / TEMPERATURE, own) + RELATION_WEIGHT * squared

@@ -43,7 +43,7 @@ class ConditionalNorm(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gist(BLOCKS)
+        self.gist = reader.AttentionPooling(BLOCKS)
         self.stem = nn.Linear(FEATURES, WIDTH)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.norm = nn.LayerNorm(WIDTH)

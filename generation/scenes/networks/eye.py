@@ -54,9 +54,9 @@ class Eye(nn.Module):
         grid = bump.unflatten(1, (GRID, GRID))
         peaks = (grid == F.max_pool2d(grid, 3, stride=1, padding=1)).flatten(1)
         heights, best = (bump.sigmoid() * peaks).topk(MOST)
-        beliefs = [logits[name].softmax(-1) for name in ATTRIBUTES]
+        probabilities = [logits[name].softmax(-1) for name in ATTRIBUTES]
         occupied = torch.ones_like(bump[..., None])
-        cells = torch.cat([occupied, *beliefs, (places - SIDE / 2) / PLACE_UNIT], -1)
+        cells = torch.cat([occupied, *probabilities, (places - SIDE / 2) / PLACE_UNIT], -1)
         return cells.take_along_dim(best[..., None], 1) * (heights > THRESHOLD)[..., None]
 
     def loss(self, pixels: Tensor, truth: dict[str, Tensor]) -> Tensor:

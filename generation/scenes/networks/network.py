@@ -34,7 +34,7 @@ class Network(nn.Module):
         self.eye = Eye() if REASONERS[name].sees else None
         self.reasoner = REASONERS[name]()
 
-    def look(self, pixels: Tensor) -> Tensor:
+    def encode_image(self, pixels: Tensor) -> Tensor:
         """The cells of each scene, which are all blank to a network without an eye."""
         return self.eye(pixels) if self.eye else pixels.new_zeros(len(pixels), MOST, FEATURES)
 

@@ -24,7 +24,7 @@ class PairNetwork(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gist(GISTS)
+        self.gist = reader.AttentionPooling(GISTS)
         self.gist_norm = nn.BatchNorm1d(GISTS * reader.WIDTH)
         self.question = perceptron(GISTS * reader.WIDTH, QUESTION, 5 * WIDTH)
         self.cell = nn.Linear(FEATURES, WIDTH)

@@ -76,7 +76,7 @@ class Modular(Reasoner):
         return self.run(plan, cells, words, context, self.planner.follow(words, context, plan)[1])
 
     def loss(self, batch: Batch) -> Tensor:
-        """Apart: the planner copies the right plan, and the modules run it, corrected each step."""
+        """Supervised: the planner imitates the true plan, and the modules run it with hints."""
         context = self.planner.reader(batch.words)
         log_probability, states = self.planner.follow(batch.words, context, batch.steps)
         reasoning = self.run(batch.steps, batch.cells, batch.words, context, states)
@@ -84,7 +84,7 @@ class Modular(Reasoner):
         return answer_loss(reasoning, batch) + hint_loss(reasoning, batch) + copying
 
     def joint_loss(self, batch: Batch) -> Tensor:
-        """Together: the planner samples, and REINFORCE rewards it for right answers."""
+        """Joint: the planner samples, and REINFORCE rewards it for right answers."""
         context = self.planner.reader(batch.words)
         plan = self.planner.write(batch.words, context, explore=True)
         log_probability, states = self.planner.follow(batch.words, context, plan)

@@ -22,7 +22,7 @@ class Reader(nn.Module):
         return self.merge(self.lstm(self.embedding(words))[0])
 
 
-class Gist(nn.Module):
+class AttentionPooling(nn.Module):
     """(questions, words) → (questions, count, WIDTH): weighted means of the words in context."""
 
     def __init__(self, count: int) -> None:

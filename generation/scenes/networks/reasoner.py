@@ -60,7 +60,7 @@ def answer_loss(reasoning: Reasoning, batch: Batch) -> Tensor:
 
 
 def hint_loss(reasoning: Reasoning, batch: Batch) -> Tensor | float:
-    """How far the network is from knowing which characters each step is about."""
+    """The auxiliary loss: on which characters each program step selects."""
     if reasoning.cell_logits is None:
         return 0.0
     counted = (batch.steps != END)[:, None, :, None] * occupied(batch.cells).transpose(2, 3)

@@ -109,7 +109,9 @@ def test_the_baseline_and_bpl_classify_without_torch():
 def test_left_out_alphabets_are_classified_well_and_never_trained_on(rng):
     alphabets = background.left_out()
     assert sorted(alphabets) == sorted(background.LEFT_OUT)
-    assert len(background.for_training()) == 25 and not alphabets.keys() & background.for_training()
+    assert (
+        len(background.training_data()) == 25 and not alphabets.keys() & background.training_data()
+    )
     runs = background.within_alphabet(alphabets, 1, rng)
     assert max(score(registry.load(name), runs).errors for name in ("best", "bpl")) <= 2
 

@@ -7,8 +7,8 @@ from PIL import Image
 
 from generation import registry
 from generation.ink.errors import InputError
-from generation.scenes import arranging, asking, exams, scoring
-from generation.scenes.arranging import Wanted
+from generation.scenes import arranging, asking, evaluation_data, scoring
+from generation.scenes.arranging import CharacterSpec
 from tests.generation.scenes.staging import SCENE, scene_of
 
 FOUR = ("program-engine", "module-network", "pair-network", "conditional-norm")
@@ -35,7 +35,7 @@ def test_the_four_beat_the_baselines_on_fresh_questions():
 
 @pytest.mark.parametrize("source", [pytest.param("people", marks=pytest.mark.data), "left-out"])
 def test_other_hands_and_unseen_pairs_are_read(source, rng):
-    problems = list(exams.exam(100, rng, source))
+    problems = list(evaluation_data.sample_problems(100, rng, source))
     scores = scoring.score({FOUR[0]: registry.load(FOUR[0])}, problems, 100)
     assert scores.accuracy(FOUR[0]) >= 0.9
     assert {p.scene.layout.left_out.any() for p in problems} == {source == "left-out"}
@@ -63,10 +63,10 @@ def test_typed_questions(scene_file, question, answer):
 
 @pytest.mark.parametrize("name", FOUR[:2])
 def test_attention_follows_the_steps(name):
-    hearing = asking.ask(SCENE, "How many things are left of the cross?", [registry.load(name)])
+    result = asking.ask(SCENE, "How many things are left of the cross?", [registry.load(name)])
     first, second = (
-        hearing.replies[0].answer.steps[-4 if name == FOUR[0] else 0],
-        hearing.replies[0].answer.steps[-2],
+        result.replies[0].answer.steps[-4 if name == FOUR[0] else 0],
+        result.replies[0].answer.steps[-2],
     )
     for step, columns in ((first, [64]), (second, [24, 44])):
         looked = sorted(x for x, _, weight in step.attention if weight > 0.5)
@@ -104,10 +104,11 @@ def test_a_file_may_leave_drawings_and_places_to_the_machine(tmp_path):
     ],
 )
 def test_a_bad_character_is_named(changes, cause, rng):
-    given = [Wanted(**each) for each in arranging.to_json(SCENE)["characters"]]
+    given = [CharacterSpec(**each) for each in arranging.to_json(SCENE)["characters"]]
     with pytest.raises(InputError, match=cause):
         arranging.arrange(
-            [*given, Wanted(**{"shape": "fork", "color": "red", "size": "small"} | changes)], rng
+            [*given, CharacterSpec(**{"shape": "fork", "color": "red", "size": "small"} | changes)],
+            rng,
         )
 
 

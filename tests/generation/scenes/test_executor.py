@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from generation.ink.errors import InputError
 from generation.scenes import programs, world
 from generation.scenes.executor import execute, truth
-from generation.scenes.lessons import make_lessons
 from generation.scenes.programs import ANSWERS, STEPS, from_names, to_clevr
+from generation.scenes.training_data import make_training_data
 from tests.generation.scenes.staging import SCENE, scene_of
 
 
@@ -61,13 +61,13 @@ def apply(function, value, a, b, scene):
 
 def test_every_answer_agrees_with_a_plain_reading_of_the_clevr_json(rng):
     layouts = world.random_layouts(4000, rng)
-    lessons = make_lessons(layouts, 400, rng)
+    examples = make_training_data(layouts, 400, rng)
     for program, scenes, answers in zip(
-        lessons.programs, lessons.scenes, lessons.answers, strict=True
+        examples.programs, examples.scenes, examples.answers, strict=True
     ):
         for scene, answer in zip(scenes[:4], answers, strict=False):
             assert interpret(to_clevr(program), things(layouts, scene)) == ANSWERS[answer]
-    assert {step for program in lessons.programs for step in program} == set(STEPS)
+    assert {step for program in examples.programs for step in program} == set(STEPS)
 
 
 def test_two_branches_in_clevr_form():

@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 
 from generation import registry
 from generation.ink.weights import read_provenance
-from generation.scenes import learning
-from generation.scenes.training import Learner
+from generation.scenes import train
+from generation.scenes.trainer import Trainer
 
 NAME = "baseline-question"
 
@@ -15,13 +15,13 @@ NAME = "baseline-question"
 def steps(tmp_path, monkeypatch):
     """The steps taken by a small recipe, whose shipped weights are a stand-in."""
     small = {"batch": (4, 2), "drawings": 1, "stamps": 2, "scenes": 600, "questions": 8}
-    monkeypatch.setitem(learning.RECIPES, NAME, replace(learning.RECIPES[NAME], **small))
-    monkeypatch.setattr(learning, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setitem(train.RECIPES, NAME, replace(train.RECIPES[NAME], **small))
+    monkeypatch.setattr(train, "keep_freed_memory", lambda: None)  # it outlasts the test
     monkeypatch.setattr(registry.load(NAME), "weights", tmp_path / "shipped.npz")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shipped.npz").write_bytes(b"shipped")
     taken = []
-    monkeypatch.setattr(Learner, "step", lambda _, done: taken.append(done))
+    monkeypatch.setattr(Trainer, "step", lambda _, done: taken.append(done))
     return taken
 
 

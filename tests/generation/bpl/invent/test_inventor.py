@@ -5,12 +5,12 @@ from scipy.spatial.distance import cdist
 from generation.bpl.files import Weights
 from generation.bpl.generative.prior import load_prior
 from generation.bpl.invent.appearance import PIECES, TOUCHING, distances
-from generation.bpl.invent.critic import Company
+from generation.bpl.invent.critic import Context
 from generation.bpl.invent.inventor import Inventor, Task, proposals
 from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch
-from generation.bpl.invent.train import learn_inventor
+from generation.bpl.invent.train import train_inventor
 from generation.bpl.settings import Settings
 from generation.ink.weights import Provenance
 from tests.generation.bpl.shapes import LETTERS, RING, drawn
@@ -55,8 +55,8 @@ def test_dots_keep_clear_of_the_letter(rng):
 def test_the_critic_prefers_a_letter_to_scribbles(rng, task):
     examples = [sketched(letter) for letter in LETTERS if letter != "H"]
     scribbles = [Sketch.of([rng.uniform(25, 80, (12, 2))]) for _ in range(20)]
-    evidence = Company(examples).evidence([sketched("H"), *scribbles])
-    letter, *others = SHIPPED.critics[task].log_weights(evidence)
+    features = Context(examples).features([sketched("H"), *scribbles])
+    letter, *others = SHIPPED.critics[task].log_weights(features)
     assert letter > max(others)
 
 
@@ -74,13 +74,13 @@ def test_inventions_take_the_style_of_their_examples(rng):
 def test_a_learned_inventor_tells_letters_from_proposals_and_survives_saving(
     rng, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("generation.bpl.invent.learning.EPISODES", 8)
+    monkeypatch.setattr("generation.bpl.invent.train.EPISODES", 8)
     alphabet = [[drawn(letter)] for letter in LETTERS]
-    learn_inventor([alphabet], PRIOR, rng).save(tmp_path / "inventor.npz", Provenance())
+    train_inventor([alphabet], PRIOR, rng).save(tmp_path / "inventor.npz", Provenance())
     inventor = Inventor.read(tmp_path / "inventor.npz")
     [remembered] = inventor.alphabets
     assert [pieces(sketch) for sketch in remembered] == [*map(pieces, map(sketched, LETTERS))]
     examples, letters = remembered[:4], remembered[4:]
     made = proposals(Task.PRIOR, examples, PRIOR, 30, rng)
-    weights = inventor.critics[Task.PRIOR].log_weights(Company(examples).evidence(letters + made))
+    weights = inventor.critics[Task.PRIOR].log_weights(Context(examples).features(letters + made))
     assert np.median(weights[:4]) > np.quantile(weights[4:], 0.75)

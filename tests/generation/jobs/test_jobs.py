@@ -193,7 +193,7 @@ def test_a_name_cannot_be_taken_twice():
 
 
 def test_workers_import_every_module_that_declares_a_job():
-    root = Path(__file__).parents[2]
+    root = Path(__file__).parents[3]
     sources = [file for app in ("generation", "judging") for file in (root / app).rglob("*.py")]
     declaring = [file.relative_to(root) for file in sources if "@jobs.job(" in file.read_text()]
     assert {".".join(file.with_suffix("").parts) for file in declaring} == set(JOB_MODULES)

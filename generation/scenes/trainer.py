@@ -1,4 +1,4 @@
-"""The one trainer. First the eye learns to see; then, with the eye frozen, a reasoner learns."""
+"""Optimiser steps and batches. The image encoder is trained first, and frozen for the reasoner."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,28 +8,28 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from generation.scenes.lessons import SCENES_EACH, Lessons
 from generation.scenes.muon import Muon, hidden_matrices
 from generation.scenes.networks.eye import Eye, blurred, places
 from generation.scenes.networks.network import Network
 from generation.scenes.networks.planner import Modular
 from generation.scenes.networks.reasoner import END, Batch, Reasoner
 from generation.scenes.painting import Painter, as_tensors
+from generation.scenes.training_data import SCENES_EACH, TrainingData
 from generation.scenes.world import Layouts
 
 WARM_UP = 0.03  # shares of the steps
 COOL_DOWN = 0.5
-TOGETHER = 0.1  # the last steps, in which a planner and its modules learn from each other
+JOINT_SHARE = 0.1  # the last steps, in which a planner and its modules are trained jointly
 WEIGHT_DECAY = 0.03
 BETAS = (0.9, 0.98)
-REHEARSALS = 3  # steps run in the ordinary way before one is recorded as a CUDA graph
-LOOK_AT_ONCE = 256  # scenes
+EAGER_STEPS = 3  # steps run in the ordinary way before one is recorded as a CUDA graph
+ENCODING_BATCH = 256  # scenes
 
 Loss = Callable[[], Tensor]  # draws a batch, and gives its loss
 
 
-class Learner:
-    """Descends a loss. The networks are so small that a GPU waits for Python, unless each step is
+class Trainer:
+    """Minimises a loss. The networks are so small that a GPU waits for Python, unless each step is
     replayed from a CUDA graph."""
 
     def __init__(
@@ -56,9 +56,9 @@ class Learner:
         self.graphs: dict[Loss, torch.cuda.CUDAGraph] = {}
 
     def step(self, done: float) -> None:
-        """Learn from one batch, when the share `done` of the steps has gone before."""
+        """Train on one batch, at the rate for the share `done` of the schedule."""
         self.rate.fill_(self.peak * min(done / WARM_UP + 0.01, 1.0, (1 - done) / COOL_DOWN))
-        loss = self.losses[done >= 1 - TOGETHER]
+        loss = self.losses[done >= 1 - JOINT_SHARE]
         if not self.on_gpu:
             self._descend(loss)
             return
@@ -77,14 +77,14 @@ class Learner:
         stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
         torch.cuda.synchronize()
         with torch.cuda.stream(stream):
-            for _ in range(REHEARSALS):
+            for _ in range(EAGER_STEPS):
                 self._descend(loss)
         with torch.cuda.graph(graph, stream=stream):
             self._descend(loss)
         return graph
 
 
-class Gallery:
+class SceneBank:
     """Layouts and a bank of stamps on one device, from which scenes are painted as needed."""
 
     def __init__(self, layouts: Layouts, stamps: np.ndarray, device: torch.device) -> None:
@@ -100,48 +100,48 @@ class Gallery:
         picks = torch.randint_like(truth["shape"], self.stamps.shape[2])
         return self.painter(self.stamps[truth["shape"], truth["size"], picks], truth), truth
 
-    def eye_learner(self, eye: Eye, batch: int, rate: float) -> Learner:
+    def eye_trainer(self, eye: Eye, batch: int, rate: float) -> Trainer:
         def loss() -> Tensor:
             return eye.loss(*self.painted(torch.randint(self.count, (batch,), device=self.device)))
 
-        return Learner(eye, rate, loss)
+        return Trainer(eye, rate, loss)
 
     @torch.no_grad()
-    def seen_by(self, network: Network) -> "Sights":
+    def encoded_by(self, network: Network) -> "Encodings":
         """Every scene through the frozen eye, once."""
         network.eval()
         cells, owners = [], []
-        for scenes in torch.arange(self.count, device=self.device).split(LOOK_AT_ONCE):
+        for scenes in torch.arange(self.count, device=self.device).split(ENCODING_BATCH):
             pixels, truth = self.painted(scenes)
-            cells.append(network.look(pixels))
+            cells.append(network.encode_image(pixels))
             centres = torch.stack([truth["x"], truth["y"]], -1).float()
             gaps = (places(cells[-1])[:, :, None] - centres[:, None]).norm(dim=-1)
             owners.append(gaps.masked_fill(truth["present"][:, None] == 0, torch.inf).argmin(-1))
-        return Sights(torch.cat(cells), torch.cat(owners).byte())
+        return Encodings(torch.cat(cells), torch.cat(owners).byte())
 
 
 @dataclass(frozen=True)
-class Sights:
-    """What the eye saw in each scene."""
+class Encodings:
+    """The frozen image encoder's features for each scene."""
 
     cells: Tensor  # (scenes, cells, features)
     owners: Tensor  # (scenes, cells): which character is in each cell
 
 
-class Syllabus:
-    """Lessons on one device, with each program put in one reasoner's own terms."""
+class Dataset:
+    """Training data on one device, with each program as one reasoner's tokens."""
 
     def __init__(
-        self, lessons: Lessons, sights: Sights, reasoner: Reasoner, noise: float = 0.0
+        self, examples: TrainingData, encodings: Encodings, reasoner: Reasoner, noise: float = 0.0
     ) -> None:
         self.noise = noise
-        self.sights, self.reasoner, self.device = sights, reasoner, sights.cells.device
+        self.encodings, self.reasoner, self.device = encodings, reasoner, encodings.cells.device
         arrays = (
-            lessons.words,
-            lessons.scenes,
-            lessons.answers,
-            lessons.sets,
-            _plans(lessons, reasoner),
+            examples.words,
+            examples.scenes,
+            examples.answers,
+            examples.sets,
+            _plans(examples, reasoner),
         )
         self.words, self.scenes, self.answers, self.sets, self.plans = (
             torch.from_numpy(array).to(self.device) for array in arrays
@@ -155,33 +155,37 @@ class Syllabus:
         shown = self.scenes[rows, columns].long()
         steps, sources = self.plans[rows[:, 0]].long().unbind(-1)
         bits = self.sets[rows, columns].take_along_dim(sources[:, None], -1)
-        sets = (bits[..., None] >> self.sights.owners[shown][:, :, None]) & 1
+        sets = (bits[..., None] >> self.encodings.owners[shown][:, :, None]) & 1
         words, answers = self.words[rows[:, 0]].long(), self.answers[rows, columns].long()
         return Batch(
-            words, blurred(self.sights.cells[shown], self.noise), answers, steps, sets.float()
+            words, blurred(self.encodings.cells[shown], self.noise), answers, steps, sets.float()
         )
 
-    def learner(self, questions: int, scenes: int, rate: float, muon: bool) -> Learner:
+    def trainer(self, questions: int, scenes: int, rate: float, muon: bool) -> Trainer:
         reasoner = self.reasoner
 
-        def apart() -> Tensor:
+        def supervised_loss() -> Tensor:
             return reasoner.loss(self.batch(questions, scenes))
 
-        def together() -> Tensor:
+        def joint_loss() -> Tensor:
             assert isinstance(reasoner, Modular)
             batch = self.batch(questions, scenes)
             return reasoner.joint_loss(batch) + reasoner.loss(batch)
 
-        return Learner(
-            reasoner, rate, apart, together if isinstance(reasoner, Modular) else None, muon
+        return Trainer(
+            reasoner,
+            rate,
+            supervised_loss,
+            joint_loss if isinstance(reasoner, Modular) else None,
+            muon,
         )
 
 
-def _plans(lessons: Lessons, reasoner: Reasoner) -> np.ndarray:
+def _plans(examples: TrainingData, reasoner: Reasoner) -> np.ndarray:
     """(questions, steps, 2): each step's token, and the step of the program that it stands for."""
     numbers = {token: number for number, token in enumerate(reasoner.tokens)}
-    plans = np.full((len(lessons.programs), reasoner.length, 2), END, dtype=np.uint8)
-    for row, program in zip(plans, lessons.programs, strict=True):
+    plans = np.full((len(examples.programs), reasoner.length, 2), END, dtype=np.uint8)
+    for row, program in zip(plans, examples.programs, strict=True):
         plan = [(numbers[token], source) for token, source in reasoner.plan_for(program)]
         row[: len(plan)] = plan
     return plans

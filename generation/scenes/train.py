@@ -1,4 +1,4 @@
-"""From nothing to a trained network: the scenes, the questions and the steps, for each machine."""
+"""Trains a network from scratch: each one's recipe, its data and its two stages."""
 
 import ctypes
 import platform
@@ -10,11 +10,11 @@ import torch
 
 from generation.ink.progress import Progress
 from generation.scenes import shapes
-from generation.scenes.lessons import make_lessons
 from generation.scenes.networks.network import Network
 from generation.scenes.painting import stamp_bank
 from generation.scenes.scene import Glyphs
-from generation.scenes.training import Gallery, Learner, Syllabus
+from generation.scenes.trainer import Dataset, SceneBank, Trainer
+from generation.scenes.training_data import make_training_data
 from generation.scenes.world import SHAPES, random_layouts
 
 EYE_RATE = 4e-3
@@ -29,7 +29,7 @@ class Recipe:
     batch: tuple[int, int] = (256, 8)  # questions, and scenes for each
     rate: float = 3e-3
     muon: bool = False
-    noise: float = 0.0  # on the eye's beliefs, so that no attribute is guessed from another
+    noise: float = 0.0  # on the eye's outputs, so that no attribute is inferred from another
     drawings: int = 1000  # by BPL, of each shape
     stamps: int = 4000  # distortions of those, of each shape and size
     scenes: int = 100_000
@@ -65,7 +65,7 @@ def keep_freed_memory() -> None:
         mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
 
 
-def learn(name: str, seed: int, progress: Progress, steps: int | None = None) -> Network:
+def train(name: str, seed: int, progress: Progress, steps: int | None = None) -> Network:
     """Train the network called `name`, on a GPU if there is one. `steps` are the reasoner's."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = replace(RECIPES[name], steps=steps) if steps else RECIPES[name]
@@ -75,21 +75,21 @@ def learn(name: str, seed: int, progress: Progress, steps: int | None = None) ->
         torch.set_float32_matmul_precision("high")
     network = Network(name).to(device)
     done, total = 0, recipe.steps + (recipe.eye_steps if network.eye else 0)
-    for learner, count in _stages(network, recipe, np.random.default_rng(seed), device):
+    for trainer, count in _stages(network, recipe, np.random.default_rng(seed), device):
         for step in range(count):
-            learner.step(step / count)
+            trainer.step(step / count)
             progress(done := done + 1, total)
     return network.cpu().eval()
 
 
 def _stages(
     network: Network, recipe: Recipe, rng: np.random.Generator, device: torch.device
-) -> Iterator[tuple[Learner, int]]:
+) -> Iterator[tuple[Trainer, int]]:
     layouts = random_layouts(recipe.scenes, rng)
     stamps = stamp_bank(training_glyphs(recipe.drawings, rng), recipe.stamps, rng)
-    gallery = Gallery(layouts, stamps, device)
+    bank = SceneBank(layouts, stamps, device)
     if network.eye:
-        yield gallery.eye_learner(network.eye, recipe.eye_batch, EYE_RATE), recipe.eye_steps
-    lessons = make_lessons(layouts, recipe.questions, rng)
-    syllabus = Syllabus(lessons, gallery.seen_by(network), network.reasoner, recipe.noise)
-    yield syllabus.learner(*recipe.batch, recipe.rate, recipe.muon), recipe.steps
+        yield bank.eye_trainer(network.eye, recipe.eye_batch, EYE_RATE), recipe.eye_steps
+    examples = make_training_data(layouts, recipe.questions, rng)
+    dataset = Dataset(examples, bank.encoded_by(network), network.reasoner, recipe.noise)
+    yield dataset.trainer(*recipe.batch, recipe.rate, recipe.muon), recipe.steps

@@ -16,7 +16,7 @@ Source = Literal["bpl", "people", "left-out"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 LEFT_OUT_SHARE = 0.5  # of the characters in the "left-out" scenes
-MOST_DRAWINGS = 300  # of each shape in one exam
+MOST_DRAWINGS = 300  # of each shape in one set of problems
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,12 @@ class Problem:
     answer: str
 
 
-def exam(
+def sample_problems(
     count: int, rng: np.random.Generator, source: Source = "bpl", plain: bool = False
 ) -> Iterator[Problem]:
-    """`count` problems. The source says who drew, or that left-out pairs are in every scene.
+    """`count` problems. `source` is who draws them, or "left-out" for unseen shape-colour pairs.
 
-    With `plain`, BPL writes each shape only in its plainest way, which people need no key to.
+    With `plain`, BPL draws only each shape's first prototype, which people recognise unaided.
     """
     layouts = random_layouts(2 * TRIED_SCENES, rng, LEFT_OUT_SHARE * (source == "left-out"))
     if source == "left-out":

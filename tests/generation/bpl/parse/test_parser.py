@@ -72,8 +72,8 @@ def test_the_beam_finds_the_order_that_trying_them_all_does():
                 density += weights[1:] @ near / rank
             total += np.log(density) + stroke.score
             total += PRIOR.substroke_count(3).log_prob(stroke.substroke_count)
-        lates = ((b.traits - a.traits) @ PRIOR.precedence for a, b in combinations(strokes, 2))
-        return total - ordering.HABIT * sum(max(late, 0) for late in lates)
+        lates = ((b.features - a.features) @ PRIOR.precedence for a, b in combinations(strokes, 2))
+        return total - ordering.PRECEDENCE_WEIGHT * sum(max(late, 0) for late in lates)
 
     best = max(score(strokes) for order in permutations(pairs) for strokes in product(*order))
     assert next(ordering.arrangements(PRIOR, pairs)).score == pytest.approx(best)

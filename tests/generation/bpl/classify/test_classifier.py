@@ -48,12 +48,12 @@ def test_a_dot_counts(has_dot):
 
 
 def test_the_solver_agrees_with_numpy(rng):
-    modes, grips, pulls = map(
+    modes, precisions, pulls = map(
         singles, (rng.normal(size=(9, 40)), rng.random(40), rng.normal(size=40))
     )
     root, amounts = np.zeros((9, 9), np.float32), np.zeros(9, np.float32)
-    matching._solve(modes, grips, pulls, root, amounts)
-    precision = np.eye(9) + (modes * grips) @ modes.T
+    matching._solve(modes, precisions, pulls, root, amounts)
+    precision = np.eye(9) + (modes * precisions) @ modes.T
     assert amounts == pytest.approx(np.linalg.solve(precision, modes @ pulls), abs=1e-4)
     assert root == pytest.approx(np.linalg.cholesky(precision), abs=1e-4)
 
@@ -63,7 +63,7 @@ def test_learning_finds_the_kind_of_variation_that_is_in_the_pairs(monkeypatch, 
 
     def spreads(vary):
         alphabet = [[vary(letter(name), sign) for sign in (-1, 1)] for name in LETTERS]
-        tunings = train.learn([alphabet], registry.load("bpl").prior, rng)
+        tunings = train.train_tunings([alphabet], registry.load("bpl").prior, rng)
         assert not tunings["2015"].spreads[TERMS.index("shear") :].any()
         return dict(zip(TERMS, tunings["learned"].spreads, strict=True))
 
@@ -78,10 +78,10 @@ def test_weights_are_recovered_from_trials_that_they_decided(rng):
     for measures in rng.normal(0, [1, 10, 1], (150, 8, 8, 3)):
         picks = (measures @ truth + rng.gumbel(size=(8, 8))).argmax(axis=1)
         runs.append([np.roll(row, n - picks[n], axis=0) for n, row in enumerate(measures)])
-    found = train.learn_weights(np.array(runs), penalty=0)
+    found = train.train_weights(np.array(runs), penalty=0)
     assert found * [1, 10, 1] == pytest.approx([2, -1, 0], abs=0.15)
 
 
 def test_learning_needs_pairs(rng):
     with pytest.raises(InputError, match="drawn twice"):
-        train.learn([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)
+        train.train_tunings([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)

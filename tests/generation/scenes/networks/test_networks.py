@@ -6,8 +6,7 @@ import torch
 from torch.nn import functional as F
 
 from generation.ink.errors import InputError
-from generation.scenes import learning, model
-from generation.scenes.lessons import make_lessons
+from generation.scenes import model, train
 from generation.scenes.muon import Muon
 from generation.scenes.networks.eye import GRID, places
 from generation.scenes.networks.network import REASONERS, Network
@@ -16,7 +15,8 @@ from generation.scenes.painting import paint, stamp_bank
 from generation.scenes.programs import ANSWERS
 from generation.scenes.scene import PALETTE
 from generation.scenes.shapes import prototypes
-from generation.scenes.training import Gallery, Syllabus
+from generation.scenes.trainer import Dataset, SceneBank
+from generation.scenes.training_data import make_training_data
 from generation.scenes.wording import encode
 from generation.scenes.world import MOST, SHAPES, random_layouts
 from tests.generation.scenes.staging import SCENE
@@ -50,7 +50,7 @@ def test_painting_puts_each_ink_in_its_place_at_its_size():
 
 
 def test_the_eye_finds_each_character_to_a_pixel():
-    cells = model.load("conditional-norm").network.look(paint([SCENE]))[0]
+    cells = model.load("conditional-norm").network.encode_image(paint([SCENE]))[0]
     found = sorted(places(cells[cells[:, 0] > 0]).tolist())
     assert np.abs(np.subtract(found, sorted((c.x, c.y) for c in SCENE.characters))).max() < 1
 
@@ -60,7 +60,7 @@ def test_skipping_blank_cells_gives_the_result_of_the_whole_map(name):
     torch.manual_seed(0)
     reasoner = model.load(name).network.reasoner
     words = torch.tensor([encode("How many things are left of the wedge?")])
-    cells = model.load("pair-network").network.look(paint([SCENE]))[:, None]
+    cells = model.load("pair-network").network.encode_image(paint([SCENE]))[:, None]
     whole = F.pad(cells, (0, 0, 0, GRID**2 - MOST))[:, :, torch.randperm(GRID**2)]
     assert torch.allclose(reasoner(words, cells).logits, reasoner(words, whole).logits, atol=1e-2)
 
@@ -68,21 +68,21 @@ def test_skipping_blank_cells_gives_the_result_of_the_whole_map(name):
 def test_each_hint_is_about_the_cell_that_holds_its_character(rng):
     layouts, network = random_layouts(200, rng), model.load("program-engine").network
     stamps = stamp_bank({shape: prototypes(shape) for shape in SHAPES}, 2, rng)
-    sights = Gallery(layouts, stamps, torch.device("cpu")).seen_by(network)
+    encodings = SceneBank(layouts, stamps, torch.device("cpu")).encoded_by(network)
     torch.manual_seed(0)
-    batch = Syllabus(make_lessons(layouts, 30, rng), sights, network.reasoner).batch(30, 4)
+    batch = Dataset(make_training_data(layouts, 30, rng), encodings, network.reasoner).batch(30, 4)
     attended = network.reasoner(batch.words, batch.cells).cell_logits > 0
     counted = (batch.steps > 0)[:, None, :, None] & (batch.cells[:, :, None, :, 0] > 0)
     assert (attended == batch.sets)[counted].float().mean() > 0.98
 
 
-def test_reinforce_alone_teaches_the_generator_a_word_that_it_has_confused():
+def test_reinforce_alone_corrects_a_word_that_it_has_confused():
     torch.manual_seed(0)
     network = model.load("program-engine").network
     reasoner, (red, blue) = network.reasoner, (encode(word)[0] for word in ("red", "blue"))
     meanings = reasoner.planner.reader.embedding.weight
     words = torch.tensor([encode("How many red things are there?")] * 32)
-    cells = network.look(paint([SCENE]))[:, None].expand(32, -1, -1, -1)
+    cells = network.encode_image(paint([SCENE]))[:, None].expand(32, -1, -1, -1)
     batch = Batch(words, cells, torch.full((32, 1), ANSWERS.index("2")), None, None)
     right = ["scene", "filter_color[red]", "count"] + ["end"] * (reasoner.length - 3)
     plan = torch.tensor([[reasoner.tokens.index(step) for step in right]] * 32)
@@ -102,9 +102,9 @@ def test_reinforce_alone_teaches_the_generator_a_word_that_it_has_confused():
 
 @pytest.mark.parametrize("name", ["module-network", "pair-network", "baseline-question"])
 def test_learn_writes_weights_that_the_seed_decides(name, tmp_path, monkeypatch):
-    monkeypatch.setitem(learning.RECIPES, name, replace(learning.RECIPES[name], **TINY))
+    monkeypatch.setitem(train.RECIPES, name, replace(train.RECIPES[name], **TINY))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(learning, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setattr(train, "keep_freed_memory", lambda: None)  # it outlasts the test
     reports = []
     first = model.load(name).learn(
         [], tmp_path / "first.npz", 1, lambda *report: reports.append(report)

@@ -23,7 +23,7 @@ _BITS = (1 << np.arange(MOST, dtype=np.uint8))[:, None]
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TrainingData:
     """Questions, each with SCENES_EACH scenes and the truth about them."""
 
     programs: list[Program]
@@ -33,7 +33,7 @@ class Lessons:
     sets: NDArray[np.uint8]  # (questions, scenes, steps), with a bit for each character
 
 
-def make_lessons(layouts: Layouts, count: int, rng: np.random.Generator) -> Lessons:
+def make_training_data(layouts: Layouts, count: int, rng: np.random.Generator) -> TrainingData:
     """`count` questions about the layouts. The number of cores does not change them."""
     sizes = [min(CHUNK, count - start) for start in range(0, count, CHUNK)]
     if len(sizes) == 1:
@@ -43,17 +43,17 @@ def make_lessons(layouts: Layouts, count: int, rng: np.random.Generator) -> Less
         parts = list(pool.map(_chunk, repeat(layouts), sizes, rng.spawn(len(sizes))))
     names = ("words", "scenes", "answers", "sets")
     arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in names)
-    return Lessons([program for part in parts for program in part.programs], *arrays)
+    return TrainingData([program for part in parts for program in part.programs], *arrays)
 
 
-def _chunk(layouts: Layouts, count: int, rng: np.random.Generator) -> Lessons:
+def _chunk(layouts: Layouts, count: int, rng: np.random.Generator) -> TrainingData:
     posed = [pose(layouts, SCENES_EACH, rng, TRAINING_HOPS) for _ in range(count)]
     sets = np.zeros((count, SCENES_EACH, MAX_STEPS), dtype=np.uint8)
     for row, one in zip(sets, posed, strict=True):
         chosen = np.array(execute(one.question.program, layouts[one.scenes]).sets)
         row[:, : len(chosen)] = (chosen * _BITS).sum(axis=1).T
     shared: dict = {}  # equal steps as one object, which keeps a million programs small
-    return Lessons(
+    return TrainingData(
         [tuple(shared.setdefault(step, step) for step in one.question.program) for one in posed],
         np.array([encode(one.question.text) for one in posed], dtype=np.uint8),
         np.array([one.scenes for one in posed], dtype=np.int32),

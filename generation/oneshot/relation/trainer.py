@@ -12,7 +12,7 @@ from generation.oneshot.relation.network import RelationNetwork, parts
 
 PEAK_RATE = 3e-3
 WARM_UP = 0.04  # of the schedule
-RIVALS = 3  # wrong classes that each query is related to
+NEGATIVES = 3  # wrong classes that each query is related to
 FEW_SHOT_SHARE = 0.2  # of episodes, in which a class is the pool of all its other drawings
 RELATION_WEIGHT = 6.0  # against the contrastive term
 DECAY = 0.2
@@ -72,11 +72,11 @@ def relation_loss(network: RelationNetwork, embeddings: Tensor) -> Tensor:
     with torch.no_grad():
         cosines = (parts(queries)[0] @ parts(classes)[0].mT).float()
         own_first = cosines + 0.1 * torch.randn_like(cosines) + 9 * torch.eye(WAYS, device=device)
-        chosen = own_first.topk(1 + RIVALS).indices
+        chosen = own_first.topk(1 + NEGATIVES).indices
         picks = (chosen.flatten(1)[..., None] == torch.arange(WAYS, device=device)).to(classes)
-    paired = (picks @ classes).unflatten(1, (WAYS, 1 + RIVALS))
+    paired = (picks @ classes).unflatten(1, (WAYS, 1 + NEGATIVES))
     relations = network.relate(queries[:, :, None].expand_as(paired), paired).float().sigmoid()
-    truth = (torch.arange(1 + RIVALS, device=device) == 0).float()
+    truth = (torch.arange(1 + NEGATIVES, device=device) == 0).float()
     return (relations - truth).square().sum(-1).mean()
 
 

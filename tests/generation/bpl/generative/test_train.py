@@ -3,7 +3,7 @@ import pytest
 
 from generation.bpl.generative import pauses, precedence
 from generation.bpl.generative.program import Attachment
-from generation.bpl.generative.train import learn_prior
+from generation.bpl.generative.train import train_prior
 from generation.ink import datasets
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
@@ -30,13 +30,13 @@ def test_a_stroke_is_cut_where_the_pen_rests():
 
 
 def test_learning_recovers_what_made_the_drawings(rng):
-    prior = learn_prior([[person(letter, rng) for _ in range(40)] for letter in "T=L+"])
+    prior = train_prior([[person(letter, rng) for _ in range(40)] for letter in "T=L+"])
     assert prior.stroke_count.table[:2] == pytest.approx([0.25, 0.75], abs=0.03)
     assert prior.attachments[Attachment.INDEPENDENT] == pytest.approx(2 / 3, abs=0.08)
     assert prior.attachments[Attachment.ALONG] > 0.2
     assert prior.spreads.shift == pytest.approx(SHIFT, rel=0.2)
     assert 1.0 < prior.spreads.start[1] < 2.5  # the stem's own 1.5, and the bar's 1.06
-    upper, lower = (precedence.traits(pauses.spaced(np.array(p, float))) for p in LETTERS["="])
+    upper, lower = (precedence.features(pauses.spaced(np.array(p, float))) for p in LETTERS["="])
     assert (upper - lower) @ prior.precedence > 0
     shapes = [prior.primitives.sample(1, rng)[1][0] for _ in range(300)]
     level = [np.ptp(shape[:, 1]) < 25 and shape[-1, 0] > shape[0, 0] for shape in shapes]
@@ -45,9 +45,9 @@ def test_learning_recovers_what_made_the_drawings(rng):
 
 def test_too_little_data_is_refused(rng):
     with pytest.raises(InputError, match="at least 40 drawings"):
-        learn_prior([[person("T", rng)]])
+        train_prior([[person("T", rng)]])
     with pytest.raises(InputError, match="several people"):
-        learn_prior([[person("T", rng)] for _ in range(40)])
+        train_prior([[person("T", rng)] for _ in range(40)])
 
 
 @pytest.mark.data

@@ -7,7 +7,7 @@ from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.sheets import plain_png
 from generation.oneshot.description import describe
-from generation.oneshot.relation import episodes, framing, training, zero_shot
+from generation.oneshot.relation import episodes, framing, trainer, zero_shot
 from generation.oneshot.relation.model import RelationClassifier
 from generation.oneshot.relation.network import parts
 from tests.support.letters import LETTERS, handwritten, letter
@@ -78,8 +78,8 @@ def test_the_drawings_of_a_class_match_in_every_kind_of_episode(small_batches):
 
 
 def test_the_contrastive_loss_is_the_cross_entropy_of_each_partner_against_the_rivals():
-    wholes = torch.eye(3)[None, :, None].expand(1, 3, 4, 3) * training.TEMPERATURE**0.5
-    assert training.contrastive_loss(wholes) == pytest.approx(-np.log(np.e / (np.e + 8)))
+    wholes = torch.eye(3)[None, :, None].expand(1, 3, 4, 3) * trainer.TEMPERATURE**0.5
+    assert trainer.contrastive_loss(wholes) == pytest.approx(-np.log(np.e / (np.e + 8)))
 
 
 def write_alphabet(folder, count, rng):

@@ -1,4 +1,4 @@
-"""Learns the whole network from background images. The last step's weights are the ones kept."""
+"""Trains the whole network from background images. The last step's weights are the ones kept."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from generation.oneshot.background import Alphabets, Character
 from generation.oneshot.relation import zero_shot
 from generation.oneshot.relation.episodes import DRAWERS, WAYS, Episodes
 from generation.oneshot.relation.network import RelationNetwork
-from generation.oneshot.relation.training import Trainer
+from generation.oneshot.relation.trainer import Trainer
 
 CPU_STEPS = 1_600  # an hour on two cores
 GPU_STEPS = 21_000  # four minutes on an H100; the shipped weights had these
@@ -25,7 +25,7 @@ def default_steps() -> int:
     return GPU_STEPS if torch.cuda.is_available() else CPU_STEPS
 
 
-def learn(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> RelationNetwork:
+def train(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> RelationNetwork:
     """Train on a GPU if there is one."""
     characters = [character for alphabet in alphabets.values() for character in alphabet]
     if len(characters) < WAYS:
