@@ -1,4 +1,4 @@
-"""Snap a fit's constants to simple values where the data allow, and write it for SymPy."""
+"""Snap a fit's constants to simple values where the data allow."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,7 @@ import sympy
 from generation.ink.drawing import Floats
 from generation.laws import trees
 from generation.laws.fitting import Fit
-from generation.laws.functions import Function
-from generation.laws.trees import Sum
+from generation.laws.writing import fraction, to_sympy
 
 # What a fraction may be multiplied by, and the nats that this costs.
 IRRATIONALS = (
@@ -41,40 +40,17 @@ class Snapped:
     length: float
 
     def expression(self, symbols: Sequence[sympy.Symbol]) -> sympy.Expr:
-        return self._sum(self.fitted.tree, symbols, iter(range(1, len(self.fitted.nodes))))
-
-    def _sum(self, tree: Sum, symbols: Sequence[sympy.Symbol], nodes: Iterator[int]) -> sympy.Expr:
-        total = sympy.S.Zero
-        for term in tree:
-            k = next(nodes)
-            pieces = [self.simple[k] if k in self.simple else self._number(term.scale, k, 0)]
-            for j, (symbol, exponent) in enumerate(zip(symbols, term.exponents, strict=True), 1):
-                pieces.append(symbol ** self._number(exponent, k, j))
-            for factor in term.factors:
-                next(nodes)
-                inner = self._sum(factor.inner, symbols, nodes)
-                pieces.append(function_of(factor.function, inner) ** fraction(factor.power))
-            total += sympy.Mul(*pieces)
-        return total
+        return to_sympy(self.fitted.tree, symbols, self._number)
 
     def _number(self, value: float, node: int, column: int) -> sympy.Expr:
         """With the digits that the data support, and enough more that rounding does no harm."""
+        if column == 0 and node in self.simple:
+            return self.simple[node]
         if (error := self.errors.get((node, column))) is None:
             return fraction(value)
         precision = max(abs(value) / error, 1 / max(self.fitted.error, self.fitted.data.floor))
         digits = min(max(math.ceil(math.log10(precision)) + 2, 4), 11)
         return sympy.Float(f"{value:.{digits}g}", 15)
-
-
-def function_of(function: Function, inner: sympy.Expr) -> sympy.Expr:
-    return inner if function == Function.IDENTITY else getattr(sympy, function.name.lower())(inner)
-
-
-def fraction(value: float) -> sympy.Expr:
-    """A simple exponent, or the ±1 that leads a bracket, exactly."""
-    return (
-        sympy.Rational(round(value * 12), 12) if value in trees.EXPONENT_COSTS else sympy.S(value)
-    )
 
 
 def snapped(fitted: Fit) -> Snapped:
@@ -89,7 +65,7 @@ def snapped(fitted: Fit) -> Snapped:
             trial = fitted.numbers.copy()
             trial[free[p, 0], 0] = math.copysign(_simple_values()[0][choice], numbers[p])
             held = Fit(fitted.data, fitted.nodes, trial).refit(np.delete(free, p, axis=0))
-            if len(fitted.data) * (held.misfit - fitted.misfit) < min(gain, MAX_Z**2 / 2):
+            if len(fitted.data) * (held.log_error - fitted.log_error) < min(gain, MAX_Z**2 / 2):
                 simple[int(free[p, 0])] = _exact_value(choice) * int(np.sign(numbers[p]))
                 fitted, free = held, np.delete(free, p, axis=0)
                 cost += _simple_values()[1][choice]

@@ -10,7 +10,7 @@ from generation.ink.drawing import Floats
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
 from generation.laws.fitting import Data
-from generation.laws.slices import MAX_POINTS, MIN_POINTS, SLICES, Slice, Smoother, slices_in
+from generation.laws.slices import MAX_POINTS, MIN_POINTS, SLICES, Slice, Surrogate, slices_in
 from generation.laws.solving import Evidence, Law, solve
 
 MAX_VARIABLES = 20
@@ -51,7 +51,7 @@ def experiment(
     sliced = points * SLICES * len(names)
     x, y = measure(rng.uniform(low, high, (samples - sliced, len(names))))
     seen, unseen = _split(x, y, names, target)
-    # Slices through strong results stand clearest of the noise.
+    # Slices through large results have the best signal-to-noise ratio.
     strong = seen.x[np.argsort(-np.abs(seen.y))[len(seen) // 20 :][:SLICES]]
     sweeps = np.linspace(low, high, points).T
     slices = [
@@ -97,8 +97,8 @@ def _table_slices(seen: Data, names: list[str], steps: list[str]) -> list[list[S
     if real := [name for name, found in zip(names, slices, strict=True) if found]:
         steps.append(f"The table has slices in {', '.join(real)}.")
     if rest := [name for name in names if name not in real]:
-        smoother = Smoother.of(seen)
-        slices = [found or smoother.slices(variable) for variable, found in enumerate(slices)]
+        surrogate = Surrogate.of(seen)
+        slices = [found or surrogate.slices(variable) for variable, found in enumerate(slices)]
         done = "Approximated" if all(slices) else "The rows are too sparse or noisy to approximate"
         steps.append(f"{done} slices in {', '.join(rest)}.")
     return slices

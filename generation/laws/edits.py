@@ -1,4 +1,4 @@
-"""The trees one edit away from a fitted tree. What it leaves unexplained suggests the edits."""
+"""The trees one edit away from a fitted tree. Its residual suggests the edits."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from generation.ink.drawing import Floats
 from generation.laws import trees
 from generation.laws.fitting import Data, Fit, values
 from generation.laws.functions import Function
-from generation.laws.kernels import BASE, PULL, VALUE
-from generation.laws.parts import Parts, Shelf, orthonormal
+from generation.laws.kernels import ADJOINT, BASE, VALUE
+from generation.laws.parts import Dictionary, Parts, orthonormal
 from generation.laws.trees import Factor, Sum, Term, applied, constant, replaced
 
 BRACKET_POWERS = (-2.0, -1.5, -1.0, -0.5, 0.5, 1.0, 2.0)
@@ -27,14 +27,16 @@ MAX_DEPTH = 3  # factors within factors
 
 
 @dataclass(frozen=True, eq=False)
-class Leftover:
+class Linearisation:
     """A residual, and the directions in which the present constants could already move it."""
 
     residual: Floats
     bases: tuple[Floats, Floats]  # with the exponents free, and with them held
 
-    def best(self, shelf: Shelf, pull: Floats, count: int) -> list[Term]:
-        found = [t for basis in self.bases for t in shelf.best(pull, basis, self.residual, count)]
+    def best(self, dictionary: Dictionary, adjoint: Floats, count: int) -> list[Term]:
+        found = [
+            t for basis in self.bases for t in dictionary.best(adjoint, basis, self.residual, count)
+        ]
         return list({term[1:]: term for term in found}.values())
 
 
@@ -45,24 +47,26 @@ def edits(fitted: Fit, parts: Parts) -> Iterator[Sum]:
         orthonormal(fitted.jacobian(fitted.everything)),
         orthonormal(fitted.jacobian(fitted.scales)),
     )
-    leftover, work = Leftover(fitted.residual, bases), fitted.work
-    for part in _additions(leftover, parts, data.weights):
+    linearised, work = Linearisation(fitted.residual, bases), fitted.work
+    for part in _additions(linearised, parts, data.weights):
         yield (*tree, part)
     for k, (path, node) in enumerate(trees.walk(tree), 1):
         if isinstance(node, Factor):
-            for part in _additions(leftover, parts, work[PULL, k]):
+            for part in _additions(linearised, parts, work[ADJOINT, k]):
                 yield replaced(tree, path, node._replace(inner=(*node.inner, part)))
         else:
-            grown = _growths(node, work[VALUE, k], work[PULL, k], leftover, parts, len(path) // 2)
+            grown = _expansions(
+                node, work[VALUE, k], work[ADJOINT, k], linearised, parts, len(path) // 2
+            )
             yield from (replaced(tree, path, *terms) for terms in grown)
     if len(tree) > 1:
         whole = applied(Function.IDENTITY, tree)
-        yield from _growths(whole, work[BASE, 0], data.weights, leftover, parts, 0)
+        yield from _expansions(whole, work[BASE, 0], data.weights, linearised, parts, 0)
         yield from _bracketings(tree, work[BASE, 0], data)
-    yield from trims(fitted)
+    yield from removals(fitted)
 
 
-def trims(fitted: Fit) -> Iterator[Sum]:
+def removals(fitted: Fit) -> Iterator[Sum]:
     """The edits that add nothing: a node dropped, or a factor changed."""
     nodes = dict(trees.walk(fitted.tree))
     for k, (path, node) in enumerate(nodes.items(), 1):
@@ -76,19 +80,23 @@ def trims(fitted: Fit) -> Iterator[Sum]:
             yield replaced(fitted.tree, path)
 
 
-def _additions(leftover: Leftover, parts: Parts, pull: Floats) -> list[Term]:
-    """New terms for the sum whose effect on the output is `pull`."""
-    found = [constant(0.0, parts.data.width), *leftover.best(parts.monomials, pull, 2)]
-    return found + leftover.best(parts.specials, pull, 1) + leftover.best(parts.waves, pull, 1)
+def _additions(linearised: Linearisation, parts: Parts, adjoint: Floats) -> list[Term]:
+    """New terms for the sum by which the output's derivative is `adjoint`."""
+    found = [constant(0.0, parts.data.width), *linearised.best(parts.monomials, adjoint, 2)]
+    return (
+        found
+        + linearised.best(parts.specials, adjoint, 1)
+        + linearised.best(parts.waves, adjoint, 1)
+    )
 
 
-def _growths(
-    term: Term, value: Floats, pull: Floats, leftover: Leftover, parts: Parts, depth: int
+def _expansions(
+    term: Term, value: Floats, adjoint: Floats, linearised: Linearisation, parts: Parts, depth: int
 ) -> Iterator[Sum]:
     """Terms to put in the place of one: itself with a companion, with a factor, or wrapped."""
-    data, effect = parts.data, pull * value
-    monomials = leftover.best(parts.monomials, effect, 2)
-    others = leftover.best(parts.specials, effect, 1) + leftover.best(parts.waves, effect, 2)
+    data, effect = parts.data, adjoint * value
+    monomials = linearised.best(parts.monomials, effect, 2)
+    others = linearised.best(parts.specials, effect, 1) + linearised.best(parts.waves, effect, 2)
     one = constant(1.0, data.width)
     for part in monomials + others:
         yield term, term.times(part)
@@ -102,7 +110,9 @@ def _growths(
         factors += _curves(part, data)
     for factor in factors:
         yield (
-            _matched(term.times(factor), value * values((factor,), data), value, pull, leftover),
+            _matched(
+                term.times(factor), value * values((factor,), data), value, adjoint, linearised
+            ),
         )
     if term.factors and 0 < (size := float(np.abs(value).max())) < np.inf:
         for function in (Function.ASIN, Function.TANH, Function.SIN):
@@ -117,10 +127,12 @@ def _plainest(monomials: list[Term]) -> Iterator[Term]:
             yield Term(1.0, exponents)
 
 
-def _matched(term: Term, new: Floats, old: Floats, pull: Floats, leftover: Leftover) -> Term:
+def _matched(
+    term: Term, new: Floats, old: Floats, adjoint: Floats, linearised: Linearisation
+) -> Term:
     """The term, scaled to do what `old` did and to make up the residual."""
-    effect = pull * new
-    return term.scaled(float(effect @ (pull * old + leftover.residual) / (effect @ effect)))
+    effect = adjoint * new
+    return term.scaled(float(effect @ (adjoint * old + linearised.residual) / (effect @ effect)))
 
 
 def _squares(part: Term) -> Iterator[Term]:

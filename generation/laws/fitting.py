@@ -121,7 +121,7 @@ class Fit:
         return trees.cost(self.tree)
 
     @cached_property
-    def misfit(self) -> float:
+    def log_error(self) -> float:
         """The log of the error: what each row costs to describe, in nats."""
         return math.log(max(self.error, self.data.floor))
 
@@ -131,7 +131,7 @@ class Fit:
         return self.length_at(self.cost, len(self.constants))
 
     def length_at(self, cost: float, fitted_numbers: int) -> float:
-        """Each fitted number soaks up a row, which matters in short tables."""
+        """Each fitted number costs a degree of freedom, which matters in short tables."""
         spare = len(self.data) - fitted_numbers
         crowded = len(self.data) < ROWS_PER_NUMBER * fitted_numbers and not self.is_exact
         if spare < 2 or crowded or self.error == math.inf:
@@ -181,7 +181,7 @@ class Fit:
     def refit(self, free: Ints, steps: int = STEPS) -> "Fit":
         """The least-squares fit of the `free` numbers, from their present values."""
         data = self.data
-        numbers, squared = kernels.descend(
+        numbers, squared = kernels.levenberg_marquardt(
             *(self.nodes, self.numbers, free, data.columns, data.signed, data.centres),
             *(data.target, data.weights, steps),
         )
@@ -206,13 +206,13 @@ class Fit:
         return (self.data.y - self.output) * self.data.weights
 
     def jacobian(self, free: Ints) -> Floats:
-        """Derivatives of the weighted output, (free, rows). Also fills in `work[PULL]`."""
+        """Derivatives of the weighted output, (free, rows). Also fills in `work[ADJOINT]`."""
         columns, weights = self.data.columns, self.data.weights
         slopes = kernels.differentiate(self.nodes, self.numbers, free, columns, weights, self.work)
         return np.where(np.abs(slopes) < 1e150, slopes, 0.0)
 
     def covariance(self, free: Ints) -> Floats:
-        """How uncertain the `free` numbers are. What the data leave open is merely very wide."""
+        """The covariance of the `free` numbers. An undetermined one gets a large variance."""
         slopes = self.jacobian(free)
         norms = np.maximum(np.linalg.norm(slopes, axis=1), 1e-140)
         slopes = slopes / norms[:, None]

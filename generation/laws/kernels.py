@@ -16,7 +16,9 @@ from generation.ink.compiled import kernel
 from generation.laws.functions import Function
 
 TERM = -1
-BASE, VALUE, SLOPE, PULL = range(4)  # monomial or sum; value; ∂value/∂base; ∂output/∂(term or sum)
+BASE, VALUE, SLOPE, ADJOINT = range(
+    4
+)  # monomial or sum; value; ∂value/∂base; ∂output/∂(term or sum)
 LOG, SIGN, CENTRED = range(3)
 
 MAX_EXPONENT_STEP = 1.0
@@ -130,21 +132,21 @@ def differentiate(
     """The weighted output's derivative by each `free` (node, column) of `numbers`, by row."""
     rows = len(weights)
     for k in range(len(nodes)):
-        parent, pull = nodes[k, 0], work[PULL, k]
-        above = work[PULL, parent] if k else weights
+        parent, adjoint = nodes[k, 0], work[ADJOINT, k]
+        above = work[ADJOINT, parent] if k else weights
         for i in range(rows):
-            pull[i] = above[i]
+            adjoint[i] = above[i]
         if k and nodes[k, 1] != TERM:
             monomial, slope, scale = work[BASE, parent], work[SLOPE, k], numbers[parent, 0]
             for i in range(rows):
-                pull[i] *= scale * monomial[i] * slope[i]
-            _times_factors(nodes, parent, k, work, pull)
+                adjoint[i] *= scale * monomial[i] * slope[i]
+            _times_factors(nodes, parent, k, work, adjoint)
     jacobian = np.empty((len(free), rows))
     for p in range(len(free)):
         k, column, out = free[p, 0], free[p, 1], jacobian[p]
-        pull, part = work[PULL, k], work[VALUE if column else BASE, k]
+        adjoint, part = work[ADJOINT, k], work[VALUE if column else BASE, k]
         for i in range(rows):
-            out[i] = pull[i] * part[i]
+            out[i] = adjoint[i] * part[i]
         if column:
             centred = columns[CENTRED, column - 1]
             for i in range(rows):
@@ -191,14 +193,14 @@ def move(numbers: Floats, free: Ints, step: Floats, centres: Floats) -> None:
 
 
 @kernel
-def _misfit(output: Floats, target: Floats, weights: Floats, residual: Floats) -> float:
+def _mean_squared_error(output: Floats, target: Floats, weights: Floats, residual: Floats) -> float:
     for i in range(len(target)):
         residual[i] = (target[i] - output[i]) * weights[i]
     return _dot(residual, residual)
 
 
 @kernel
-def descend(
+def levenberg_marquardt(
     nodes: Ints,
     numbers: Floats,
     free: Ints,
@@ -217,10 +219,10 @@ def descend(
     trial, best, damping = numbers, np.inf, 1e-3
     for taken in range(steps + 1):
         evaluate(nodes, trial, stale, columns, signed, work)
-        misfit = _misfit(work[BASE, 0], target, weights, residual)
-        if misfit < best:
-            settled = misfit > best * (1 - MIN_GAIN) and damping < 1e-2
-            numbers, best, damping = trial, misfit, max(damping / 8, 1e-14)
+        error = _mean_squared_error(work[BASE, 0], target, weights, residual)
+        if error < best:
+            settled = error > best * (1 - MIN_GAIN) and damping < 1e-2
+            numbers, best, damping = trial, error, max(damping / 8, 1e-14)
             if settled or taken == steps or best < 1e-29 * rows:
                 break
             jacobian = differentiate(nodes, numbers, free, columns, weights, work)
@@ -230,7 +232,7 @@ def descend(
                     gram[a, b] = _dot(jacobian[a], jacobian[b])
         else:
             damping = max(damping * 10, 1e-8)
-            if not taken or damping > MAX_DAMPING or misfit < best * (1 + 1e-9):
+            if not taken or damping > MAX_DAMPING or error < best * (1 + 1e-9):
                 break
         step, longest = _solve(gram, damping, gradient), MAX_EXPONENT_STEP
         stale[:] = False
@@ -245,8 +247,8 @@ def descend(
 
 
 @kernel
-def pin(covariance: Floats, step: Floats, p: int, change: float) -> None:
-    """Move estimate `p` by `change` and hold it there. The others follow, as Gaussians do."""
+def condition_on(covariance: Floats, step: Floats, p: int, change: float) -> None:
+    """Condition a Gaussian estimate on its entry `p` moving by `change`."""
     column, variance = covariance[p].copy(), covariance[p, p]
     for a in range(len(step)):
         step[a] += column[a] / variance * change

@@ -10,8 +10,8 @@ from generation.laws.fitting import Data, Fit
 
 NEIGHBOURS = 3
 PATTERN_Z = 3.5
-WILD = 12.0  # median absolute errors: eight standard deviations
-MAX_WILD_SHARE = 0.05
+OUTLIER_ERRORS = 12.0  # median absolute errors: eight standard deviations
+MAX_OUTLIER_SHARE = 0.05
 # Noise grows with the result above some level: from always (purely relative) to never.
 LEVELS = (1e-6, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 1e3)  # as shares of the results' RMS
 
@@ -24,13 +24,13 @@ def has_pattern(x: Floats, residual: Floats) -> bool:
     pairs = np.unique(
         (np.minimum(rows, nearest) * len(x) + np.maximum(rows, nearest))[rows != nearest]
     )
-    limit = 2 * np.median(np.abs(residual))  # so that a few wild rows do not decide
+    limit = 2 * np.median(np.abs(residual))  # so that a few outliers do not decide
     first, second = residual.clip(-limit, limit)[np.array(np.divmod(pairs, len(x)))]
     products = first * second
     return bool(products.sum() > PATTERN_Z * np.linalg.norm(products))
 
 
-def reweighed(fitted: Fit) -> Data:
+def reweighted(fitted: Fit) -> Data:
     """The data, weighed by the mix of absolute and relative noise that is likeliest."""
     data = fitted.data
     output = np.where(np.isfinite(fitted.output), fitted.output, data.y)
@@ -38,21 +38,23 @@ def reweighed(fitted: Fit) -> Data:
 
     def length(unit: Floats) -> float:
         misses = np.abs(data.y - output) / unit
-        capped = misses.clip(max=WILD * np.median(misses))  # wild rows say nothing about the noise
+        capped = misses.clip(
+            max=OUTLIER_ERRORS * np.median(misses)
+        )  # outliers say nothing about the noise
         return np.mean(np.log(unit)) + np.log(np.mean(capped**2)) / 2
 
     unit = min((np.hypot(output, level * size) for level in LEVELS), key=length)
     return replace(data, unit=unit * min(size / unit.min(), 1.0))
 
 
-def wild_rows(fitted: Fit) -> np.ndarray:
+def outliers(fitted: Fit) -> np.ndarray:
     """A few rows far from the fit, such as typing slips. Many such rows are the fit's fault."""
     misses = np.abs(fitted.residual)
-    wild = misses > WILD * max(float(np.median(misses)), fitted.data.floor)
-    return wild & (wild.mean() <= MAX_WILD_SHARE)
+    outlying = misses > OUTLIER_ERRORS * max(float(np.median(misses)), fitted.data.floor)
+    return outlying & (outlying.mean() <= MAX_OUTLIER_SHARE)
 
 
 def robust_length(fitted: Fit) -> float:
-    """A description length by the median error, so that chasing wild rows earns nothing."""
+    """A description length by the median error, so that chasing outliers earns nothing."""
     typical = max(float(np.median(np.abs(fitted.residual))), fitted.data.floor)
-    return fitted.cost + len(fitted.data) / 4 * np.log(typical)  # a median says less than a mean
+    return fitted.cost + len(fitted.data) / 4 * np.log(typical)  # a median is less efficient

@@ -21,7 +21,7 @@ RATES_SCANNED = (48, 20, 14)  # for angles of one, two, and more variables
 
 
 @dataclass(frozen=True, eq=False)
-class Shelf:
+class Dictionary:
     """Parts of one kind: their values (parts, rows), and each one's term, made on demand."""
 
     values: Floats
@@ -29,7 +29,7 @@ class Shelf:
     term: Callable[[int], Term]
 
     @classmethod
-    def of(cls, raw: Floats, term: Callable[[int], Term]) -> "Shelf":
+    def of(cls, raw: Floats, term: Callable[[int], Term]) -> "Dictionary":
         sizes = np.abs(raw).max(axis=1, initial=0.0)
         usable = np.flatnonzero(np.isfinite(sizes) & (sizes > 0))
         return cls(raw[usable] / sizes[usable, None], sizes[usable], lambda n: term(usable[n]))
@@ -38,18 +38,18 @@ class Shelf:
     def squares(self) -> Floats:
         return self.values**2
 
-    def best(self, pull: Floats, basis: Floats, residual: Floats, count: int) -> list[Term]:
-        """The parts that, times `pull`, best explain the residual beyond what `basis` spans.
+    def best(self, adjoint: Floats, basis: Floats, residual: Floats, count: int) -> list[Term]:
+        """The parts that, times `adjoint`, best explain the residual beyond what `basis` spans.
 
         `basis` has orthonormal columns, and each part comes with its least-squares scale.
         """
-        size = np.abs(pull).max()
+        size = np.abs(adjoint).max()
         if not 0 < size < np.inf:
             return []
-        pull, kind = pull / size, self.values.dtype
+        adjoint, kind = adjoint / size, self.values.dtype
         residual = residual - basis @ (basis.T @ residual)
-        dots = self.values @ (np.column_stack([residual, basis]) * pull[:, None]).astype(kind)
-        whole = self.squares @ (pull**2).astype(kind)
+        dots = self.values @ (np.column_stack([residual, basis]) * adjoint[:, None]).astype(kind)
+        whole = self.squares @ (adjoint**2).astype(kind)
         new = whole - np.einsum("ij,ij->i", dots[:, 1:], dots[:, 1:])
         new = np.where(new > 300 * np.finfo(kind).eps * whole, new, np.inf)
         gains = dots[:, 0] ** 2 / new
@@ -60,17 +60,19 @@ class Shelf:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """The shelves for one set of data, stocked when first needed."""
+    """The dictionaries for one set of data, made when first needed."""
 
     data: Data
 
     @cached_property
-    def monomials(self) -> Shelf:
+    def monomials(self) -> Dictionary:
         exponents = _exponents(self.data.width)
-        return Shelf.of(self._powers(exponents), lambda n: Term(1.0, tuple(exponents[n].tolist())))
+        return Dictionary.of(
+            self._powers(exponents), lambda n: Term(1.0, tuple(exponents[n].tolist()))
+        )
 
     @cached_property
-    def specials(self) -> Shelf:
+    def specials(self) -> Dictionary:
         """Powers of a sum or difference, logs of a ratio, and functions of one variable."""
         terms = [applied(Function.IDENTITY, pair, p) for pair in self._pairs for p in (2, -1, -2)]
         for a, b in combinations(self.variables, 2):
@@ -79,10 +81,12 @@ class Parts:
             terms.append(variable.of(Function.LOG))
             for function, rate in product((Function.SIN, Function.COS), NATURAL_RATES[:2]):
                 terms += [variable.scaled(rate).of(function, p) for p in (2, -1, -2)]
-        return Shelf.of(np.array([values((term,), self.data) for term in terms]), terms.__getitem__)
+        return Dictionary.of(
+            np.array([values((term,), self.data) for term in terms]), terms.__getitem__
+        )
 
     @cached_property
-    def waves(self) -> Shelf:
+    def waves(self) -> Dictionary:
         """Sines and cosines of simple angles, at natural rates and at a scan of others."""
         exponents = [e for e in _exponents(self.data.width) if np.abs(e).max() == 1]
         simple = [(Term(1.0, tuple(e.tolist())),) for e in exponents if not (e % 1).any()]
@@ -101,7 +105,7 @@ class Parts:
             inner = tuple(term.scaled(rate) for term in angle)
             return applied(Function.COS if cosine else Function.SIN, inner)
 
-        return Shelf.of(np.concatenate([np.sin(radians), np.cos(radians)]), wave)
+        return Dictionary.of(np.concatenate([np.sin(radians), np.cos(radians)]), wave)
 
     @cached_property
     def variables(self) -> list[Term]:

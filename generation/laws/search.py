@@ -8,17 +8,17 @@ from itertools import cycle, islice
 
 from generation.ink.progress import Progress, silent
 from generation.laws import trees
-from generation.laws.edits import edits, trims
+from generation.laws.edits import edits, removals
 from generation.laws.fitting import Data, Fit
+from generation.laws.initial_guesses import initial_guesses
 from generation.laws.noise import has_pattern
-from generation.laws.openings import openings
 from generation.laws.parts import Parts
 from generation.laws.simplifying import settled, simplified
 from generation.laws.trees import Sum
 
 # The nats of formula that an e-fold drop in error is worth, taken in turn when choosing a tree to
 # edit. By description length alone, long approximations would crowd out short stepping stones.
-EXCHANGE_RATES = (12.0, 5.0, 30.0)
+ERROR_WEIGHTS = (12.0, 5.0, 30.0)
 MAX_COST = 110.0
 SHORT = 45.0  # nats
 LAST_DIGITS = 1e-6  # a table's rounding can leave a pattern in errors this small
@@ -55,13 +55,13 @@ class Search:
         """Fit a tree with its exponents free, and keep what it simplifies to."""
         loose = start.refit(start.everything)
         if math.isfinite(loose.error):
-            self._keep(cautious := simplified(loose, bold=False))
+            self._keep(cautious := simplified(loose, force=False))
             if len(cautious.constants) > len(cautious.scales) or not cautious.is_exact:
-                self._keep(simplified(loose, bold=True))
+                self._keep(simplified(loose, force=True))
 
     def open(self) -> None:
         """Try the plainest guesses, unless the answer is already here."""
-        for tree in openings(self.parts):
+        for tree in initial_guesses(self.parts):
             if self.found and self.best.is_exact:
                 break
             self.offer([tree])
@@ -71,10 +71,10 @@ class Search:
     def run(self, rounds: int, progress: Progress = silent) -> None:
         """Edit one tree a round, until the best is exact or has long left only noise."""
         leader, led = self.best, 0
-        for done, rate in enumerate(islice(cycle(EXCHANGE_RATES), rounds)):
+        for done, rate in enumerate(islice(cycle(ERROR_WEIGHTS), rounds)):
             if _is_final(leader, led) or not (waiting := self._waiting()):
                 break
-            self._edit(min(waiting, key=lambda f: f.cost + rate * f.misfit), rate)
+            self._edit(min(waiting, key=lambda f: f.cost + rate * f.log_error), rate)
             led = led + 1 if (best := self.best).length > leader.length - 1 else 0
             leader = best
             progress(done + 1, rounds)
@@ -85,7 +85,7 @@ class Search:
         leader = None
         while (best := self.best) is not leader:
             leader = best
-            self.offer(trims(best))
+            self.offer(removals(best))
 
     def _waiting(self) -> list[Fit]:
         """The trees not yet edited. A lone power law goes first, before anything imitates the
@@ -105,8 +105,8 @@ class Search:
                 cost = trees.cost(tree)
                 tight = tight.refit(tight.outermost, TRIAL_STEPS // 2 + 1)
                 loose = tight.refit(tight.everything, TRIAL_STEPS)
-                held.append((cost + rate * tight.misfit, tight))
-                freed.append((cost + max(EXCHANGE_RATES) * loose.misfit, loose))
+                held.append((cost + rate * tight.log_error, tight))
+                freed.append((cost + max(ERROR_WEIGHTS) * loose.log_error, loose))
         self.offer(tight.refit(tight.outermost).tree for tight in _leaders(held, PROMISING))
         for loose in _leaders(freed, PROMISING):
             self.loosen(loose)
@@ -119,23 +119,23 @@ class Search:
 
 
 def _leaders(scored: list[tuple[float, Fit]], count: int) -> list[Fit]:
-    """The best few, less those that have arrived at the same place."""
+    """The best few, without duplicates of one function."""
     distinct: dict[float, Fit] = {}
     for _, fitted in sorted(scored, key=lambda pair: pair[0]):
-        distinct.setdefault(round(fitted.misfit, 4), fitted)
+        distinct.setdefault(round(fitted.log_error, 4), fitted)
     return list(distinct.values())[:count]
 
 
 def _signature(fitted: Fit) -> float:
     """The same for two ways of writing one function."""
-    return round(fitted.misfit, 5)
+    return round(fitted.log_error, 5)
 
 
 def _is_final(leader: Fit, led: int) -> bool:
     if leader.is_exact and leader.cost <= SHORT:
         return True
     if leader.is_exact:  # a long formula can match anything, so look a little further
-        return led >= len(EXCHANGE_RATES)
+        return led >= len(ERROR_WEIGHTS)
     if led <= leader.cost / COST_PER_ROUND:
         return False
     return leader.error < LAST_DIGITS or not has_pattern(leader.data.x, leader.residual)

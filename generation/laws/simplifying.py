@@ -14,9 +14,9 @@ VAGUE = 0.3  # rounding an exponent less certain than this calls for a fresh fit
 NEEDLESS = 12.0  # a term whose loss costs the data fewer nats than this is tried without
 
 
-def simplified(loose: Fit, bold: bool) -> Fit:
-    """Round exponents where the data allow or, if `bold`, everywhere; then prune."""
-    rounded = _round_exponents(loose, loose.everything, bold)
+def simplified(loose: Fit, force: bool) -> Fit:
+    """Round exponents where the data allow or, if `force`, everywhere; then prune."""
+    rounded = _round_exponents(loose, loose.everything, force)
     if not np.isfinite(rounded.error):
         return rounded
     return settled(rounded.tree, loose.data)
@@ -26,43 +26,43 @@ def settled(tree: trees.Sum, data: Data) -> Fit:
     """Fit and prune a tree. Exponents that this brings close to simple values are rounded."""
     fitted = _pruned(fit(trees.tidy(tree), data))
     if len(fitted.constants) > len(fitted.scales) and np.isfinite(fitted.error):
-        rounded = _round_exponents(fitted, fitted.constants, bold=False)
+        rounded = _round_exponents(fitted, fitted.constants, force=False)
         if len(rounded.constants) < len(fitted.constants) and np.isfinite(rounded.error):
             shorter = _pruned(fit(trees.tidy(rounded.tree), data))
             return min(shorter, fitted, key=lambda option: option.length)
     return fitted
 
 
-def _round_exponents(loose: Fit, free: Ints, bold: bool) -> Fit:
+def _round_exponents(loose: Fit, free: Ints, force: bool) -> Fit:
     """Round the best known exponent first: holding it makes the others better known."""
     waiting = free[:, 1] > 0
     while waiting.any() and np.isfinite(loose.error):
-        numbers, held = _round_some(loose, free, waiting, bold)
+        numbers, held = _round_some(loose, free, waiting, force)
         free, waiting = free[~held], waiting[~held]
         loose = Fit(loose.data, loose.nodes, numbers).refit(free, steps=8)
     return loose
 
 
 def _round_some(
-    loose: Fit, free: Ints, waiting: np.ndarray, bold: bool
+    loose: Fit, free: Ints, waiting: np.ndarray, force: bool
 ) -> tuple[Floats, np.ndarray]:
-    """Round as many as a linear guess can be trusted with, and strike them from `waiting`."""
+    """Round those for which the linearisation holds, and remove them from `waiting`."""
     covariance, start = loose.covariance(free), loose.numbers[free[:, 0], free[:, 1]]
     step, chosen = np.zeros(len(free)), np.full(len(free), np.nan)
     variances, vague = covariance.diagonal(), 0
     while waiting.any() and vague < 3:
         p = int(np.where(waiting, variances, np.inf).argmin())
         waiting[p], estimate = False, start[p] + step[p]
-        variance = min(max(variances[p], BLUR**2 if bold else 1e-20), VAGUE**2)
+        variance = min(max(variances[p], BLUR**2 if force else 1e-20), VAGUE**2)
         lengths = (SIMPLE_EXPONENTS - estimate) ** 2 / (2 * variance) + EXPONENT_COSTS
-        if bold or lengths.min() < trees.OPEN_EXPONENT_COST + 1:
+        if force or lengths.min() < trees.OPEN_EXPONENT_COST + 1:
             chosen[p] = SIMPLE_EXPONENTS[lengths.argmin()]
             vague += abs(chosen[p] - estimate) > VAGUE / 2
-            kernels.pin(covariance, step, p, chosen[p] - estimate)
+            kernels.condition_on(covariance, step, p, chosen[p] - estimate)
     held, numbers = ~np.isnan(chosen), loose.numbers.copy()
     # A scale that would change by more than half is better left to the fit that follows.
-    wild = (free[:, 1] == 0) & ~(np.abs(step) < np.abs(start) / 2)
-    kernels.move(numbers, free, np.where(wild, 0.0, step), loose.data.centres)
+    outlying = (free[:, 1] == 0) & ~(np.abs(step) < np.abs(start) / 2)
+    kernels.move(numbers, free, np.where(outlying, 0.0, step), loose.data.centres)
     numbers[free[held, 0], free[held, 1]] = chosen[held]
     return numbers, held
 

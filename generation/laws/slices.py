@@ -17,11 +17,11 @@ MAX_POINTS = 48
 SLICE_ROUNDS = 3
 RIVALS = 3  # of each slice's formulas, those that the other slices try
 
-SMOOTHER_ROWS = 300
-SMOOTHER_WIDTHS = (1.5, 4.0)  # standard deviations
-SMOOTHER_RIDGES = (1e-8, 1e-6, 1e-4, 1e-2)
-SMOOTHER_MAX_ERROR = 0.05  # past this share of the results' spread, its slices would mislead
-SMOOTHED_POINTS = 16
+SURROGATE_ROWS = 300
+SURROGATE_WIDTHS = (1.5, 4.0)  # standard deviations
+SURROGATE_RIDGES = (1e-8, 1e-6, 1e-4, 1e-2)
+SURROGATE_MAX_ERROR = 0.05  # past this share of the results' spread, its slices would mislead
+SURROGATE_POINTS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ def slices_in(data: Data, variable: int) -> list[Slice]:
 
 
 @dataclass(frozen=True, eq=False)
-class Smoother:
+class Surrogate:
     """Kernel ridge regression, which stands in for the experiment where a table has no slices."""
 
     data: Data
@@ -80,25 +80,25 @@ class Smoother:
     error: float  # leave-one-out, root mean square
 
     @classmethod
-    def of(cls, data: Data) -> "Smoother":
-        data = data.rows(slice(SMOOTHER_ROWS))
+    def of(cls, data: Data) -> "Surrogate":
+        data = data.rows(slice(SURROGATE_ROWS))
         options = []
-        for width in SMOOTHER_WIDTHS:
+        for width in SURROGATE_WIDTHS:
             strengths, modes = np.linalg.eigh(_similarity(data, data.x, width))
-            for ridge in SMOOTHER_RIDGES:
+            for ridge in SURROGATE_RIDGES:
                 inverse = 1 / (strengths.clip(min=0) + ridge)
                 weights = modes @ (inverse * (modes.T @ (data.y - data.y.mean())))
                 error = np.median(np.abs(weights / (modes**2 @ inverse))) / 0.674
                 options.append(cls(data, width, weights, float(error)))
-        return min(options, key=lambda smoother: smoother.error)
+        return min(options, key=lambda surrogate: surrogate.error)
 
     def slices(self, variable: int) -> list[Slice]:
         """One slice through the middle of the data, where the estimate is best."""
         data = self.data
-        if not self.error < SMOOTHER_MAX_ERROR * data.y.std():
+        if not self.error < SURROGATE_MAX_ERROR * data.y.std():
             return []
         middle = np.quantile(np.abs(data.x), 0.5, axis=0)
-        x = np.tile(middle, (SMOOTHED_POINTS, 1))
+        x = np.tile(middle, (SURROGATE_POINTS, 1))
         x[:, variable] = np.quantile(data.x[:, variable], np.linspace(0.05, 0.95, len(x)))
         y = _similarity(data, x, self.width) @ self.weights + data.y.mean()
         unit = np.full(len(y), np.abs(y).max())

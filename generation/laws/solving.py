@@ -11,7 +11,7 @@ from generation.laws import trees
 from generation.laws.constants import Snapped, snapped
 from generation.laws.fitting import EXACT, Data, Fit
 from generation.laws.merging import lifted, merged
-from generation.laws.noise import has_pattern, reweighed, robust_length, wild_rows
+from generation.laws.noise import has_pattern, outliers, reweighted, robust_length
 from generation.laws.search import SHORT, Search
 from generation.laws.slices import Slice, shared_template
 from generation.laws.trees import Sum
@@ -100,13 +100,13 @@ def _finish(search: Search, seen: Data, steps: list[str]) -> Snapped:
     leaders, data = search.ranked(FINALISTS), seen
     if not leaders[0].is_exact:
         leaders += sorted(search.found.values(), key=robust_length)[: FINALISTS // 2]
-        data = _weighed(min(leaders, key=robust_length).tree, seen)
+        data = _weighted(min(leaders, key=robust_length).tree, seen)
     final = Search(data.rows(slice(FINAL_ROWS)))
     final.offer(leader.tree for leader in leaders)
     final.open()
     final.run(FINAL_ROUNDS)
     data = (
-        seen if final.best.is_exact and len(data) == len(seen) else _weighed(final.best.tree, seen)
+        seen if final.best.is_exact and len(data) == len(seen) else _weighted(final.best.tree, seen)
     )
     if len(data) < len(seen):
         steps.append(f"Set aside {len(seen) - len(data):,} row(s) far from the others' trend.")
@@ -119,17 +119,17 @@ def _finish(search: Search, seen: Data, steps: list[str]) -> Snapped:
     return min(map(snapped, whole.ranked(2 * FINALISTS)), key=lambda result: result.length)
 
 
-def _weighed(tree: Sum, data: Data) -> Data:
-    """The rows that are not wild, each in units of its likely noise."""
-    weighed = reweighed(Fit.of(tree, data))
-    return weighed.rows(~wild_rows(Fit.of(tree, weighed)))
+def _weighted(tree: Sum, data: Data) -> Data:
+    """The rows that are not outliers, each in units of its likely noise."""
+    weighed = reweighted(Fit.of(tree, data))
+    return weighed.rows(~outliers(Fit.of(tree, weighed)))
 
 
 def _verdict(result: Snapped, evidence: Evidence, steps: list[str]) -> Law:
     seen, unseen, fitted = evidence.seen, evidence.unseen, result.fitted
-    closest = _neatest(result, evidence)
+    closest = _simplest(result, evidence)
     error = _error(fitted.tree, unseen, seen)
-    tame_error = _error(fitted.tree, _weighed(fitted.tree, unseen), seen)
+    tame_error = _error(fitted.tree, _weighted(fitted.tree, unseen), seen)
     law = Law(evidence.target, closest, closest, error, len(unseen), evidence.samples, tuple(steps))
     used = [
         j for j, name in enumerate(evidence.names) if sympy.Symbol(name) in closest.free_symbols
@@ -160,7 +160,7 @@ def _leaves_pattern(fitted: Fit, used: list[int]) -> bool:
     return has_pattern(fitted.data.x[rows][:, used], fitted.residual[rows])
 
 
-def _neatest(result: Snapped, evidence: Evidence) -> sympy.Expr:
+def _simplest(result: Snapped, evidence: Evidence) -> sympy.Expr:
     """Simplify, knowing which variables are positive; then forget that, so that names compare."""
     positive = evidence.seen.x.min(axis=0) > 0
     symbols = [
@@ -169,5 +169,5 @@ def _neatest(result: Snapped, evidence: Evidence) -> sympy.Expr:
     ]
     plain = result.expression(symbols)
     shorter = sympy.factor_terms(plain) if len(result.fitted.tree) > 2 else plain
-    neatest = min(plain, shorter, key=sympy.count_ops)
-    return neatest.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in symbols})
+    simplest = min(plain, shorter, key=sympy.count_ops)
+    return simplest.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in symbols})

@@ -1,4 +1,4 @@
-"""Formulas and templates as text, in names that SymPy can read back."""
+"""Expression trees as SymPy formulas, and formulas as text."""
 
 import builtins
 import keyword
@@ -10,8 +10,12 @@ from itertools import count
 import sympy
 from sympy.printing.str import StrPrinter
 
-from generation.laws.constants import fraction, function_of
+from generation.laws.functions import Function
 from generation.laws.trees import EXPONENT_COSTS, Sum
+
+# Writes a constant, given its value, its node's number, and its column: 0 for a term's scale, or
+# j for its exponent of the jth variable.
+Constant = Callable[[float, int, int], sympy.Expr]
 
 
 class _Printer(StrPrinter):
@@ -45,21 +49,49 @@ def for_people(formula: sympy.Expr) -> str:
 def open_form(tree: Sum, names: Sequence[str]) -> str:
     """A tree with its scales left open, as c1, c2 and so on."""
     labels = (f"c{n}" for n in count(1) if f"c{n}" not in names)
-    return for_people(_written(tree, names, lambda _: sympy.Symbol(next(labels))))
+    return for_people(_rounded(tree, names, lambda _: sympy.Symbol(next(labels))))
 
 
 def rounded_form(tree: Sum, names: Sequence[str]) -> sympy.Expr:
     """A tree with its scales to three digits."""
-    return _written(tree, names, lambda scale: 1 if scale == 1 else sympy.Float(scale, 3))
+    return _rounded(tree, names, lambda scale: 1 if scale == 1 else sympy.Float(scale, 3))
 
 
-def _written(tree: Sum, names: Sequence[str], scale: Callable[[float], sympy.Expr]) -> sympy.Expr:
-    total = sympy.S.Zero
-    for term in tree:
-        powers = [fraction(e) if e in EXPONENT_COSTS else sympy.Float(e, 3) for e in term.exponents]
-        pieces = [scale(term.scale)]
-        pieces += [sympy.Symbol(name) ** power for name, power in zip(names, powers, strict=True)]
-        for function, inner, power in term.factors:
-            pieces.append(function_of(function, _written(inner, names, scale)) ** fraction(power))
-        total += sympy.Mul(*pieces)
-    return total
+def to_sympy(tree: Sum, symbols: Sequence[sympy.Symbol], constant: Constant) -> sympy.Expr:
+    """The tree as a formula. Nodes are numbered depth first, as in a fit, with the root as 0."""
+    nodes = count(1)
+
+    def write(terms: Sum) -> sympy.Expr:
+        total = sympy.S.Zero
+        for term in terms:
+            node = next(nodes)
+            pieces = [constant(term.scale, node, 0)]
+            for column, (symbol, power) in enumerate(zip(symbols, term.exponents, strict=True), 1):
+                pieces.append(symbol ** constant(power, node, column))
+            for function, inner, power in term.factors:
+                next(nodes)
+                pieces.append(_applied(function, write(inner)) ** fraction(power))
+            total += sympy.Mul(*pieces)
+        return total
+
+    return write(tree)
+
+
+def fraction(value: float) -> sympy.Expr:
+    """A simple exponent, or the ±1 that leads a bracket, exactly."""
+    return sympy.Rational(round(value * 12), 12) if value in EXPONENT_COSTS else sympy.S(value)
+
+
+def _applied(function: Function, inner: sympy.Expr) -> sympy.Expr:
+    return inner if function == Function.IDENTITY else getattr(sympy, function.name.lower())(inner)
+
+
+def _rounded(tree: Sum, names: Sequence[str], scale: Callable[[float], sympy.Expr]) -> sympy.Expr:
+    """With exponents to three digits, and each scale as `scale` writes it."""
+
+    def constant(value: float, node: int, column: int) -> sympy.Expr:
+        if column == 0:
+            return scale(value)
+        return fraction(value) if value in EXPONENT_COSTS else sympy.Float(value, 3)
+
+    return to_sympy(tree, [sympy.Symbol(name) for name in names], constant)

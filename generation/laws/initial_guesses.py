@@ -1,4 +1,4 @@
-"""First guesses: what a physicist would see on plain, log and reciprocal graph paper."""
+"""First guesses: linear fits on plain, logarithmic and reciprocal axes."""
 
 import math
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ STRAIGHTENING_POWERS = (-1.0, 2.0)
 MAX_SUMMANDS = 6
 
 
-def openings(parts: Parts) -> Iterator[Sum]:
+def initial_guesses(parts: Parts) -> Iterator[Sum]:
     """A constant, power laws, a plane, an exponential, and sums for 1/y and y²."""
     data = parts.data
     one = constant(1.0, data.width)
@@ -55,22 +55,26 @@ def _exponents_of_e(parts: Parts) -> list[Term]:
 def _sparse_sum(parts: Parts, power: float) -> Sum:
     """y ** power as a few parts, chosen one at a time, with the weightiest first."""
     data = parts.data
-    pull = data.weights * data.y ** (1 - power)  # so that errors count as they do in y
-    target = pull * data.y**power
-    chosen, columns = [constant(1.0, data.width)], [pull]
-    if not np.isfinite(target @ target + pull @ pull):
+    adjoint = data.weights * data.y ** (1 - power)  # so that errors count as they do in y
+    target = adjoint * data.y**power
+    chosen, columns = [constant(1.0, data.width)], [adjoint]
+    if not np.isfinite(target @ target + adjoint @ adjoint):
         return ()
 
     def left_over(part: Term) -> float:
-        basis = orthonormal(np.array([*columns, pull * values((part,), data)]))
+        basis = orthonormal(np.array([*columns, adjoint * values((part,), data)]))
         return float(np.linalg.norm(target - basis @ (basis.T @ target)))
 
     for _ in range(min(data.width + 1, MAX_SUMMANDS, len(data) // 5)):
         basis = orthonormal(np.array(columns))
-        shelves = (parts.monomials, parts.specials)
-        if found := [part for shelf in shelves for part in shelf.best(pull, basis, target, 1)]:
+        dictionaries = (parts.monomials, parts.specials)
+        if found := [
+            part
+            for dictionary in dictionaries
+            for part in dictionary.best(adjoint, basis, target, 1)
+        ]:
             chosen.append(min(found, key=left_over))
-            columns.append(pull * values((chosen[-1],), data))
+            columns.append(adjoint * values((chosen[-1],), data))
     sizes = np.linalg.norm(columns, axis=1).clip(min=1e-140)
     shares = np.linalg.lstsq(np.transpose(columns) / sizes, target)[0]
     return tuple(chosen[n].scaled(float(shares[n] / sizes[n])) for n in np.argsort(-abs(shares)))
