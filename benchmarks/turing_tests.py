@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks import people
 from generation.ink import stimuli_2015
-from judging.machine import controls, report
+from judging.machine import controls, pairing
 from judging.machine.judge import examine
 from judging.machine.sides import against, pair
 
@@ -18,7 +18,7 @@ def trials(test, model, sides, rng):
     """People's sides against what a model makes of their prompts."""
     pairs = []
     for side, group in sides:
-        inks = report.answer(model, side.prompt.inks, len(side.shown.inks), rng)
+        inks = pairing.answer(model, side.prompt.inks, len(side.shown.inks), rng)
         pairs.append(opposite(test, side, inks, group))
     return pairs
 
@@ -40,12 +40,12 @@ def show(name, pairs, seed=0):
 
 def show_controls(test, pairs, rng):
     """People against people; then, for stills, copies of the prompt at several strengths."""
-    show(report.PEOPLE, controls.people_against_people(pairs))
+    show(controls.PEOPLE, controls.people_against_people(pairs))
     if test in ("exemplars", "alphabet"):
         for strength in (0, 1, 3):
             copies = controls.affine_copies(pairs, rng, strength)
             placed = [opposite(test, p.people, p.machine.shown.inks, p.group) for p in copies]
-            show(f"{report.AFFINE} ×{strength}", placed)
+            show(f"{controls.AFFINE} ×{strength}", placed)
 
 
 def show_2015(test):

@@ -1,17 +1,68 @@
 """Trials with known answers, which show whether the judge can be believed on a given study."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
 
 from generation.ink.drawing import Drawing, Floats
+from generation.ink.errors import InputError
 from generation.ink.picture import Ink, Picture
+from judging.blinding import blinding
+from judging.machine.judge import FEWEST_PAIRS, examine
+from judging.machine.pairing import answer
+from judging.machine.report import Control, Report
 from judging.machine.sides import Grid, Pair, Side, against
+from judging.stats.level import CHANCE
+
+CAUGHT = 0.9  # the level at which a known fake must be picked out
+NEAR_CHANCE = 0.05
+LESION = "bpl-one-spline"
+MOST_FAKES = 100  # pairs in a control; each has to be made and blinded
+PEOPLE, ONE_SPLINE, AFFINE = "People against people", "One-spline lesion", "Affine copies"
 
 # At strength 1, spreads like those between Omniglot's drawers.
 TURN, SHEAR, STRETCH, SHIFT = 0.1, 0.1, 0.17, 5.0  # radians, slope, log scale, px
+
+
+def examine_with_controls(pairs: Sequence[Pair], seed: int = 0) -> Iterator[Report]:
+    """The report without controls, and then again as each is added. The last is complete."""
+    yield (report := examine(pairs, seed))
+    for name in names(pairs):
+        yield (report := replace(report, controls=(*report.controls, control(name, pairs, seed))))
+
+
+def names(pairs: Sequence[Pair]) -> list[str]:
+    """Copies need a still prompt to copy, and a lone movie needs a partner."""
+    people = pairs[0].people
+    enough = len(people_against_people(pairs)) >= FEWEST_PAIRS
+    copied = bool(people.prompt.inks) and not people.movie
+    return [PEOPLE] * enough + [ONE_SPLINE] + [AFFINE] * copied
+
+
+def control(name: str, pairs: Sequence[Pair], seed: int = 0) -> Control:
+    """One control. It uses only people's sides, so one run serves every generator."""
+    if name == PEOPLE:
+        found = examine(people_against_people(pairs), seed).level
+        near = found.low <= CHANCE <= found.high or abs(found.level - CHANCE) <= NEAR_CHANCE
+        return Control(name, found.level, "near 50%", bool(near))
+    rng = np.random.default_rng(seed)
+    some = [pairs[index] for index in sorted(rng.permutation(len(pairs))[:MOST_FAKES])]
+    fakes = _lesioned(some, rng) if name == ONE_SPLINE else affine_copies(some, rng)
+    level = examine([blinded(fake) for fake in fakes], seed).level.level
+    return Control(name, level, f"at least {CAUGHT:.0%}", bool(level >= CAUGHT))
+
+
+def blinded(pair: Pair) -> Pair:
+    """A fake as a study would show it. Left raw, its place and size alone would give it away."""
+    side, made = pair.people, pair.machine.shown.inks
+    movie_ms = _length_ms(side.shown.inks[0]) if side.movie else None
+    people, machine = blinding.blind(side.shown.inks, made, movie_ms)
+    if not all(isinstance(ink, Drawing) for ink in machine):  # strokes would be smoothed twice
+        side = Side(side.prompt, Grid(people), side.movie)
+    return against(side, machine, pair.group)
 
 
 def people_against_people(pairs: Sequence[Pair]) -> list[Pair]:
@@ -42,6 +93,23 @@ def affine_copies(
         inks = [_copy(prompt[i], rng, strength) for i in originals[: len(pair.people.shown.inks)]]
         copies.append(against(pair.people, inks, pair.group))
     return copies
+
+
+def _lesioned(pairs: Sequence[Pair], rng: np.random.Generator) -> list[Pair]:
+    made = []
+    for pair in pairs:
+        people = pair.people
+        try:
+            inks = answer(LESION, people.prompt.inks, len(people.shown.inks), rng)
+        except InputError:  # a prompt that the study's own generator could read, and BPL cannot
+            continue
+        made.append(against(people, inks, pair.group))
+    return made
+
+
+def _length_ms(movie: Ink) -> int:
+    end = movie.duration if isinstance(movie, Drawing) else np.asarray(movie.arrival).max()
+    return max(round(end), 1)
 
 
 def _halves(side: Side) -> tuple[Side, Side]:

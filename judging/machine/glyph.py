@@ -1,4 +1,4 @@
-"""What the judge sees of one character: its pixels, and the thin line down their middle."""
+"""What the judge sees of one character: its pixels, and their skeleton."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ from generation.ink.framing import resized
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import rasterize
 
-EASING = 1.6  # px of blur, which hides how a line's edge was rasterised
+BLUR = 1.6  # px of blur, which hides how a line's edge was rasterised
 MARGIN = 10  # px of paper kept around the ink
 MOST_POINTS = 320
 OUTLINE_POINTS = 64  # for comparing two shapes
@@ -26,9 +26,9 @@ class Glyph:
     """A character cropped to its ink. A blank one is seen as a dot in the middle."""
 
     mask: Mask
-    spine: Mask
+    skeleton: Mask
     corner: NDArray[np.int64]  # x and y of the crop in the frame
-    points: Floats  # (n, 2) x and y along the spine, in the frame
+    points: Floats  # (n, 2) x and y along the skeleton, in the frame
 
     @property
     def centre(self) -> Floats:
@@ -40,8 +40,8 @@ class Glyph:
 
     @property
     def outline(self) -> Floats:
-        """A few points of the spine, centred and of unit radius."""
-        return (thinned(self.points, OUTLINE_POINTS) - self.centre) / self.radius
+        """A few points of the skeleton, centred and of unit radius."""
+        return (subsampled(self.points, OUTLINE_POINTS) - self.centre) / self.radius
 
 
 def look(ink: Ink) -> Glyph:
@@ -54,15 +54,15 @@ def look(ink: Ink) -> Glyph:
         pixels[FRAME // 2, FRAME // 2] = FULL_INK
     [(rows, columns)] = ndimage.find_objects((pixels > FULL_INK // 2).astype(np.uint8))
     crop = np.pad(pixels[rows, columns], MARGIN)
-    eased = ndimage.gaussian_filter(crop, EASING, output=np.float32)
-    mask = eased >= min(FULL_INK / 2, eased.max() / 2)
-    spine = skeletonize(mask)
+    blurred = ndimage.gaussian_filter(crop, BLUR, output=np.float32)
+    mask = blurred >= min(FULL_INK / 2, blurred.max() / 2)
+    skeleton = skeletonize(mask)
     corner = np.array([columns.start, rows.start]) - MARGIN
-    points = np.argwhere(spine)[:, ::-1] + corner
-    return Glyph(mask, spine, corner, thinned(points.astype(np.float64), MOST_POINTS))
+    points = np.argwhere(skeleton)[:, ::-1] + corner
+    return Glyph(mask, skeleton, corner, subsampled(points.astype(np.float64), MOST_POINTS))
 
 
-def thinned(points: Floats, most: int) -> Floats:
+def subsampled(points: Floats, most: int) -> Floats:
     """At most `most` of the points. The golden ratio spreads them without favouring any rows."""
     if len(points) <= most:
         return points

@@ -1,7 +1,6 @@
 """Trains both kinds of judge afresh on some groups of pairs, and scores them on the others."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,37 +8,16 @@ from numpy.typing import NDArray
 from generation.ink.drawing import Floats
 from generation.ink.errors import InputError
 from judging.machine import statistical
+from judging.machine.report import Report
 from judging.machine.sides import Pair
-from judging.stats.level import CHANCE, Level, id_level
+from judging.stats.level import CHANCE, id_level
 
 FOLDS = 4
 FEWEST_PAIRS = 12
 STATISTICS, NETWORK = "shape and motion statistics", "a small neural network"
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A machine-judged ID level. It says nothing of what people would notice."""
-
-    levels: dict[str, Level]  # of each kind of judge
-    tells: tuple[str, ...]  # what gave the machine away, in plain words
-    across_groups: bool  # False: there was one group, so the judge was scored on drawers it knew
-
-    @property
-    def kind(self) -> str:
-        """The stronger kind of judge."""
-        return max(self.levels, key=lambda kind: self.levels[kind].level)
-
-    @property
-    def level(self) -> Level:
-        return self.levels[self.kind]
-
-    def __str__(self) -> str:
-        level = self.level
-        return f"{level.level:.1%} ({level.low:.1%} to {level.high:.1%}), by {self.kind}"
-
-
-def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Finding:
+def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Report:
     """How often a judge picks the machine's side in groups that it did not learn from.
 
     `network=False` leaves out the neural judge, and with it torch.
@@ -64,7 +42,7 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Fi
     }
     caught = any(level.low > CHANCE for level in levels.values())
     tells = statistical.tells(measures, differences) if caught else []
-    return Finding(levels, tuple(tells), across_groups)
+    return Report(levels, tuple(tells), across_groups)
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.intp]:

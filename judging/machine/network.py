@@ -16,7 +16,7 @@ from torch import Tensor, nn
 
 from generation.ink.drawing import CENTRE, Drawing, Floats
 from judging.machine import motion
-from judging.machine.glyph import Glyph, thinned
+from judging.machine.glyph import Glyph, subsampled
 from judging.machine.sides import Pair, Side
 
 SPOTS = 48  # on each character
@@ -84,10 +84,10 @@ def _spots(side: Side) -> list[Floats]:
 
 
 def _still(glyph: Glyph, side: Side) -> Floats:
-    points = np.resize(thinned(glyph.points, SPOTS), (SPOTS, 2))
+    points = np.resize(subsampled(glyph.points, SPOTS), (SPOTS, 2))
     columns, rows = (points - glyph.corner).astype(int).T
-    # Redrawn from the spine, so that the pen's width says nothing.
-    ink = np.pad(ndimage.gaussian_filter(glyph.spine.astype(np.float32), 1.3), PATCH[-1])
+    # Redrawn from the skeleton, so that the pen's width says nothing.
+    ink = np.pad(ndimage.gaussian_filter(glyph.skeleton.astype(np.float32), 1.3), PATCH[-1])
     reach = PATCH + PATCH[-1]
     patches = ink[rows[:, None, None] + reach[:, None], columns[:, None, None] + reach]
     placed = (points - glyph.centre) / glyph.radius

@@ -12,7 +12,7 @@ from judging.machine.glyph import Glyph, fitted, gaps
 
 Statistics = dict[str, float]
 
-EIGHT = np.ones((3, 3), bool)
+EIGHT_CONNECTED = np.ones((3, 3), bool)
 NEAR, FAR = 2.5, 6.0  # px; the reaches at which wobble and bends show
 SPUR = 7  # px; an end this close to a junction is an overshoot
 NEAR_MISS = 9  # px; an end this close to other ink nearly joins it
@@ -89,8 +89,8 @@ def _placement(glyph: Glyph) -> Statistics:
         "ink at the frame's edge": float(points.min() < 3 or points.max() > FRAME - 4),
         "lopsidedness from left to right": _log(gaps(outline, outline * (-1, 1)).mean()),
         "lopsidedness from top to bottom": _log(gaps(outline, outline * (1, -1)).mean()),
-        "length of line": np.log(glyph.spine.sum()),
-        "density of line": np.log(glyph.spine.sum() / glyph.radius),
+        "length of line": np.log(glyph.skeleton.sum()),
+        "density of line": np.log(glyph.skeleton.sum() / glyph.radius),
     }
 
 
@@ -128,34 +128,36 @@ def _local_lines(points: Floats, squared: np.ndarray, reach: float) -> tuple[Flo
 
 
 def _structure(glyph: Glyph) -> Statistics:
-    spine = glyph.spine
-    neighbours = ndimage.correlate(spine.view(np.uint8), EIGHT.view(np.uint8)) * spine
+    skeleton = glyph.skeleton
+    neighbours = (
+        ndimage.correlate(skeleton.view(np.uint8), EIGHT_CONNECTED.view(np.uint8)) * skeleton
+    )
     ends, forks = np.argwhere(neighbours == 2), np.argwhere(neighbours > 3)
-    pieces = np.bincount(ndimage.label(glyph.mask, EIGHT)[0].ravel())[1:]
+    pieces = np.bincount(ndimage.label(glyph.mask, EIGHT_CONNECTED)[0].ravel())[1:]
     holes = np.bincount(ndimage.label(~glyph.mask)[0].ravel())[2:]
     spurs = cdist(ends, forks).min(axis=1, initial=np.inf) < SPUR
     return {
         "loose ends": np.log1p(len(ends)),
-        "junctions": np.log1p(ndimage.label(neighbours > 3, EIGHT)[1]),
+        "junctions": np.log1p(ndimage.label(neighbours > 3, EIGHT_CONNECTED)[1]),
         "separate pieces": np.log(len(pieces)),
         "dots": np.log1p(np.sum(pieces < SMALL_AREA)),
         "loops": np.log1p(len(holes)),
         "tight loops": np.log1p(np.sum(holes < SMALL_AREA)),
         "overshoots": np.log1p(spurs.sum()),
-        "ends that nearly join": np.log1p(sum(_nearly_joins(spine, *end) for end in ends[:20])),
+        "ends that nearly join": np.log1p(sum(_nearly_joins(skeleton, *end) for end in ends[:20])),
         "doubled line": _log(_thick_share(glyph)),
     }
 
 
-def _nearly_joins(spine: np.ndarray, row: int, column: int) -> bool:
+def _nearly_joins(skeleton: np.ndarray, row: int, column: int) -> bool:
     top, left = max(row - NEAR_MISS, 0), max(column - NEAR_MISS, 0)
-    window = spine[top : row + NEAR_MISS + 1, left : column + NEAR_MISS + 1]
-    return bool(ndimage.label(window, EIGHT)[1] > 1)
+    window = skeleton[top : row + NEAR_MISS + 1, left : column + NEAR_MISS + 1]
+    return bool(ndimage.label(window, EIGHT_CONNECTED)[1] > 1)
 
 
 def _thick_share(glyph: Glyph) -> float:
     """How much of the line is clearly thicker than the pen, as where it is gone over twice."""
-    cover = ndimage.gaussian_filter(glyph.mask.astype(np.float32), PEN_WIDTH / 2)[glyph.spine]
+    cover = ndimage.gaussian_filter(glyph.mask.astype(np.float32), PEN_WIDTH / 2)[glyph.skeleton]
     return float(np.mean(cover > np.quantile(cover, 0.3) + 0.13))
 
 

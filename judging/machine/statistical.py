@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
+from generation import logistic
 from generation.ink.drawing import Floats
 from judging.machine.sides import LEVEL, Measure, Pair
 
@@ -41,9 +42,9 @@ def tabulate(pairs: Sequence[Pair]) -> tuple[list[Measure], Floats]:
     if len(pairs[0].people.shown.inks) == 1:
         # A lone character has no neighbours to vary from: ask how unusual it is instead. The
         # median is of both sides together, so it knows nothing of which is which.
-        oddness = np.abs(values - np.median(values, axis=0))
+        extremity = np.abs(values - np.median(values, axis=0))
         levels = [index for index, (words, _) in enumerate(shared) if words.startswith(LEVEL)]
-        columns.append((oddness[1::2] - oddness[::2])[:, levels])
+        columns.append((extremity[1::2] - extremity[::2])[:, levels])
         shared += [("Its drawings are {} extreme in " + shared[i][1], shared[i][1]) for i in levels]
     return shared, np.hstack(columns)
 
@@ -55,10 +56,10 @@ def fit(differences: Floats) -> Weights:
     fold = np.arange(len(scaled)) * INNER_FOLDS // len(scaled)
 
     def held_out_loss(penalty: float) -> float:
-        margins = [scaled[fold == f] @ _logistic(scaled[fold != f], penalty) for f in set(fold)]
+        margins = [scaled[fold == f] @ logistic.fit(scaled[fold != f], penalty) for f in set(fold)]
         return float(np.logaddexp(0, -np.concatenate(margins)).sum())
 
-    return Weights(spread, _logistic(scaled, min(PENALTIES, key=held_out_loss)))
+    return Weights(spread, logistic.fit(scaled, min(PENALTIES, key=held_out_loss)))
 
 
 def tells(measures: Sequence[Measure], differences: Floats) -> list[str]:
@@ -82,14 +83,3 @@ def clause(measure: Measure, more: bool) -> str:
     words, noun = measure
     counted = words.startswith(LEVEL) and COUNTED.match(noun)
     return words.format("more" if more else "fewer" if counted else "less")
-
-
-def _logistic(differences: Floats, penalty: float) -> Floats:
-    """No intercept, and every label the same: the sides' order carries the truth."""
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        margins = differences @ weights
-        value = np.logaddexp(0, -margins).sum() + penalty * weights @ weights / 2
-        return value, penalty * weights - differences.T @ special.expit(-margins)
-
-    return optimize.minimize(loss, np.zeros(differences.shape[1]), jac=True, method="L-BFGS-B").x

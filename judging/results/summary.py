@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from judging import presets
 from judging.design import PEOPLE
+from judging.machine.report import Report
 from judging.models import Condition, Study
-from judging.results.machine_judge import Examination, examination
+from judging.results.machine_judge import examination
 from judging.results.records import Records
 from judging.runner.seats import PAST_TRIALS
 from judging.stats.answers import Answers, groups, tally
@@ -61,7 +62,7 @@ class Outcome:
     finding: Finding | None
     with_everyone: Finding | None
     behaviour: Behaviour | None
-    examination: Examination | None
+    examination: Report | None
 
     @property
     def caveat(self) -> str:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
+from generation import logistic
 from generation.bpl.classify.reading import Reading, fit, of_frames, one_way
 from generation.bpl.classify.tuning import Tuning
 from generation.bpl.classify.warp import TERMS, Deformable, Strokes
@@ -75,17 +74,13 @@ def train_weights(runs: Sequence[Floats], penalty: float = PENALTY) -> Floats:
     """Logistic regression on (test, class, measure) arrays, in which test i belongs to class i."""
     centred = [run - run.mean(axis=1, keepdims=True) for run in runs]
     deviations = np.concatenate([run.reshape(-1, run.shape[-1]) for run in centred]).std(0) + 1e-6
-    scaled, count = [run / deviations for run in centred], sum(map(len, runs))
+    leads = np.concatenate([_leads(run) for run in centred]) / deviations
+    return logistic.fit(leads, 2 * penalty * sum(map(len, runs))) / deviations
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        total, gradient = penalty * weights @ weights, 2 * penalty * weights
-        for run in scaled:
-            logs = log_softmax(run @ weights, axis=1)
-            total -= logs.trace() / count
-            gradient += np.tensordot(np.exp(logs) - np.eye(len(run)), run) / count
-        return float(total), gradient
 
-    return minimize(loss, np.zeros_like(deviations), jac=True, method="L-BFGS-B").x / deviations
+def _leads(run: Floats) -> Floats:
+    """For each test and each wrong class, the right class's measures less the wrong one's."""
+    return (run.diagonal().T[:, None] - run)[~np.eye(len(run), dtype=bool)]
 
 
 def _run(alphabet: Alphabet, prior: Prior, rng: np.random.Generator) -> Run:

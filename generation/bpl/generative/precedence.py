@@ -5,10 +5,12 @@ from itertools import combinations
 
 import numpy as np
 
+from generation import logistic
 from generation.ink.arrays import Floats
 from generation.ink.drawing import FRAME
 
 TRAITS = 8
+PENALTY = 0.5
 
 
 def features(path: Floats) -> Floats:
@@ -27,12 +29,9 @@ def features(path: Floats) -> Floats:
 
 def fit(drawings: Sequence[Sequence[Floats]]) -> Floats:
     """Feature weights: the difference of two strokes' sums is the log odds of their order."""
-    from sklearn.linear_model import LogisticRegression  # only learning needs it
-
     gaps, weights = [np.zeros(TRAITS)], [1.0]
     for paths in drawings:
         for earlier, later in combinations(map(features, paths), 2):
             gaps.append(earlier - later)
             weights.append(1 / (len(paths) - 1))
-    rows, first = np.vstack([gaps, np.negative(gaps)]), np.repeat([True, False], len(gaps))
-    return LogisticRegression(fit_intercept=False).fit(rows, first, weights * 2).coef_[0]
+    return logistic.fit(gaps, PENALTY, weights)

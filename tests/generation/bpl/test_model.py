@@ -4,14 +4,14 @@ import sys
 import numpy as np
 import pytest
 
-from benchmarks import novelty
-from benchmarks.parsing import agreement
 from generation import registry
 from generation.bpl.settings import VARIANTS
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Picture
 from tests.generation.bpl.shapes import LETTERS, drawn, pictured
+from tests.support import novelty
+from tests.support.strokes import agreement
 
 
 def offering(ability):

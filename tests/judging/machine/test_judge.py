@@ -1,6 +1,7 @@
+import json
+
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression
 
 from generation import registry
 from generation.ink import stimuli_2015
@@ -10,8 +11,9 @@ from generation.ink.picture import Picture
 from generation.ink.progress import silent
 from generation.ink.raster import film
 from judging.blinding import blinding
-from judging.machine import controls, guessing, judge, motion, report, shape, statistical
+from judging.machine import controls, guessing, judge, motion, shape
 from judging.machine.glyph import look
+from judging.machine.report import Report
 from judging.machine.sides import Pair, against, pair
 from tests.support.letters import LETTERS, handwritten, letter, line
 
@@ -50,10 +52,16 @@ def test_affine_copies_are_caught_at_any_strength(fair, rng, strength):
 
 
 def test_a_report_carries_its_controls(fair):
-    found = report.report(fair[:24])
-    assert [c.name for c in found.controls] == [report.PEOPLE, report.ONE_SPLINE, report.AFFINE]
-    assert found.controls[0].passed
-    assert not report.Control(report.AFFINE, found.finding).passed
+    first, *_, last = controls.examine_with_controls(fair[:24])
+    names = [controls.PEOPLE, controls.ONE_SPLINE, controls.AFFINE]
+    assert first.controls == () and [control.name for control in last.controls] == names
+    assert last.controls[0].passed
+    assert Report.from_json(json.loads(json.dumps(last.as_json()))) == last
+
+
+def test_a_fake_that_is_not_caught_fails_its_control(fair, monkeypatch):
+    monkeypatch.setattr(controls, "affine_copies", lambda pairs, rng: pairs)
+    assert not controls.control(controls.AFFINE, fair[:12]).passed
 
 
 def test_a_control_is_not_caught_by_its_framing_alone(fair):
@@ -63,7 +71,7 @@ def test_a_control_is_not_caught_by_its_framing_alone(fair):
         people, fake = ([i.moved(0.7) for i in side.shown.inks] for side in (p.people, p.machine))
         raw.append(pair(p.people.prompt.inks, blinding.blind(people, fake)[0], fake, p.group))
     assert judge.examine(raw, network=False).level.level > 0.9
-    assert judge.examine([*map(report.blinded, raw)], network=False).level.level < 0.7
+    assert judge.examine([*map(controls.blinded, raw)], network=False).level.level < 0.7
 
 
 def test_a_judge_is_scored_only_on_groups_that_it_did_not_learn_from(fair):
@@ -95,13 +103,6 @@ def test_strokes_drawn_backwards_are_caught_in_a_movie(fair):
 def test_too_few_items_are_refused(fair):
     with pytest.raises(InputError, match="needs 12 items; there are 5"):
         judge.examine(fair[:5])
-
-
-def test_the_regression_agrees_with_scikit_learn(rng):
-    differences = rng.normal(0.2, 1, (60, 8))
-    theirs = LogisticRegression(C=1 / 20, fit_intercept=False, tol=1e-9)
-    theirs.fit(np.r_[differences, -differences], [1] * 60 + [0] * 60)
-    assert statistical._logistic(differences, 10) == pytest.approx(theirs.coef_[0], abs=1e-3)
 
 
 def test_statistics_count_what_the_eye_counts():

@@ -78,7 +78,7 @@ def test_weights_are_recovered_from_trials_that_they_decided(rng):
     for measures in rng.normal(0, [1, 10, 1], (150, 8, 8, 3)):
         picks = (measures @ truth + rng.gumbel(size=(8, 8))).argmax(axis=1)
         runs.append([np.roll(row, n - picks[n], axis=0) for n, row in enumerate(measures)])
-    found = train.train_weights(np.array(runs), penalty=0)
+    found = train.train_weights(np.array(runs), penalty=1e-9)
     assert found * [1, 10, 1] == pytest.approx([2, -1, 0], abs=0.15)
 
 

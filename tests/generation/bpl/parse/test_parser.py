@@ -5,7 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.parsing import agreement
 from generation.bpl.generative import image, token_level, type_level
 from generation.bpl.generative.pauses import spaced
 from generation.bpl.generative.prior import load_prior
@@ -25,6 +24,7 @@ from generation.ink.geometry import path_length
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
+from tests.support.strokes import agreement
 
 PRIOR = load_prior()
 
