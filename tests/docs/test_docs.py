@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.manual import FENCED, code_blocks
 from turing import cli
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # The studies page's two programs are run by the tests of uploads and of installed generators.
 WITH_PYTHON = [p for p in PAGES if "```python" in p.read_text() and p.name != "studies.md"]
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def name(page):
@@ -21,7 +21,7 @@ def name(page):
 
 
 def blocks(page, language):
-    return [code for kind, code in FENCED.findall(page.read_text()) if kind == language]
+    return code_blocks(page.read_text(), language)
 
 
 def prose(page):
