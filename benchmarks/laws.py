@@ -18,7 +18,7 @@ import numpy as np
 import sympy
 
 from benchmarks.physics_formulas import HALVES, Formula
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws.discovery import discover, experiment
 
 SAMPLES = 1000

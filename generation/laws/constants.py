@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 import sympy
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws import trees
 from generation.laws.fitting import Fit
 from generation.laws.writing import fraction, to_sympy

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
 from generation.laws.fitting import Data

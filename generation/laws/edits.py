@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws import trees
 from generation.laws.fitting import Data, Fit, values
 from generation.laws.functions import Function

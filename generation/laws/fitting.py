@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.ink.arrays import Ints
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints
 from generation.laws import kernels, trees
 from generation.laws.functions import Function
 from generation.laws.kernels import TERM

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws.fitting import Data, values
 from generation.laws.functions import Function
 from generation.laws.parts import Parts, orthonormal

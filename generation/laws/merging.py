@@ -10,7 +10,7 @@ from itertools import islice, permutations, product
 
 import numpy as np
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws import trees
 from generation.laws.fitting import Data, values
 from generation.laws.functions import Function

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.geometry import path_length, resample
 
 SHAPE = ("curvature", "length", "position")  # 1/px; px; from 0 at the start to 1 at the end

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws.fitting import Data, Fit
 
 NEIGHBOURS = 3

@@ -8,7 +8,7 @@ from itertools import chain, combinations, islice, permutations, product
 
 import numpy as np
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws.fitting import Data, values
 from generation.laws.functions import Function
 from generation.laws.trees import Sum, Term, applied

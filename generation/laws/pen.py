@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import sympy
 
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
 from generation.laws.fitting import Data, Fit, values

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from generation.ink.arrays import Ints
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats, Ints
 from generation.laws import kernels, trees
 from generation.laws.fitting import Data, Fit, fit
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.laws import trees
 from generation.laws.fitting import Data, Fit, fit
 from generation.laws.search import Search

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from generation.ink.drawing import Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink, Picture
 from judging.blinding import blinding

@@ -8,8 +8,8 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
-from generation.ink.arrays import Mask
-from generation.ink.drawing import FRAME, Drawing, Floats
+from generation.ink.arrays import Floats, Mask
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.framing import resized
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import rasterize

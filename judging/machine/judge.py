@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from judging.machine import statistical
 from judging.machine.report import Report

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from generation.ink.drawing import FRAME, Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.geometry import angle_between, as_points, path_length, resample, turning_angles
 from generation.ink.picture import Ink, Picture
 from generation.ink.smoothing import smoothed

@@ -14,7 +14,8 @@ from scipy import ndimage
 from scipy.spatial.distance import cdist
 from torch import Tensor, nn
 
-from generation.ink.drawing import CENTRE, Drawing, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import CENTRE, Drawing
 from judging.machine import motion
 from judging.machine.glyph import Glyph, subsampled
 from judging.machine.sides import Pair, Side

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 
-from generation.ink.drawing import CENTRE, FRAME, Floats
+from generation.ink.arrays import Floats
+from generation.ink.drawing import CENTRE, FRAME
 from generation.ink.raster import PEN_WIDTH
 from judging.machine.glyph import Glyph, fitted, gaps
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from generation import logistic
-from generation.ink.drawing import Floats
+from generation.ink.arrays import Floats
 from judging.machine.sides import LEVEL, Measure, Pair
 
 CLIP = 3.0  # spreads; one wild drawing should not decide a weight
