@@ -19,7 +19,16 @@ if TYPE_CHECKING:
     from generation.ink.progress import Progress
 
 Ability = Literal[
-    "exemplars", "invent", "parse", "classify", "refit", "recognise", "zero-shot", "answer", "learn"
+    "exemplars",
+    "invent",
+    "imitate",
+    "parse",
+    "classify",
+    "refit",
+    "recognise",
+    "zero-shot",
+    "answer",
+    "learn",
 ]
 
 
@@ -49,6 +58,16 @@ class Inventor(Model, Protocol):
 
 class Generator(ExemplarMaker, Inventor, Protocol):
     """A model that draws. One from another package needs only one of the two methods."""
+
+
+class Imitator(Generator, Protocol):
+    """The ability "imitate"."""
+
+    def like(self, groups: Sequence[Sequence[Ink]], writers: int | None = None) -> Generator:
+        """The same model, writing as the people who drew `groups` do, each group of one thing.
+
+        Its examples are by that many `writers` in turn, or with None each by another.
+        """
 
 
 class Parser(Model, Protocol):

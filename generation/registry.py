@@ -1,5 +1,6 @@
 """Every model by name. Listing them imports nothing heavy; a model loads when first asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -9,6 +10,7 @@ from typing import Any, Literal, overload
 from generation import abilities
 from generation.abilities import Ability, Generator, Model
 from generation.ink.errors import InputError
+from generation.ink.picture import Ink
 
 ENTRY_POINT_GROUP = "inkling.generators"
 
@@ -35,20 +37,21 @@ _ANSWERS: tuple[Ability, ...] = ("answer", "learn")
 BUILT_IN = (
     *_family(
         "generation.bpl.model:load",
-        ("bpl", "BPL, with a hand learned from people", (*_WHOLE, "learn")),
+        ("bpl", "BPL, with a hand learned from people", (*_WHOLE, "imitate", "learn")),
         ("bpl-2015", "BPL with the paper's token model", _WHOLE),
         ("bpl-no-type-learning", "No learning to learn: parts", _WHOLE),
         ("bpl-no-token-learning", "No learning to learn: variation", _WHOLE),
         ("bpl-one-spline", "One stroke, one spline", _WHOLE),
         ("bpl-affine", "Affine changes only", (*_REDRAWS, *_CLASSIFIES)),
-        ("bpl-random-order", "Random stroke order and direction", _REDRAWS),
-        ("bpl-reversed", "Reversed stroke order and direction", _REDRAWS),
-        ("bpl-five-a", "Learned from the first five alphabets", (*_WHOLE, "learn")),
-        ("bpl-five-b", "Learned from the second five alphabets", (*_WHOLE, "learn")),
-        ("bpl-no-reuse", "New characters without reuse of parts", ("invent",)),
+        ("bpl-random-order", "Random stroke order and direction", (*_REDRAWS, "imitate")),
+        ("bpl-reversed", "Reversed stroke order and direction", (*_REDRAWS, "imitate")),
+        ("bpl-five-a", "Learned from the first five alphabets", (*_WHOLE, "imitate", "learn")),
+        ("bpl-five-b", "Learned from the second five alphabets", (*_WHOLE, "imitate", "learn")),
+        ("bpl-no-reuse", "New characters without reuse of parts", ("invent", "imitate")),
         ("bpl-novelty-control", "Warped copies of the examples", ("invent",)),
-        ("bpl-style-control", "Characters made for another alphabet", ("invent",)),
+        ("bpl-style-control", "Characters made for another alphabet", ("invent", "imitate")),
     ),
+    Entry("hand", "The hand that `bpl` draws with", ("learn",), "generation.bpl.hand.learner:load"),
     *_family(
         "generation.oneshot.model:load",
         ("best", "BPL and the Relation Network together", (*_CLASSIFIES, "recognise", "learn")),
@@ -88,6 +91,8 @@ def load(name: str, ability: Literal["exemplars"]) -> abilities.ExemplarMaker: .
 @overload
 def load(name: str, ability: Literal["invent"]) -> abilities.Inventor: ...
 @overload
+def load(name: str, ability: Literal["imitate"]) -> abilities.Imitator: ...
+@overload
 def load(name: str, ability: Literal["parse"]) -> abilities.Parser: ...
 @overload
 def load(name: str, ability: Literal["classify"]) -> abilities.Classifier: ...
@@ -106,6 +111,12 @@ def load(name: str, ability: None = None) -> Model: ...
 def load(name: str, ability: Ability | None = None) -> Any:
     """The model called `name`, loaded once in each process, and typed by its `ability`."""
     return _load(find(name, ability))
+
+
+def imitating(name: str, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Generator:
+    """The generator called `name`, writing like these people if it can, and else as it is."""
+    entry = find(name)
+    return _load(entry).like(like, writers) if "imitate" in entry.abilities else _load(entry)
 
 
 @cache

@@ -1,9 +1,11 @@
 """BPL as the registry offers it: one class for the full model and every lesion."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -16,7 +18,8 @@ from generation.bpl.generative import token_level, type_level
 from generation.bpl.generative.prior import Prior, load_prior
 from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand
-from generation.bpl.hand.placing import framed
+from generation.bpl.hand.posing import framed
+from generation.bpl.hand.style import Style
 from generation.bpl.invent.inventor import Inventor, Task, proposals
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
@@ -38,6 +41,7 @@ class BPL:
     def __init__(self, settings: Settings, weights: Weights | None = None) -> None:
         self.settings = settings
         self.weights = weights or Weights.shipped(settings)
+        self.style = Style()
 
     @cached_property
     def version(self) -> str:
@@ -61,12 +65,27 @@ class BPL:
         tuning = Tuning.read(self.weights.refit, self.settings.token)
         return Refitter(self.settings, self.prior, tuning)
 
+    def like(self, groups: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
+        """The same model, writing as the people who drew `groups` do, each group of one thing.
+
+        Its examples are by that many `writers` in turn, or with None each by another.
+        """
+        if writers is not None and writers < 1:
+            raise InputError(f"There must be at least one writer, not {writers}.")
+        for part in ("version", "prior", "hand", "inventor"):  # loaded once, for every copy
+            getattr(self, part)
+        other = copy.copy(self)
+        other.style = Style.of(groups, writers)
+        return other
+
     def parse(self, ink: Ink, rng: np.random.Generator, effort: Effort = FULL) -> list[Parse]:
         """Five distinct parses of an image or of recorded strokes, best first."""
         return parser(self.settings)(ink, self.prior, rng, effort)
 
     def exemplars(self, target: Ink, count: int, rng: np.random.Generator) -> list[Drawing]:
         """New examples of the character in `target`."""
+        if self.settings.token == "learned":
+            return self._by_hand(target, count, rng)
         return self.exemplars_from(self.parse(target, rng), count, rng)
 
     def exemplars_from(
@@ -75,7 +94,7 @@ class BPL:
         """New examples of a character that has been parsed."""
         best = parses[0].token
         if self.settings.token == "learned":
-            return [self._ordered(d, rng) for d in self.hand.exemplars(best.paths, count, rng)]
+            return self._by_hand(best.paths, count, rng)
         if self.settings.token == "affine":
             tokens = [exemplars.warped(best, self.prior, rng) for _ in range(count)]
         else:
@@ -135,6 +154,11 @@ class BPL:
         self.exemplars(as_character(cross), 1, rng)
         self.invent([], 1, rng)
 
+    def _by_hand(
+        self, target: Ink | Sequence[Floats], count: int, rng: np.random.Generator
+    ) -> list[Drawing]:
+        return [self._ordered(d, rng) for d in self.hand.exemplars(target, count, rng, self.style)]
+
     def _copies(
         self, parses: list[list[Parse]], count: int, rng: np.random.Generator
     ) -> list[Drawing]:
@@ -163,7 +187,7 @@ class BPL:
         """A token of an invented type."""
         paths = framed(sketch.paths)
         if self.settings.token == "learned":
-            return self.hand.write(paths, rng)
+            return self.hand.write(paths, rng, self.style)
         character = type_of(paths, self.prior, self.settings)
         return self._timed(token_level.sample(self.prior.spreads, character, rng).paths, rng)
 

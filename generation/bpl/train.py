@@ -10,7 +10,7 @@ from generation.bpl.classify import tuning
 from generation.bpl.classify.train import train_tunings
 from generation.bpl.files import Weights
 from generation.bpl.generative.train import train_prior
-from generation.bpl.hand.learning import learn as train_hand
+from generation.bpl.hand.train import train_hand
 from generation.bpl.invent.train import train_inventor
 from generation.bpl.settings import Settings
 from generation.ink import datasets, public_data
@@ -18,11 +18,11 @@ from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.omniglot import Record, by_character, read_strokes
-from generation.ink.progress import Progress
-from generation.ink.weights import Provenance, refuse_steps
+from generation.ink.progress import Progress, stage
+from generation.ink.weights import Provenance
 
 ALPHABETS = {"five-a": datasets.FIRST_FIVE, "five-b": datasets.SECOND_FIVE}
-STAGES = 0, 8, 26, 74, 100  # per cent of the time gone as each of the four parts begins
+STAGES = 0, 3, 10, 90, 100  # per cent of the time gone as each of the four parts begins
 
 
 def train(
@@ -35,19 +35,18 @@ def train(
 ) -> None:
     """Train on `data`, or the public pen data. Nothing is written until every part is trained."""
     name = "bpl" if settings.prior == "background" else f"bpl-{settings.prior}"
-    refuse_steps(name, steps)
     check_destination(weights.prior)
-    provenance = Provenance.of(name, data, public_data.STROKES, seed)
+    provenance = Provenance.of(name, data, public_data.STROKES, seed, steps)
     records, rng = _training_data(settings, data), np.random.default_rng(seed)
     alphabets = defaultdict(list)
     for (alphabet, _), group in by_character(records).items():
         alphabets[alphabet].append([record.ink for record in group])
     characters = [character for alphabet in alphabets.values() for character in alphabet]
-    prior = train_prior(characters, seed, _stage(progress, 0))
-    inventor = train_inventor(list(alphabets.values()), prior, rng, _stage(progress, 1))
-    hand = train_hand(records, np.random.default_rng(seed), _stage(progress, 2))
+    prior = train_prior(characters, seed, stage(progress, STAGES, 0))
+    inventor = train_inventor(list(alphabets.values()), prior, rng, stage(progress, STAGES, 1))
+    hand = train_hand(records, [], np.random.default_rng(seed), stage(progress, STAGES, 2), steps)
     rng = np.random.default_rng(seed)
-    tunings = train_tunings(list(alphabets.values()), prior, rng, _stage(progress, 3))
+    tunings = train_tunings(list(alphabets.values()), prior, rng, stage(progress, STAGES, 3))
     prior.save(weights.prior, provenance)
     inventor.save(weights.inventor, provenance)
     hand.save(weights.hand, provenance)
@@ -62,8 +61,3 @@ def _training_data(settings: Settings, data: Sequence[Path]) -> list[Record[Draw
             raise InputError(f"This model learns from alphabets that the data lacks: {names}.")
         return [record for record in records if record.alphabet in wanted]
     return records
-
-
-def _stage(progress: Progress, number: int) -> Progress:
-    first, last = STAGES[number : number + 2]
-    return lambda done, total: progress(first + (last - first) * done // total, STAGES[-1])

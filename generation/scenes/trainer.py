@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from generation.scenes.muon import Muon, hidden_matrices
+from generation.muon import Muon, hidden_matrices
 from generation.scenes.networks.eye import Eye, blurred, places
 from generation.scenes.networks.network import Network
 from generation.scenes.networks.planner import Modular

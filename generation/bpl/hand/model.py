@@ -1,178 +1,152 @@
-"""The learned hand: new examples of a character, as different people would draw them."""
+"""The hand: copies of a character, a word or a doodle, as the people of a `Style` would draw them.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+Each imagined writer reads the figure as ideal parts, gives the parts new measurements while their
+relations hold, plans the strokes, and carries the plan out with their own instrument.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from generation.bpl.hand import dots, order, pen, timing
-from generation.bpl.hand.mending import mended
-from generation.bpl.hand.network import Layers, Network
-from generation.bpl.hand.paths import DOT, spaced, steadied
-from generation.bpl.hand.placing import framed, sized
-from generation.bpl.hand.precedents import Precedents
-from generation.bpl.hand.springs import Kind, Springs
-from generation.bpl.hand.tidying import tidied
-from generation.bpl.hand.variation import Freedom, Variation
-from generation.ink.arrays import Floats
-from generation.ink.drawing import CENTRE, Drawing
+from generation.bpl.hand import constants as c
+from generation.bpl.hand import planning
+from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
+from generation.bpl.hand.paths import as_drawing, sampled
+from generation.bpl.hand.planning import Plan
+from generation.bpl.hand.posing import Poses, framed
+from generation.bpl.hand.relations import Figure
+from generation.bpl.hand.style import Specimen, Style
+from generation.bpl.hand.texture import pooled, texture
+from generation.ink.arrays import Floats, Singles
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.errors import InputError
-from generation.ink.geometry import ink_length
+from generation.ink.geometry import as_points, as_xy, parted
+from generation.ink.picture import Ink, Picture
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
-NETWORKS = ("tidier", "planner", "pen", "clock")
-LONGEST = 5_000  # px of line; Omniglot's median is about 200
-SMALLEST = 24.0  # px across; a smaller character is drawn at this size, and then shrunk
-SPECK = 5.0  # px across; a smaller one is a dot
-# These were set by hand, on background alphabets that have no pen data and so are in no fit.
-LOOSENESS = {Kind.SHIFT_X: 1.5, Kind.SHIFT_Y: 1.5, Kind.STRETCH: 2.2, Kind.BEND: -2.0}
-OF_TYPE = Freedom(
-    gain=1.85,
-    unevenness=0.2,
-    looseness=LOOSENESS,
-    tips=3.5,
-    aspect=0.45,
-    shear=1.15,
-    crush=0.75,
-    echo=0.7,
-    balancing=3,
-)
-OF_TOKEN = Freedom(
-    gain=1.42,
-    unevenness=0.6,
-    looseness=LOOSENESS,
-    tips=3.0,
-    aspect=0.3,
-    shear=0.9,
-    crush=0.55,
-    echo=0.25,
-    balancing=1,
-)
-MARGINS = (1.0, 7.0)  # px; people see the frame's edge coming, and stop short of it
-SCATTER = 0.9  # of a precedent's offset: one alphabet's drawers differ less than all drawers do
-MANNER = np.array([0.35, -0.2, -0.4])  # added to a precedent's: our guides are rougher than types
+BATCH_POINTS = 1500  # that the motor model takes at once; more would leave the processor's cache
+MANY = Style()
 
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """How people's examples of one character vary, all learned from the same drawers.
-
-    The `springs` vary a character's proportions, and the `tidier` takes out a drawer's wobble:
-    together they guess a type from one token. For each new token, the `precedents` supply a drawer,
-    in whose style the `planner` picks strokes, the `pen` draws them and the `clock` times them.
+    """The `motor` model, the `planner` of strokes, and the pooled textures of their `drawers`.
 
     Paths are (n, 2) arrays of x and y in the frame, at any spacing.
     """
 
-    springs: Springs
-    tidier: Network
-    planner: Network
-    pen: Network
-    clock: Network
-    precedents: Precedents
+    motor: Motor
+    planner: Mapping[str, Singles]
+    drawers: Floats
 
     def exemplars(
-        self, paths: Sequence[Floats], count: int, rng: np.random.Generator
+        self,
+        target: Ink | Sequence[Floats],
+        count: int,
+        rng: np.random.Generator,
+        style: Style = MANY,
     ) -> list[Drawing]:
-        """New examples, by different drawers, of the character that `paths` are one example of."""
-        zoom = _zoom(paths)
-        token = _even([CENTRE + zoom * (path - CENTRE) for path in paths])
-        (like,) = self.precedents.like(token, 1, rng)
-        common = self.precedents.type_placement(token, like)
-        varied = Variation(sized(token, common), self.springs, OF_TYPE).sample(rng)
-        tidy = sized(tidied(varied, token, self.tidier.of(0)), common)
-        variation, pieces = Variation(tidy, self.springs, OF_TOKEN), order.cut(token, rng)
-        drawings = []
-        for row in self.precedents.like(tidy, count, rng):
-            own = sized(variation.sample(rng), common + SCATTER * self.precedents.offsets[row])
-            drawing = self._draw(own, token, pieces, row, rng)
-            drawings.append(drawing.moved(1 / zoom, [CENTRE * (1 - 1 / zoom)] * 2))
-        return drawings
+        """New examples of strokes, of a picture at any resolution, or of paths."""
+        specimen = Specimen.of(target)
+        # Omniglot's pictures are too coarse to show their texture, but we know who drew them.
+        is_coarse = isinstance(target, Picture) and target.pixels.shape == (FRAME, FRAME)
+        if isinstance(target, Ink) and not is_coarse and not len(style.textures):
+            style = replace(style, textures=texture(specimen.strokes)[None], tick=specimen.tick)
+        plans = planning.plans(specimen, count, style, self.planner, rng)
+        return self._drawn(plans, specimen.unit, style, rng)
 
-    def write(self, paths: Sequence[Floats], rng: np.random.Generator) -> Drawing:
+    def write(
+        self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
+    ) -> Drawing:
         """A new character's paths as one person would draw them, in the same proportions."""
-        even = _even(paths)
-        (row,) = self.precedents.like(even, 1, rng)
-        tidy = tidied(even, even, self.tidier.of(0))
-        return self._draw(tidy, even, order.cut(even, rng), row, rng)
+        careful = replace(style, writers=None, looseness=c.LOOSENESS_OF_ONE, poses=Poses.usual(0))
+        return self.exemplars(paths, 1, rng, careful)[0]
 
     def timed(self, paths: Sequence[Floats], rng: np.random.Generator) -> Drawing:
         """The paths as they are, in their order, with one person's speed, pauses and lifts."""
-        drawer = rng.choice(self.precedents.drawers)
-        return timing.timed([spaced(path) for path in paths], self.clock.of(drawer), rng)
+        specimen = Specimen.of(paths)
+        strokes = [np.column_stack([p, np.zeros(len(p)), p]) for p in specimen.paths]
+        rows, batch = batched([strokes], self._styles(MANY, 1, rng), np.full(len(strokes), np.nan))
+        levels = np.tile([LEAST_NOISE[0], MOST_NOISE[1]], (len(strokes), 1))
+        rows[:, 2] = self.motor.run(rows, batch, levels, rng)[:, 2]
+        return as_drawing(parted(rows, batch.bounds), specimen.unit)
 
-    def _draw(
-        self,
-        paths: list[Floats],
-        meant: list[Floats],
-        pieces: order.Pieces,
-        row: int,
-        rng: np.random.Generator,
-    ) -> Drawing:
-        """Draw `paths` as in the precedent `row`. Ends should touch where those of `meant` do."""
-        drawer, manner = self.precedents.drawers[row], self.precedents.manners[row] + MANNER
-        both = [np.hstack(pair) for pair in zip(paths, meant, strict=True)]
-        moves = order.plan(pieces, self.planner.of(drawer), rng)
-        strokes = [spaced(stroke) for stroke in pieces.strokes(both, moves)]
-        guides = [stroke[:, :2] for stroke in strokes]
-        ink = pen.follow(guides, manner, self.pen.of(drawer), rng)
-        ink = [path if len(guide) > DOT else guide for guide, path in zip(guides, ink, strict=True)]
-        ink = mended(ink, [stroke[:, 2:] for stroke in strokes])
-        bold = dots.boldness(rng)
-        ink = [path if len(path) > DOT else dots.dabbed(path, bold, rng) for path in ink]
-        return timing.timed(framed(ink, rng.uniform(*MARGINS)), self.clock.of(drawer), rng)
+    def _styles(self, style: Style, count: int, rng: np.random.Generator) -> Floats:
+        """The motor model's style for each example. Writers take turns."""
+        writers, seen = min(style.writers or count, count), style.textures
+        if len(seen):
+            shares = np.array_split(
+                rng.permutation(len(seen)), min(style.writers or len(seen), len(seen))
+            )
+            hands = np.array([pooled(seen[share]) for share in shares[:writers]])
+        else:
+            hands = rng.permutation(self.drawers)[:writers]
+        return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
+
+    def _drawn(
+        self, plans: Sequence[Plan], unit: float, style: Style, rng: np.random.Generator
+    ) -> list[Drawing]:
+        styles = self._styles(style, len(plans), rng)
+        size = max(1, BATCH_POINTS // sum(map(len, plans[0].strokes))) if plans else 1
+        drawings = [
+            as_drawing(strokes, unit)
+            for first in range(0, len(plans), size)
+            for strokes in self._executed(
+                plans[first : first + size], styles[first : first + size], rng
+            )
+        ]
+        return [Drawing(tuple(framed(sampled(d, style.tick)))) for d in drawings]
+
+    def _executed(
+        self, plans: Sequence[Plan], styles: Floats, rng: np.random.Generator
+    ) -> Iterator[list[Floats]]:
+        """Writers watch their ink, and keep to the plan's relations as they go."""
+        counts = [len(plan.strokes) for plan in plans]
+        looseness = np.repeat([plan.looseness for plan in plans], counts)
+        rows, batch = batched([plan.strokes for plan in plans], styles, c.DISTANCE * looseness)
+        extents = np.array([np.ptp(s[:, :2], axis=0).max() for plan in plans for s in plan.strokes])
+        in_place = np.minimum(c.NOISE * looseness, 0.4 + 0.2 * extents)
+        levels = np.column_stack([in_place, np.repeat([plan.time_noise for plan in plans], counts)])
+        figure = Figure(*([stroke[:, :2] for stroke in plan.strokes] for plan in plans))
+        rows = self.motor.run(
+            rows, batch, levels, rng, lambda xy: as_xy(figure.settled(as_points(xy), figure.gaps))
+        )
+        strokes = iter(parted(rows, batch.bounds))
+        return ([next(strokes) for _ in range(count)] for count in counts)
 
     def save(self, path: Path, provenance: Provenance) -> None:
-        """Write an npz file, at half precision."""
+        """Write an npz file, with the networks at half precision."""
+        networks = {"motor": self.motor.weights, "planner": self.planner}
         arrays = {
-            f"precedents.{f.name}": getattr(self.precedents, f.name) for f in fields(Precedents)
+            f"{network}/{name}": weight.astype(np.float16)
+            for network, weights in networks.items()
+            for name, weight in weights.items()
         }
-        arrays["spreads"] = self.springs.spreads
-        networks = {name: getattr(self, name) for name in NETWORKS}
-        for name, network in {"stiffener": self.springs.network, **networks}.items():
-            parts = {**network.layers._asdict(), "styles": network.styles}
-            arrays |= {f"{name}.{part}": array for part, array in parts.items()}
-        halved = {
-            name: a.astype(np.float16) if a.dtype.kind == "f" else a for name, a in arrays.items()
-        }
-        write_weights(path, halved, provenance)
+        textures = {"mean": self.motor.mean, "spread": self.motor.spread, "drawers": self.drawers}
+        write_weights(path, arrays | textures, provenance)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read what `save` wrote."""
         arrays = read_weights(path)
-
-        def network(name: str) -> Network:
-            *layers, styles = (
-                np.ascontiguousarray(arrays[f"{name}.{part}"], np.float32)
-                for part in (*Layers._fields, "styles")
+        if "drawers" not in arrays:
+            raise InputError(
+                f"{path.name} is not a hand that this release draws with. Train it again: "
+                f"inkling learn hand DATA --out {path.name}"
             )
-            return Network(Layers(*layers), styles)
 
-        drawers, *columns = (arrays[f"precedents.{f.name}"] for f in fields(Precedents))
-        return cls(
-            springs=Springs(network("stiffener"), arrays["spreads"].astype(np.float64)),
-            precedents=Precedents(drawers, *(column.astype(np.float64) for column in columns)),
-            **{name: network(name) for name in NETWORKS},
-        )
+        def network(prefix: str) -> dict[str, Singles]:
+            names = (name for name in arrays if name.startswith(prefix))
+            return {name.removeprefix(prefix): arrays[name].astype(np.float32) for name in names}
+
+        motor = Motor(network("motor/"), arrays["mean"], arrays["spread"])
+        return cls(motor, network("planner/"), arrays["drawers"])
 
 
 def weights_path(alphabets: str) -> Path:
     """The shipped file for a set of alphabets, named as in `Settings.prior`."""
     return WEIGHTS / f"{alphabets}.npz"
-
-
-def _zoom(paths: Sequence[Floats]) -> float:
-    """How much to enlarge a small character while it is drawn."""
-    span = float(np.ptp(np.concatenate(paths), axis=0).max())
-    small = SPECK < span < SMALLEST and ink_length(paths) * SMALLEST / span < LONGEST
-    return SMALLEST / span if small else 1.0
-
-
-def _even(paths: Sequence[Floats]) -> list[Floats]:
-    if (length := ink_length(paths)) > LONGEST:
-        raise InputError(f"The character has {length:,.0f} px of line; the limit is {LONGEST:,}.")
-    return dots.tapped([spaced(steadied(path)) for path in paths])

@@ -7,34 +7,40 @@ lifts, look like paths traced from an image.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from generation.bpl.hand.corners import turns
-from generation.bpl.hand.network import Layers, choose, forward
 from generation.bpl.hand.paths import SPACING
-from generation.bpl.hand.placing import placement
 from generation.ink.arrays import Floats, Ints, Mask, Points, Singles
 from generation.ink.compiled import kernel
-from generation.ink.geometry import as_points, joined
+from generation.ink.detail import USUAL_SIZE
+from generation.ink.geometry import as_points, joined, parted, turning_angles
 
-FEATURES = 40
+FEATURES, WIDTH = 40, 64
+SHAPES = {
+    "first": (FEATURES, WIDTH),
+    "first.bias": (WIDTH,),
+    "second": (WIDTH, WIDTH),
+    "second.bias": (WIDTH,),
+    "out": (WIDTH,),
+}
 MOST_PIECES = 50  # planning takes cubic time, so a drawing with more keeps its own order
 TURN = math.radians(55)
 SHORTEST = 3  # points from a cut to the next
 SPARE_CUTS = 1 / 25  # per point; people also lift the pen where nothing happens
-JUNCTION = 3.5  # px; an end this near to a path cuts it
-NODE = 4.5  # px; ends this near to each other are one node
+JUNCTION = 3.5  # units; an end this near to a path cuts it
+NODE = 4.5  # units; ends this near to each other are one node
 DECISIVENESS = 1.4  # multiplies the scores: a drawer is surer of a letter than the network is
 RETRACE = 12  # points; the chance of going back along a piece falls by 1/e with this many
 GOING_OVER = 0.04  # the share of drawings in which some piece is drawn a second time
+WORD = 1.3  # characters wide
 HEADING = 4  # points over which a piece's first direction is measured
 
 Cuts = list[list[int]]  # for each path, the indices at which its pieces begin and end
@@ -61,7 +67,7 @@ class Pieces:
 
     @cached_property
     def arcs(self) -> _Arcs:
-        return _arcs(_split(self.paths, self.cuts), placement(self.paths))
+        return _arcs(_split(self.paths, self.cuts), np.concatenate(self.paths))
 
     @cached_property
     def as_drawn(self) -> Ints:
@@ -69,17 +75,42 @@ class Pieces:
         lifts = [i == 0 for spots in self.cuts for i in range(len(spots) - 1)]
         return np.column_stack([2 * np.arange(len(lifts)), lifts])
 
-    def strokes(self, paths: Sequence[Floats], moves: Ints) -> list[Floats]:
-        """The strokes that `moves` make of any paths with as many points as those that were cut."""
-        pieces = _split(paths, self.cuts)
-        strokes: list[list[Floats]] = []
-        for arc, lifted in moves:
-            piece = pieces[arc // 2][:: -1 if arc % 2 else 1]
-            if lifted:
-                strokes.append([piece])
-            else:
-                strokes[-1].append(piece[1:])
-        return [np.concatenate(stroke) for stroke in strokes]
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A way through some paths: each stroke as indices into all their points, end to end."""
+
+    indices: list[Ints]
+
+    @classmethod
+    def as_drawn(cls, paths: Sequence[Floats]) -> Self:
+        bounds = joined(paths)[1]
+        return cls(parted(np.arange(bounds[-1]), bounds))
+
+
+def routes(
+    paths: Sequence[Floats], count: int, weights: Mapping[str, Singles], rng: np.random.Generator
+) -> list[Route]:
+    """A route for each of `count` writers. A word is planned a letter at a time, from the left."""
+    own, made = Route.as_drawn(paths).indices, [Route([]) for _ in range(count)]
+    for letter in _letters(paths):
+        pieces = cut([paths[number] for number in letter], rng)
+        spans = _split([own[number] for number in letter], pieces.cuts)
+        for route in made:
+            for arc, lifted in plan(pieces, weights, rng):
+                span = spans[arc // 2][:: -1 if arc % 2 else 1]
+                route.indices.append(span if lifted else np.append(route.indices.pop(), span[1:]))
+    return made
+
+
+def _letters(paths: Sequence[Floats]) -> list[list[int]]:
+    """The paths' numbers, in groups that do not overlap from left to right."""
+    lefts, rights = np.array([(path[:, 0].min(), path[:, 0].max()) for path in paths]).T
+    ranked = lefts.argsort()
+    if rights.max() - lefts.min() < WORD * USUAL_SIZE:
+        return [ranked.tolist()]
+    breaks = lefts[ranked][1:] > np.maximum.accumulate(rights[ranked])[:-1]
+    return [group.tolist() for group in np.split(ranked, np.flatnonzero(breaks) + 1)]
 
 
 def cut(paths: Sequence[Floats], rng: np.random.Generator) -> Pieces:
@@ -98,15 +129,27 @@ def cut(paths: Sequence[Floats], rng: np.random.Generator) -> Pieces:
     return Pieces(paths, cuts)
 
 
-def plan(pieces: Pieces, layers: Layers, rng: np.random.Generator) -> Ints:
+def plan(pieces: Pieces, weights: Mapping[str, Singles], rng: np.random.Generator) -> Ints:
     """Moves that draw every piece: each an arc, and whether the pen is lifted before it."""
-    moves = pieces.as_drawn
-    if len(moves) > MOST_PIECES:
-        return moves
-    return _retraced(pieces, _plan(pieces.arcs, layers, rng.random(len(moves))), rng)
+    if len(pieces.as_drawn) > MOST_PIECES:
+        return pieces.as_drawn
+    left, taken, latest = np.ones(len(pieces.arcs.nodes), np.bool_), [], np.int64(-1)
+    while left.any():
+        moves, features = _options(pieces.arcs, left, latest)
+        luck = rng.gumbel(size=len(moves))
+        taken.append(moves[np.argmax(DECISIVENESS * scores(weights, features) + luck)])
+        latest = taken[-1][0]
+        left[latest] = left[latest ^ 1] = False
+    return _retraced(pieces, np.array(taken), rng)
 
 
-def lessons(pieces: Pieces) -> list[Singles]:
+def scores(weights: Mapping[str, Any], features: Any) -> Any:
+    """The network's score for each move, on NumPy arrays or torch tensors."""
+    units = (features @ weights["first"] + weights["first.bias"]).clip(min=0)
+    return (units @ weights["second"] + weights["second.bias"]).clip(min=0) @ weights["out"]
+
+
+def training_data(pieces: Pieces) -> list[Singles]:
     """The options at each move of the paths as they were drawn. The one taken comes first."""
     left, choices = np.ones(len(pieces.arcs.nodes), np.bool_), []
     for arc, lifted in pieces.as_drawn[:MOST_PIECES]:
@@ -132,7 +175,7 @@ def _retraced(pieces: Pieces, moves: Ints, rng: np.random.Generator) -> Ints:
     return np.array(kept)
 
 
-def _split(paths: Sequence[Floats], cuts: Cuts) -> list[Floats]:
+def _split(paths: Sequence[np.ndarray], cuts: Cuts) -> list[np.ndarray]:
     return [
         path[first : last + 1]
         for path, spots in zip(paths, cuts, strict=True)
@@ -142,7 +185,7 @@ def _split(paths: Sequence[Floats], cuts: Cuts) -> list[Floats]:
 
 def _turning(path: Floats) -> Ints:
     """Points where the path turns sharply, the sharpest first."""
-    angles = turns(path)
+    angles = np.abs(turning_angles(path, 2))
     sharpest = np.argsort(-angles)
     return sharpest[angles[sharpest] > TURN]
 
@@ -158,8 +201,8 @@ def _junctions(paths: Sequence[Floats]) -> list[list[int]]:
     return [(spots[(a <= spots) & (spots < b)] - a).tolist() for a, b in pairwise(bounds)]
 
 
-def _arcs(pieces: Sequence[Floats], place: Floats) -> _Arcs:
-    centre, radius = complex(*place[:2]), math.exp(place[2:].max())
+def _arcs(pieces: Sequence[Floats], points: Floats) -> _Arcs:
+    centre, radius = complex(*points.mean(axis=0)), math.hypot(points.std(axis=0).max(), NODE)
     curves = [as_points(piece)[::way] - centre for piece in pieces for way in (1, -1)]
     ends = np.array([curve[0] for curve in curves])
     near = np.abs(ends[:, None] - ends) < NODE
@@ -189,22 +232,6 @@ def _bend(curve: Points) -> float:
         * float((offsets[:-1].conj() * offsets[1:]).imag.sum())
         / (len(curve) * SPACING) ** 2
     )
-
-
-@kernel
-def _plan(arcs: _Arcs, layers: Layers, uniforms: Floats) -> Ints:
-    left, latest = np.ones(len(arcs.nodes), np.bool_), np.int64(-1)
-    taken = np.empty((len(uniforms), 2), np.int64)
-    for turn in range(len(uniforms)):
-        moves, features = _options(arcs, left, latest)
-        scores = np.empty(len(moves), np.float32)
-        for option in range(len(moves)):
-            scores[option] = DECISIVENESS * forward(layers, features[option])[0]
-        choice = choose(scores, uniforms[turn])
-        latest = moves[choice, 0]
-        taken[turn, 0], taken[turn, 1] = latest, moves[choice, 1]
-        left[latest] = left[latest ^ 1] = False
-    return taken
 
 
 @kernel

@@ -1,53 +1,74 @@
-"""Strokes as evenly spaced points, free of the device that recorded them."""
+"""Strokes as the hand works on them: at one scale, evenly spaced, and free of the device's rate."""
+
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from generation.ink.arrays import Floats, Ints
-from generation.ink.geometry import arc_lengths, resample
+from generation.ink.arrays import Floats
+from generation.ink.detail import USUAL_SIZE, character_size
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import (
+    gaussian_smoothed,
+    ink_length,
+    joined,
+    parted,
+    resample,
+    respaced,
+    turning_angles,
+)
 
-SPACING = 2.0  # px between the points that the networks read and write
-DOT = 5  # points; a stroke with no more is a dot or a tick, and keeps its shape
-NEIGHBOURS = 8  # at most, for each point, so that a scribble stays quick
-FINE = 0.5  # px between points while smoothing
-JITTER = 0.7  # px; smoothing this wide removes a mouse's whole-pixel staircase
-
-
-def spaced(path: Floats, spacing: float = SPACING) -> Floats:
-    """Points about `spacing` apart along the first two columns. A dot is one point."""
-    length = arc_lengths(path)[-1]
-    return resample(path, 1 if length < FINE else max(2, round(length / spacing) + 1))
-
-
-def shares(path: Floats) -> Floats:
-    """How far along a path each point is, from 0 to 1."""
-    lengths = arc_lengths(path)
-    return lengths / max(lengths[-1], 1e-9)
-
-
-def at_shares(path: Floats, wanted: Floats) -> Floats:
-    """Points at these shares, from 0 to 1, of the way through a path's rows."""
-    stops = np.linspace(0, 1, len(path))
-    return np.column_stack([np.interp(wanted, stops, column) for column in path.T])
+SPACING = 2.0  # units between points; a character is USUAL_SIZE units across
+MOST_POINTS = 1200
+LONGEST_RUN = 14.0  # units between a device's samples
+CUSP = 0.8  # radians; the pen all but stops at such a turn, so a sample falls there
+TYPICAL_WAIT = 30.0  # ms for one step; centres the logarithms
+CLOCK_GRAIN = 2.0  # ms; added to waits, many of which are recorded as zero
+LONGEST_WAIT = 4000.0  # ms
 
 
-def smoothed(values: Floats, width: float) -> Floats:
-    """Each column under a Gaussian `width` rows wide. The first and last rows stay put."""
-    reach = min(int(3 * width) + 1, len(values) - 1)
-    before, after = values[reach:0:-1], values[-2 : -reach - 2 : -1]
-    padded = np.concatenate([2 * values[0] - before, values, 2 * values[-1] - after])
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
-    weights /= weights.sum()
-    return np.column_stack([np.convolve(column, weights, "valid") for column in padded.T])
+def unit_of(paths: Sequence[Floats]) -> float:
+    """The px in one unit. A very long scribble gets coarser units, which bounds the work."""
+    return max(character_size(paths) / USUAL_SIZE, ink_length(paths) / SPACING / MOST_POINTS)
 
 
-def steadied(path: Floats, width: float = JITTER) -> Floats:
-    """Finely spaced points of a path, smoothed over `width` px."""
-    return smoothed(spaced(path, FINE), width / FINE)
+def spaced(path: Floats) -> Floats:
+    """Points about SPACING apart, smoothed just enough to hide a mouse's whole-pixel steps."""
+    fine = respaced(path, SPACING / 4)
+    fine[:, :2] = gaussian_smoothed(fine[:, :2], 1.0)
+    return resample(fine, max(2, round((len(fine) - 1) / 4) + 1))
 
 
-def neighbours(points: Floats, reach: float) -> Ints:
-    """Pairs of indices: each point with its nearest few within `reach`, itself included."""
-    _, found = KDTree(points).query(points, NEIGHBOURS, distance_upper_bound=reach)
-    one, slot = np.nonzero(found < len(points))
-    return np.column_stack([one, found[one, slot]])
+def with_waits(drawing: Drawing, unit: float) -> list[Floats]:
+    """Evenly spaced x and y in units, and the log of the wait before each point.
+
+    The wait before a stroke's first point is the time that the pen was lifted.
+    """
+    strokes, lifted_at = [], None
+    for stroke in drawing.moved(1 / unit).strokes:
+        even = spaced(stroke)
+        even[[0, -1], 2] = stroke[[0, -1], 2]  # the pen may have rested at either end
+        lift = TYPICAL_WAIT * 10 if lifted_at is None else stroke[0, 2] - lifted_at
+        waits = np.minimum([lift, *np.diff(even[:, 2])], LONGEST_WAIT)
+        even[:, 2] = np.log((waits + CLOCK_GRAIN) / TYPICAL_WAIT)
+        strokes.append(even)
+        lifted_at = stroke[-1, 2]
+    return strokes
+
+
+def as_drawing(strokes: Sequence[Floats], unit: float) -> Drawing:
+    """The inverse of `with_waits`."""
+    points, bounds = joined(strokes)
+    waits = np.clip(TYPICAL_WAIT * np.exp(points[:, 2]) - CLOCK_GRAIN, 0.0, LONGEST_WAIT)
+    return Drawing(tuple(parted(np.column_stack([unit * points[:, :2], waits.cumsum()]), bounds)))
+
+
+def sampled(drawing: Drawing, tick: float) -> list[Floats]:
+    """The strokes as a device would record them, every `tick` ms: where quick, as straight runs."""
+    strokes = []
+    for stroke in drawing.strokes:
+        ticks = np.minimum(np.diff(stroke[:, 2]) / max(tick, 1e-9), 1.0)
+        clock = np.cumsum(np.maximum(ticks, SPACING / LONGEST_RUN)).astype(int)
+        kept = np.diff(clock, prepend=[-1, 0]) > 0
+        kept[-1] = True
+        strokes.append(stroke[kept | (np.abs(turning_angles(stroke)) > CUSP)])
+    return strokes

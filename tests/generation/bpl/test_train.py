@@ -1,12 +1,10 @@
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 import numpy as np
 import pytest
 
 from generation import registry
 from generation.bpl.files import Weights
-from generation.bpl.hand import learning as hand_learning
-from generation.bpl.hand.training import Course
 from generation.bpl.model import BPL
 from generation.bpl.settings import Settings
 from generation.ink.errors import InputError
@@ -40,18 +38,15 @@ def test_a_model_learned_from_a_folder_draws_invents_and_classifies(
     monkeypatch.setattr("generation.bpl.invent.train.PARSED", 1)
     for name, value in (("RUNS", 2), ("WAYS", 4), ("PAIRED_RUNS", 1), ("ROUNDS", 1)):
         monkeypatch.setattr(f"generation.bpl.classify.train.{name}", value)
-    for name, course in vars(hand_learning).items():
-        if isinstance(course, Course):
-            monkeypatch.setattr(hand_learning, name, replace(course, steps=3, batch=32))
     shipped, shares = registry.load("bpl"), []
     before = weights_hash(*astuple(shipped.weights))
-    out = shipped.learn([folder], tmp_path / "mine.npz", 0, lambda a, b: shares.append(a / b))
+    out = shipped.learn([folder], tmp_path / "mine.npz", 0, lambda a, b: shares.append(a / b), 3)
     assert weights_hash(*astuple(shipped.weights)) == before
     assert shares == sorted(shares) and shares[-1] == 1
     mine = BPL(Settings(), Weights.beside(out))
     records = {read_provenance(path) for path in astuple(mine.weights)}
     assert [(r.command, r.seed, r.data) for r in records] == [
-        ("inkling learn bpl data --seed 0", 0, "data")
+        ("inkling learn bpl data --seed 0 --steps 3", 0, "data")
     ]
     assert mine.version != shipped.version
     assert mine.prior.stroke_count.table[:3] == pytest.approx([3 / 8, 4 / 8, 1 / 8], abs=0.03)

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from generation.bpl.hand.model import WEIGHTS, Hand, weights_path
-from generation.bpl.hand.paths import spaced
 from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError
 from generation.ink.geometry import arc_lengths
@@ -80,8 +79,8 @@ def test_the_pen_slows_into_a_corner_and_takes_time_to_lift(hand, rng):
         drawing = hand.timed([*drawn("L").paths, np.array([[60.0, 30.0]])], rng)
         bend, dot = drawing.strokes
         waits, at = np.diff(bend[:, 2]), np.hypot(*(bend[:, :2] - (30, 82)).T).argmin()
-        corner.append(waits[at - 4 : at + 4].mean())
-        side.append(waits[20:40].mean())
+        corner.append(waits[at - 2 : at + 2].mean())
+        side.append(waits[8:18].mean())
         assert dot[0, 2] > bend[-1, 2]
     assert np.median(np.divide(corner, side)) > 2
 
@@ -89,7 +88,7 @@ def test_the_pen_slows_into_a_corner_and_takes_time_to_lift(hand, rng):
 def test_timing_keeps_the_paths_and_their_order(hand, rng):
     paths = drawn("H").paths[::-1]
     for path, timed in zip(paths, hand.timed(paths, rng).paths, strict=True):
-        assert timed[::2] == pytest.approx(spaced(path))
+        assert timed == pytest.approx(np.linspace(*path, len(timed)))
 
 
 def test_writing_keeps_the_place_and_the_size(hand, rng):
@@ -114,9 +113,15 @@ def test_sixty_strokes_come_back_as_sixty(hand, rng):
     assert [len(d.strokes) for d in examples] == [60, 60]
 
 
-def test_too_much_line_is_refused(hand, rng):
-    with pytest.raises(InputError, match="the limit is 5,000"):
-        hand.exemplars([np.array([(0.0, 0.0), (100.0, 0.0)] * 100)], 1, rng)
+def test_a_very_long_scribble_is_copied_in_a_bounded_number_of_points(hand, rng):
+    (copy,) = hand.exemplars([rng.uniform(0, 100, (2000, 2))], 1, rng)
+    assert len(copy.points) < 3000 and span(copy) > 60
+
+
+def test_a_hand_from_the_first_release_says_how_to_train_it_again(tmp_path):
+    np.savez(tmp_path / "mine-hand.npz", spreads=np.ones(8))
+    with pytest.raises(InputError, match=r"inkling learn hand DATA --out mine-hand\.npz"):
+        Hand.load(tmp_path / "mine-hand.npz")
 
 
 @given(SCRIBBLES)
@@ -138,7 +143,7 @@ def test_a_seed_reproduces_examples_even_after_saving(hand, tmp_path):
 
 def test_each_set_of_alphabets_has_its_own_drawers_and_all_fit_in_two_megabytes():
     counts = [
-        len(np.unique(Hand.load(weights_path(name)).precedents.drawers))
+        len(Hand.load(weights_path(name)).drawers)
         for name in ("background", "five-a", "five-b")
     ]
     assert counts == [160, 100, 100]

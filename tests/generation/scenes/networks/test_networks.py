@@ -6,8 +6,8 @@ import torch
 from torch.nn import functional as F
 
 from generation.ink.errors import InputError
+from generation.muon import Muon
 from generation.scenes import model, train
-from generation.scenes.muon import Muon
 from generation.scenes.networks.eye import GRID, places
 from generation.scenes.networks.network import REASONERS, Network
 from generation.scenes.networks.reasoner import Batch

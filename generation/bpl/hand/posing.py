@@ -1,0 +1,76 @@
+"""A figure as a whole: its size, its width for its height, its slant and its place on the page."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from generation.bpl.hand import constants as c
+from generation.ink.arrays import Floats, Points
+from generation.ink.drawing import FRAME
+from generation.ink.geometry import as_xy
+
+SIZE, ASPECT, SLANT, X, Y = range(5)
+MARGIN = 2.5  # px between the pen's centre and the frame's edge
+
+
+@dataclass(frozen=True, eq=False)
+class Poses:
+    """How poses vary among copies of one thing, and their `pull` towards a `mean`."""
+
+    spreads: Floats
+    mean: Floats = field(default_factory=lambda: np.zeros(5))
+    pull: Floats = field(default_factory=lambda: np.zeros(5))
+
+    @classmethod
+    def usual(cls, looseness: float) -> Self:
+        return cls(looseness * np.array(c.POSE_SPREADS))
+
+    def updated(self, groups: Sequence[Floats]) -> Self:
+        """After seeing rows of poses, a group for each thing drawn."""
+        freedom = sum(len(group) - 1 for group in groups)
+        if not freedom:
+            return self
+        squares = sum(len(group) * group.var(axis=0) for group in groups)
+        within = (squares + c.PRIOR_WEIGHT * self.spreads**2) / (freedom + c.PRIOR_WEIGHT)
+        means = np.array([group.mean(axis=0) for group in groups])
+        between = len(means) * means.var(axis=0) + c.PRIOR_WEIGHT * 4 * within
+        pull = within / (within + between / (len(means) - 1 + c.PRIOR_WEIGHT))
+        return type(self)(np.sqrt(within), means.mean(axis=0), pull)
+
+    def changes(self, target: Points, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+        """Rows of changes to the target's pose, which is itself one noisy draw."""
+        towards = np.clip(self.pull * (self.mean - pose_of(target)), -self.spreads, self.spreads)
+        return towards + self.spreads * rng.standard_normal((*shape, 5)).clip(-2, 2)
+
+
+def pose_of(points: Points) -> Floats:
+    """The log of the size and of the aspect, the slant, and the middle's x and y."""
+    xy = as_xy(points)
+    (xx, cross), (_, yy) = np.cov(xy.T, bias=True) + (0.05 * points.var() + 1) * np.eye(2)
+    middle = (xy.min(axis=0) + xy.max(axis=0)) / 2
+    return np.array([np.log(xx + yy) / 2, np.log(xx / yy) / 2, cross / (xx + yy), *middle])
+
+
+def posed(points: Points, changes: Floats, unit: float, rng: np.random.Generator) -> Points:
+    """Each row of points, in units, with its row of changes."""
+    centre = points.mean(axis=1, keepdims=True)
+    x, y = (points - centre).real, (points - centre).imag
+    size, aspect, slant, right, down = changes.T[:, :, None]
+    leaning = rng.beta(*c.LEANING, slant.shape)  # the rest of the slant tilts the baseline
+    tilt = (1 - leaning) * min(1.0, y.std() / (x.std() + 1e-9))
+    x, y = (x + 2 * leaning * slant * y) * np.exp(aspect), y - 2 * tilt * slant * x
+    scale = np.exp(size - aspect * (x.var() + 1) / (points.var(axis=1).mean() + 2))
+    return centre + scale * (x + 1j * y) + (right + 1j * down) / unit
+
+
+def framed(paths: Sequence[Floats]) -> list[Floats]:
+    """Paths moved, and if need be shrunk, just enough to lie inside the frame."""
+    points = np.concatenate(paths)[:, :2]
+    low, high = points.min(axis=0), points.max(axis=0)
+    room = FRAME - 1 - 2 * MARGIN
+    scale = room / max(room, (high - low).max())
+    centre, half = (low + high) / 2, scale * (high - low) / 2
+    goal = np.minimum(np.maximum(centre, MARGIN + half), MARGIN + room - half)
+    return [np.hstack([(path[:, :2] - centre) * scale + goal, path[:, 2:]]) for path in paths]

@@ -1,0 +1,138 @@
+"""How some people write, measured from a few of their drawings: their texture and their care."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from generation.bpl.hand import constants as c
+from generation.bpl.hand.paths import spaced, unit_of, with_waits
+from generation.bpl.hand.posing import Poses, pose_of
+from generation.bpl.hand.relations import Figure
+from generation.bpl.hand.texture import MEASURES, texture
+from generation.bpl.hand.variation import varied
+from generation.bpl.parse.tracing import traced
+from generation.ink.arrays import Floats, Points
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import as_points, as_xy
+from generation.ink.picture import Ink
+
+MOST_GROUPS, MOST_DRAWINGS, MOST_IN_GROUP = 16, 96, 9  # more would add time, and little else
+OUTLINE_POINTS = 80
+TRIAL_COPIES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Specimen:
+    """A drawing in the hand's units. Recorded strokes have waits, and traced ones have none."""
+
+    strokes: list[Floats]
+    unit: float
+    tick: float = 0.0  # ms between the device's samples
+
+    @classmethod
+    def of(cls, ink: Ink | Sequence[Floats]) -> Self:
+        """From strokes, a picture, or (n, 2) paths."""
+        if isinstance(ink, Drawing):
+            unit = unit_of(ink.paths)
+            return cls(with_waits(ink, unit), unit, _tick(ink))
+        paths = (
+            [np.asarray(path, float) for path in ink] if isinstance(ink, Sequence) else traced(ink)
+        )
+        unit = unit_of(paths)
+        return cls([spaced(path / unit) for path in paths], unit)
+
+    @property
+    def is_recorded(self) -> bool:
+        return self.strokes[0].shape[1] > 2
+
+    @cached_property
+    def paths(self) -> list[Floats]:
+        return [stroke[:, :2] for stroke in self.strokes]
+
+    @cached_property
+    def points(self) -> Points:
+        return as_points(np.concatenate(self.paths))
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """Whom the hand imitates. The default is as many people as there are examples.
+
+    writers: how many people the examples are by; None for a different one each time.
+    textures: that of each of their drawings; with none, the target's or those of the training data.
+    looseness: how much their copies of one thing differ in shape; Omniglot's drawers have about 1.
+    """
+
+    writers: int | None = None
+    textures: Floats = field(default_factory=lambda: np.empty((0, MEASURES)))
+    looseness: float = c.LOOSENESS
+    poses: Poses = field(default_factory=lambda: Poses.usual(c.LOOSENESS))
+    tick: float = 0.0  # ms between their device's samples
+
+    @classmethod
+    def of(cls, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
+        """From groups of drawings. Those in one group show the same thing."""
+        groups = [[Specimen.of(ink) for ink in group] for group in _some(like)]
+        specimens = [specimen for group in groups for specimen in group]
+        repeats = [group for group in groups if len(group) > 1]
+        looseness = _looseness(repeats, c.LOOSENESS_OF_ONE if writers == 1 else c.LOOSENESS)
+        poses = [np.array([pose_of(s.unit * s.points) for s in group]) for group in groups]
+        return cls(
+            writers,
+            np.array([texture(s.strokes) for s in specimens]).reshape(-1, MEASURES),
+            looseness,
+            Poses.usual(looseness).updated(poses),
+            float(np.median([specimen.tick for specimen in specimens] or [0.0])),
+        )
+
+
+def _some(like: Sequence[Sequence[Ink]]) -> list[Sequence[Ink]]:
+    """Groups from all through the list, those with repeats first."""
+    groups = [group for group in like if len(group) > 1]
+    groups = _spread_out(groups, MOST_GROUPS)
+    each = min(MOST_IN_GROUP, MOST_DRAWINGS // max(len(groups), 1))
+    lone = _spread_out(
+        [group for group in like if len(group) == 1], 2 * (MOST_GROUPS - len(groups))
+    )
+    return [*(_spread_out(group, each) for group in groups), *lone]
+
+
+def _spread_out(items: Sequence, most: int) -> list:
+    count = min(most, len(items))
+    return [items[number * len(items) // count] for number in range(count)]
+
+
+def _looseness(groups: Sequence[Sequence[Specimen]], usual: float) -> float:
+    """That at which our own copies of these same things differ as much as theirs do."""
+    rng, logs, weights = np.random.default_rng(0), [np.log(usual)], [c.PRIOR_WEIGHT]
+    for group in groups:
+        figure, ones = Figure(group[0].paths), np.ones(TRIAL_COPIES)
+        ours = varied(figure, np.tile(figure.points, (TRIAL_COPIES, 1)), ones, 0 * ones, rng)
+        ratio = _dissimilarity([specimen.points for specimen in group]) / _dissimilarity(ours)
+        logs.append(np.log(np.clip(c.LOOSENESS_PER_RATIO * ratio, *c.LOOSENESS_RANGE)))
+        weights.append(len(group) - 1)
+    return float(np.exp(np.average(logs, weights=weights)))
+
+
+def _dissimilarity(figures: Sequence[Points] | Points) -> float:
+    """The typical distance from one figure's ink to another's, once both have one pose."""
+    outlines = []
+    for points in figures:
+        xy = as_xy(points[:: 1 + len(points) // (2 * OUTLINE_POINTS)] - points.mean())
+        values, axes = np.linalg.eigh(xy.T @ xy / len(xy) + 25 * np.eye(2))
+        outlines.append(xy @ (axes / np.sqrt(values)) @ axes.T)
+    tables = [cdist(one, other) for one, other in combinations(outlines, 2)]
+    return float(np.median([t.min(axis=0).mean() + t.min(axis=1).mean() for t in tables])) + 0.02
+
+
+def _tick(drawing: Drawing) -> float:
+    """The usual time between one place of the pen and the next."""
+    moves = [
+        np.diff(s[np.diff(s[:, :2], axis=0, prepend=np.inf).any(1), 2]) for s in drawing.strokes
+    ]
+    return float(np.median(ticks)) if len(ticks := np.concatenate(moves)) else 0.0

@@ -1,0 +1,31 @@
+"""Strokes along the centre lines of a picture of any size, with no prior and no fitting."""
+
+import numpy as np
+from scipy import ndimage
+
+from generation.bpl.parse.parser import _graph
+from generation.bpl.parse.walks import walk
+from generation.ink.arrays import Floats
+from generation.ink.drawing import FRAME
+from generation.ink.framing import as_character, line_width, resized
+from generation.ink.picture import Picture
+from generation.ink.raster import PEN_WIDTH
+
+LARGEST = 640  # px across the ink, once its lines have the pen's width
+WIDTH_TOLERANCE = 0.15
+
+
+def traced(picture: Picture) -> list[Floats]:
+    """Paths that cover the ink, in a frame that the picture's longer side fills."""
+    as_character(picture)  # refuses one that is blank, or mostly ink
+    [box] = ndimage.find_objects(picture.mask.astype(np.uint8))
+    crop = Picture(np.pad(picture.pixels[box], 2))
+    zoom = min(PEN_WIDTH / line_width(crop.mask), LARGEST / max(crop.pixels.shape))
+    size = np.array(crop.pixels.shape)
+    if abs(zoom - 1) > WIDTH_TOLERANCE:
+        crop = resized(crop, *np.ceil(zoom * size).astype(int).tolist())
+    graph = _graph(crop.mask)
+    shrink, corner = (size / crop.pixels.shape)[::-1], np.array([box[1].start, box[0].start]) - 2
+    scale = FRAME / max(picture.pixels.shape)
+    cover = walk(graph, np.random.default_rng(0), greedy=True)
+    return [((graph.path(trail) + 0.5) * shrink + corner) * scale - 0.5 for trail in cover]
