@@ -43,7 +43,12 @@ for name in sys.argv[1:]:
 print(json.dumps(found))
 """
 EDITS = {
-    "generation/bpl/hand/model.py": {*BPL, "best", *SCENES},  # BPL draws their training data
+    "generation/bpl/hand/model.py": {
+        *BPL,
+        "hand",
+        "best",
+        *SCENES,
+    },  # BPL draws their training data
     "generation/oneshot/hausdorff.py": {"hausdorff"},
     "generation/oneshot/relation/framing.py": {"relation", "best"},
     "generation/scenes/networks/eye.py": SCENES,

@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from generation.bpl.hand import texture
 from generation.bpl.hand.paths import SPACING
@@ -58,7 +59,7 @@ class Batch:
         parts = steps == 0, np.exp(-steps / 3), headings.reshape(len(own), -1)
         return np.hstack(parts, dtype=np.float32)
 
-    def _chords(self, xy: Floats, reach: int) -> Floats:
+    def _chords(self, xy: NDArray, reach: int) -> NDArray:
         return xy.take(self.taps[reach][:, ::2], axis=0) - xy[:, None]
 
     def features(self, noisy: Floats, levels: Floats) -> tuple[Singles, Singles]:

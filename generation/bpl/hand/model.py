@@ -127,7 +127,7 @@ class Hand:
             for name, weight in weights.items()
         }
         textures = {"mean": self.motor.mean, "spread": self.motor.spread, "drawers": self.drawers}
-        write_weights(path, arrays | textures, provenance)
+        write_weights(path, {**arrays, **textures}, provenance)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -18,7 +18,7 @@ from generation.ink.geometry import (
 )
 
 SPACING = 2.0  # units between points; a character is USUAL_SIZE units across
-MOST_POINTS = 1200
+MOST_POINTS = 2500
 LONGEST_RUN = 14.0  # units between a device's samples
 CUSP = 0.8  # radians; the pen all but stops at such a turn, so a sample falls there
 TYPICAL_WAIT = 30.0  # ms for one step; centres the logarithms

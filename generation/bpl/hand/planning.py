@@ -16,8 +16,10 @@ from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.variation import varied
 from generation.ink.arrays import Floats, Singles
 from generation.ink.detail import USUAL_SIZE
-from generation.ink.geometry import arc_lengths, as_xy
+from generation.ink.errors import InputError
+from generation.ink.geometry import arc_lengths, as_xy, ink_length
 
+MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 READINGS = 4  # that a figure's writers choose among
 
 
@@ -38,8 +40,13 @@ def plans(
     rng: np.random.Generator,
 ) -> list[Plan]:
     """A plan for each example. Where there are fewer writers than examples, they take turns."""
+    if (length := ink_length(target.paths) / max(target.span, 1.0)) > MOST_INK:
+        raise InputError(
+            f"The line is {length:,.0f} times as long as the drawing is wide; "
+            f"the limit is {MOST_INK} times."
+        )
     figure = Figure(target.paths)
-    span = max(np.ptp(as_xy(figure.points), axis=0).max(), USUAL_SIZE)
+    span = max(target.span, USUAL_SIZE)
     usual = style.looseness * np.sqrt(USUAL_SIZE / span)  # people take more care over more detail
     writers = min(style.writers or count, count)
     who, repeating = np.arange(count) % max(writers, 1), style.writers is not None

@@ -51,7 +51,7 @@ class Figure:
 
     @cached_property
     def _across(self) -> sparse.csr_array:
-        return _differences(*self.ties.T, len(self.points))
+        return _differences(self.ties[:, 0], self.ties[:, 1], len(self.points))
 
     @cached_property
     def _pull(self) -> sparse.csr_array:

@@ -55,6 +55,10 @@ class Specimen:
         return [stroke[:, :2] for stroke in self.strokes]
 
     @cached_property
+    def span(self) -> float:
+        return float(np.ptp(np.concatenate(self.paths), axis=0).max())
+
+    @cached_property
     def points(self) -> Points:
         return as_points(np.concatenate(self.paths))
 

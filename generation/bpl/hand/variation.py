@@ -44,7 +44,9 @@ def varied(
     new_steps, gaps = np.split(vectors.real * wide + 1j * vectors.imag * tall, [len(steps)])
     moves = np.zeros((len(points), count), complex)
     moves[figure.starts + 1] = new_steps * np.exp(looseness * own)
-    offsets = _field(10.0 * np.arange(len(figure.bounds))[:, None], 2 * count, rng).view(complex)
+    offsets = _field(10 * np.arange(len(figure.bounds), dtype=float)[:, None], 2 * count, rng).view(
+        complex
+    )
     one, other = figure.stroke[figure.ties.T]
     gaps += (offsets[other] - offsets[one]) * looseness * (c.MISS + c.SPACE * np.abs(gaps))
     chain = moves.cumsum(axis=0)
@@ -58,7 +60,7 @@ def _squared_up(copies: Points, points: Points) -> Points:
     steady = len(points) * STEADY**2 * np.eye(2)  # a lone line has no width to measure
     moved = np.stack([copies.real.T, copies.imag.T], axis=2)
     fitted = np.linalg.solve(original.T @ original + steady, original.T @ moved + steady)
-    return (moved @ np.linalg.inv(fitted) @ [1, 1j]).T
+    return (moved @ np.linalg.inv(fitted) @ np.array([1, 1j])).T.astype(complex)
 
 
 def _part_middles(points: Points, course: Floats) -> Points:

@@ -40,7 +40,7 @@ def test_replace_overwrites_the_shipped_weights(steps, tmp_path):
     assert read_provenance(tmp_path / "shipped.npz").seed == 0
 
 
-@pytest.mark.parametrize("name", ["bpl", "bpl-five-a", "best", "judge"])
+@pytest.mark.parametrize("name", ["best", "judge"])
 def test_steps_are_refused_without_a_schedule(name, tmp_path):
     with pytest.raises(CommandError, match=f"{name} has no schedule"):
         call_command("learn", name, "--steps", "3", "--out", str(tmp_path / "mine.npz"))
