@@ -187,7 +187,7 @@ def _visit_everything(site: Site) -> None:
         for judged in [people.add(crowd.judge, study, 0) for _ in range(10)]:
             judged.result()
     visitor = crowd.Visitor(people)
-    visitor.request("sign in", site.sign_in_link().removeprefix(site.url), expect=302)
+    visitor.sign_in(site)
     results = f"/dashboard/studies/{study}/"
     for path in (results, f"{results}export/", crowd.draw(visitor)["downloads"]["gif"]):
         visitor.request("page", path)

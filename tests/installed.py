@@ -41,7 +41,7 @@ def play(inkling, home):
 
         researcher = crowd.Visitor(people)
         researcher.request("script", "/static/js/lib/pad.js")
-        researcher.request("sign in", site.sign_in_link().removeprefix(site.url), expect=302)
+        researcher.sign_in(site)
         assert b"Load" in researcher.request("dashboard", "/dashboard/").data
 
 

@@ -5,6 +5,8 @@ from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
 from unfold.admin import ModelAdmin
 
+from turing.researchers import is_owner
+
 admin.site.unregister([User, Group])
 
 
@@ -12,7 +14,11 @@ admin.site.unregister([User, Group])
 class ResearcherAdmin(ModelAdmin):
     list_display = ["username", "is_active", "is_superuser", "last_login"]
     fields = ["username", "is_active", "is_superuser", "last_login"]
-    readonly_fields = ["username", "last_login"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        """Nobody can lock themselves out, or the owner."""
+        is_protected = obj is not None and (obj == request.user or is_owner(obj))
+        return self.fields if is_protected else ["username", "last_login"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

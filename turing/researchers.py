@@ -17,8 +17,15 @@ def invite(name: str) -> str:
     except ValidationError:
         raise InputError("A name is 1 to 150 letters, digits and @.+-_, with no spaces.") from None
     user = User.objects.filter(username__iexact=name).first() or User.objects.create_user(
-        name, is_staff=True, is_superuser=name.lower() == OWNER
+        name, is_staff=True
     )
+    if is_owner(user):  # whoever can run commands here runs the site, whatever the admin says
+        user.is_active = user.is_superuser = True
+        user.save(update_fields=["is_active", "is_superuser"])
     if not user.is_active:
         raise InputError(f"The account {user.username} is switched off; the owner can restore it.")
     return reverse("sign-in") + get_query_string(user)
+
+
+def is_owner(user: User) -> bool:
+    return user.username.lower() == OWNER

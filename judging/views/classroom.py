@@ -77,7 +77,8 @@ def _classes() -> QuerySet[Study]:
 
 
 def _hosted(request: HttpRequest, key: str) -> Study:
-    mine = Q(host=visitor_id(request)) | Q(owner=request.user.pk or 0)
+    """A researcher's class goes with their account, and any other with the teacher's browser."""
+    mine = Q(host=visitor_id(request), owner=None) | Q(owner=request.user.pk or 0)
     return get_object_or_404(_classes().select_related("collection"), mine, key=key)
 
 

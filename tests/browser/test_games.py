@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hands import PHONE, draw
+from tests.support.hands import PHONE, draw, sign_in
 from tests.support.judges import copy, fits_without_scrolling, judge, trial_on
 
 pytestmark = pytest.mark.browser
@@ -16,7 +16,7 @@ def test_from_pen_strokes_through_a_judging_run_to_the_id_level(site, page, new_
     page.click("#submit")
     expect(page.locator("[data-sheet] svg")).to_have_count(9)
     dashboard = new_page()
-    dashboard.goto(site.sign_in_link())
+    sign_in(dashboard, site)
 
     page.get_by_role("link", name="Judge", exact=True).click()
     judge(site, page, [True] * 7 + [False] * 3)
@@ -44,7 +44,7 @@ def test_a_duel(bare_site, new_page):
 def test_a_lone_visitor_with_no_data(bare_site, page):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    page.goto(bare_site.sign_in_link())
+    sign_in(page, bare_site)
     page.goto(f"{bare_site.url}/judge/")
     page.get_by_role("link", name="Practise on your own drawings").click()
     page.get_by_role("button", name="Start practice").click()

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.judging.researching import run_example_model
-from tests.support.hands import PHONE, press
+from tests.support.hands import PHONE, press, sign_in
 from tests.support.judges import query
 from tests.support.simulated import write_evaluation_set
 
@@ -78,7 +78,7 @@ def take_part(page, link):
 
 
 def test_a_whole_study_with_uploaded_outputs(lab, page, new_page, tmp_path):
-    page.goto(lab.sign_in_link("ada"))
+    sign_in(page, lab, "ada")
     design(page)
     upload(page, tmp_path / "model")
     press(page, "Make the stimuli")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from generation.ink.geometry import arc_lengths
 from tests.support.crowd import Crowd, Visitor
-from tests.support.hands import LETTER, draw, press
+from tests.support.hands import LETTER, draw, press, sign_in
 from tests.support.judges import copy, judge, query, trial_on
 from tests.support.letters import LETTERS, handwritten
 
@@ -79,7 +79,7 @@ def room(site, new_page):
     yield "a room's pad", phone
     yield "a room's wall", wall
     send_by_touch(site, pad)
-    wall.goto(site.sign_in_link())
+    sign_in(wall, site)
     [[collection]] = query(site, "SELECT max(id) FROM generation_collection")
     wall.goto(f"{site.url}/dashboard/pen/{collection}/")
     expect(wall.locator("#live .notice")).to_contain_text("needs 8 drawings")  # of the mouse
@@ -145,7 +145,7 @@ def classroom(site, new_page):
 
 def practice(site, new_page):
     page = new_page()
-    page.goto(site.sign_in_link())
+    sign_in(page, site)
     yield from plain_pages(site, page, ["/practice/"])
     press(page, "Start practice")
     copy(page, 5)
@@ -159,7 +159,7 @@ def practice(site, new_page):
 
 def public_games(site, new_page):
     page = new_page()
-    page.goto(site.sign_in_link())
+    sign_in(page, site)
     yield from plain_pages(site, page, ["/"])
     for game in ("exemplars", "dynamic", "alphabet", "one-shot"):
         page.goto(f"{site.url}/play/{game}/")
@@ -170,7 +170,7 @@ def public_games(site, new_page):
 
 def study(site, new_page):
     page, judging = new_page(), new_page()
-    page.goto(site.sign_in_link("grace"))
+    sign_in(page, site, "grace")
     press(page, "New study")
     page.get_by_label("Title").fill("Copies")
     page.get_by_label("Built-in models").check()

@@ -111,6 +111,11 @@ class Visitor:
             self.cookies.load(cookie)
         return response
 
+    def sign_in(self, site):
+        link = site.sign_in_link().removeprefix(site.url)
+        self.request("sign in", link)
+        self.request("sign in", link, {}, expect=302)
+
     def _attempt(self, path, body):
         cookies = {name: cookie.value for name, cookie in self.cookies.items()}
         headers = {

@@ -24,6 +24,12 @@ def press(page, name):
     page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 
 
+def sign_in(page, site, name="owner"):
+    page.goto(site.sign_in_link(name))
+    press(page, "Sign in")
+    page.wait_for_url("**/dashboard/")
+
+
 def on_screen(page, x, y, frame="[data-pad] > svg"):
     """Where a point of the frame lies in the window."""
     box = page.locator(frame).bounding_box()

@@ -13,6 +13,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
+
 INKLING = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 PATIENCE = 180  # s; a first start compiles the kernels, perhaps on a busy machine
 
@@ -102,6 +104,17 @@ class Site(Process):
 
     def sign_in_link(self, name="owner"):
         return re.search(r"http\S+", self.run("invite", name))[0]
+
+    def sign_in(self, client, link=None):
+        """Follow a sign-in link with an httpx client, and press its button."""
+        page = client.get(link := link or self.sign_in_link())
+        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+        return client.post(link, data={"csrfmiddlewaretoken": token})
+
+    def owner_cookies(self):
+        with httpx.Client() as client:
+            self.sign_in(client)
+            return client.cookies
 
     def worker(self, *options):
         return Process([*self.inkling, "worker", *options], "is ready", self.home, env=self.env)

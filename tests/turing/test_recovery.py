@@ -69,8 +69,10 @@ def test_the_embedded_server_is_killed_and_its_backup_restored(tmp_path):
             site.start()
         assert people.errors
         (restored := tmp_path / "restored").mkdir()
-        owner = httpx.get(site.sign_in_link()).cookies
+        owner = site.owner_cookies()
         site.run("backup", restored / "inkling.sqlite3")
+        with pytest.raises(AssertionError, match="another secret key"):
+            Site(restored, INKLING_DATA=data).run("serve", "--port", "0")
         shutil.copy(tmp_path / "secret-key", restored)
         before = export(site, study, owner)
     with Site(restored, INKLING_DATA=data) as copy:
@@ -100,7 +102,7 @@ def test_each_part_of_a_deployment_is_killed_and_its_backup_restored(tmp_path):
         assert health(site).status_code == 200
         assert "lapsed" in worker.output
 
-        owner = httpx.get(site.sign_in_link()).cookies
+        owner = site.owner_cookies()
         dump, empty = tmp_path / "inkling.dump", postgres.create("restored")
         original = site.env["INKLING_DATABASE_URL"]
         subprocess.run([postgres.program("pg_dump"), "-Fc", "-f", dump, original], check=True)

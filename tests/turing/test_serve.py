@@ -44,7 +44,7 @@ def http(site):
 def test_the_printed_link_signs_in_once(site, http):
     link = until(lambda: re.search(r"http\S+sesame\S+", site.output), "the link")[0]
     assert http.get("/dashboard/").url.path != "/dashboard/"
-    assert http.get(link).url.path == "/dashboard/"
+    assert site.sign_in(http, link).url.path == "/dashboard/"
     assert httpx.get(link).status_code == 403
 
 
@@ -144,7 +144,7 @@ def memory_cap(site, headroom=200 * 2**20):
 
 def test_oversized_deep_and_truncated_input_is_refused_under_a_memory_cap(site, http):
     study, condition = site.python(AWAITING_OUTPUTS).split()
-    http.get(site.sign_in_link())
+    site.sign_in(http)
     http.headers.update({"X-CSRFToken": http.cookies["csrftoken"], "Accept": "application/json"})
 
     def strokes(text):

@@ -87,7 +87,7 @@ def upgraded(request, tmp_path_factory):
         stack.enter_context(site)
         owner = stack.enter_context(browser(site))
         host = stack.enter_context(browser(site, visitor=before["host"]["cookie"]))
-        owner.get(site.sign_in_link()).raise_for_status()
+        site.sign_in(owner).raise_for_status()
         until(lambda: not query(site, UNFINISHED), "the stored jobs")
         downloads = {name: download(owner, before["studies"][name]) for name in before["downloads"]}
         yield Upgraded(site, before, queued, downloads, owner, host)

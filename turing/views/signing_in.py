@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_http_methods
 
 from generation.web import rates
 
@@ -15,15 +15,20 @@ ATTEMPTS = "10/minute"
 
 
 @never_cache
-@require_GET
+@require_http_methods(["GET", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
-    if token := request.GET.get("sesame"):
-        rates.spend(request, "sign-in", ATTEMPTS, crowd=3)
-        if user := authenticate(request, sesame=token):
-            login(request, user)
-    if request.user.is_staff:
-        return redirect(settings.LOGIN_REDIRECT_URL)
-    return render(request, "sign_in.html", {"refused": bool(token)}, status=403 if token else 200)
+    """Only a post spends the link, since mail and chat programs fetch links to preview them."""
+    if not (token := request.GET.get("sesame")):
+        if request.user.is_staff:
+            return redirect(settings.LOGIN_REDIRECT_URL)
+        return render(request, "sign_in.html")
+    rates.spend(request, "sign-in", ATTEMPTS, crowd=3)
+    if not (invited := authenticate(request, sesame=token)):
+        return render(request, "sign_in.html", {"refused": True}, status=403)
+    if request.method == "GET":
+        return render(request, "sign_in.html", {"invited": invited})
+    login(request, invited)
+    return redirect(settings.LOGIN_REDIRECT_URL)
 
 
 urlpatterns = [

@@ -8,7 +8,7 @@ from turing import database
 
 
 class Command(base.Command):
-    help = "Copy the SQLite database, even while it is in use. It holds all of a site's data."
+    help = "Copy the SQLite database, even while it is in use. Keep the secret key with it."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="where to write it; must not exist yet")

@@ -5,7 +5,6 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.management.base import CommandParser
 from uvicorn.supervisors import Multiprocess
 
@@ -13,7 +12,7 @@ from generation.ink import public_data
 from generation.ink.errors import InputError
 from generation.jobs import jobs
 from generation.management import base
-from turing import database, listening, researchers, workers
+from turing import database, listening, researchers, site_key, workers
 
 LONGEST_MESSAGE = 64 * 1024  # bytes, on a socket
 
@@ -32,6 +31,11 @@ class Command(base.Command):
         parser.add_argument(
             "--processes", type=base.whole_number(1, 64), default=1, help="for a deployed site"
         )
+        parser.add_argument(
+            "--accept-new-key",
+            action="store_true",
+            help="start under a changed secret key, although past participants could come again",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["processes"] > 1 and not settings.REDIS_URL:
@@ -40,6 +44,7 @@ class Command(base.Command):
         if not (settings.PUBLIC_URL or listening.is_loopback(listener)):
             _open_to_network(listening.url(listener))
         database.migrate()
+        site_key.check(accept_new=options["accept_new_key"])
         config = _config(options["processes"])
         if config.workers == 1:
             config.load()
@@ -52,7 +57,7 @@ class Command(base.Command):
     def _greet(self, address: str) -> None:
         """A deployed site's output goes to logs, which must not hold a sign-in link."""
         self.stdout.write(f"Inkling is at {address}/")
-        if settings.REDIS_URL or User.objects.filter(username=researchers.OWNER, is_active=False):
+        if settings.REDIS_URL:
             self.stdout.write("For a sign-in link, run: inkling invite owner")
         else:
             link = address + researchers.invite(researchers.OWNER)
