@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from generation.ink import public_data
+from generation.ink.errors import MissingDataError
 
 settings.register_profile(
     "quick",
@@ -21,7 +22,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# Tests never download: they use the data that is already here, or none.
+# Tests never download data: they use what is already here, or none. They do fetch the pretrained
+# judge's weights, once.
 os.environ["INKLING_DATA"] = str(public_data.folder())
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
@@ -31,6 +33,13 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 def lacking(marker):
     if marker == "data":
         return public_data.missing_note()
+    if marker == "pretrained":
+        from judging.machine import dinov2
+
+        try:
+            dinov2.locate()
+        except MissingDataError as error:
+            return str(error)
     if marker == "browser" and not any(map(shutil.which, ("chromium", "chromium-browser"))):
         return "Chromium is not on the PATH"
     postgres = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))

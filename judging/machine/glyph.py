@@ -14,6 +14,7 @@ from generation.ink.framing import resized
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import rasterize
 
+EIGHT_CONNECTED = np.ones((3, 3), bool)
 BLUR = 1.6  # px of blur, which hides how a line's edge was rasterised
 MARGIN = 10  # px of paper kept around the ink
 MOST_POINTS = 320
@@ -36,12 +37,12 @@ class Glyph:
 
     @property
     def radius(self) -> float:
-        return max(float(np.sqrt(self.points.var(axis=0).sum())), 1.0)
+        return _radius(self.points)
 
     @property
     def outline(self) -> Floats:
         """A few points of the skeleton, centred and of unit radius."""
-        return (subsampled(self.points, OUTLINE_POINTS) - self.centre) / self.radius
+        return normalised(self.points)
 
 
 def look(ink: Ink) -> Glyph:
@@ -60,6 +61,15 @@ def look(ink: Ink) -> Glyph:
     corner = np.array([columns.start, rows.start]) - MARGIN
     points = np.argwhere(skeleton)[:, ::-1] + corner
     return Glyph(mask, skeleton, corner, subsampled(points.astype(np.float64), MOST_POINTS))
+
+
+def normalised(points: Floats, most: int = OUTLINE_POINTS) -> Floats:
+    """A few of the points, centred and of unit radius."""
+    return (subsampled(points, most) - points.mean(axis=0)) / _radius(points)
+
+
+def _radius(points: Floats) -> float:
+    return max(float(np.sqrt(points.var(axis=0).sum())), 1.0)
 
 
 def subsampled(points: Floats, most: int) -> Floats:

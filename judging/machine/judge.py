@@ -1,12 +1,14 @@
-"""Trains both kinds of judge afresh on some groups of pairs, and scores them on the others."""
+"""Trains each kind of judge afresh on some groups of pairs, and scores them on the others."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generation.ink.arrays import Floats
-from generation.ink.errors import InputError
+from generation.ink.errors import InputError, MissingDataError
 from judging.machine import statistical
 from judging.machine.report import Report
 from judging.machine.sides import Pair
@@ -15,26 +17,24 @@ from judging.stats.level import CHANCE, id_level
 FOLDS = 4
 FEWEST_PAIRS = 12
 STATISTICS, NETWORK = "shape and motion statistics", "a small neural network"
+PRETRAINED = "pretrained image features"
 
 
 def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Report:
     """How often a judge picks the machine's side in groups that it did not learn from.
 
-    `network=False` leaves out the neural judge, and with it torch.
+    `network=False` leaves out both neural judges, and with them torch and the download.
     """
     if len(pairs) < FEWEST_PAIRS:
         raise InputError(f"The machine judge needs {FEWEST_PAIRS} items; there are {len(pairs)}.")
     groups = [pair.group for pair in pairs]
     across_groups = len(set(groups)) > 1
     fold = _folds(groups) if across_groups else np.arange(len(pairs)) % FOLDS
-    measures, differences = statistical.tabulate(pairs)
-    scores = {
-        STATISTICS: _held_out(differences, fold, lambda a, b: statistical.fit(a).score(b)),
-    }
-    if network:
-        from judging.machine.network import encode, fit_and_score
-
-        scores[NETWORK] = _held_out(encode(pairs), fold, lambda a, b: fit_and_score(a, b, seed))
+    with ThreadPoolExecutor(1) as pool:  # torch releases the GIL, so the two halves overlap
+        neural = pool.submit(_neural_scores, pairs, fold, seed) if network else None
+        measures, differences = statistical.tabulate(pairs)
+    scores, missing = neural.result() if neural else ({}, "")
+    scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **scores}
     coin = np.random.default_rng(seed).random(len(pairs)) < CHANCE
     levels = {
         kind: id_level(np.where(score == 0, coin, score > 0), clusters=groups)
@@ -42,7 +42,22 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
     }
     caught = any(level.low > CHANCE for level in levels.values())
     tells = statistical.tells(measures, differences) if caught else []
-    return Report(levels, tuple(tells), across_groups)
+    return Report(levels, tuple(tells), across_groups, missing)
+
+
+def _neural_scores(
+    pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int
+) -> tuple[dict[str, Floats], str]:
+    """The scores of the judges that need torch, and a sentence on any that could not run."""
+    from judging.machine import network, pretrained
+
+    scores, missing = {}, ""
+    try:
+        scores[PRETRAINED] = _held_out(pretrained.encode(pairs), fold, pretrained.fit_and_score)
+    except MissingDataError as error:
+        missing = str(error)
+    train = partial(network.fit_and_score, seed=seed)
+    return {NETWORK: _held_out(network.encode(pairs), fold, train), **scores}, missing
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.intp]:

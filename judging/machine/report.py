@@ -23,6 +23,7 @@ class Report:
     levels: dict[str, Level]  # of each kind of judge
     tells: tuple[str, ...]  # what gave the machine away, in plain words
     across_groups: bool  # False: there was one group, so the judge was scored on drawers it knew
+    missing: str = ""  # a sentence on any kind of judge that could not run
     controls: tuple[Control, ...] = ()
 
     @property
@@ -36,7 +37,8 @@ class Report:
 
     def __str__(self) -> str:
         level = self.level
-        return f"{level.level:.1%} ({level.low:.1%} to {level.high:.1%}), by {self.kind}"
+        found = f"{level.level:.1%} ({level.low:.1%} to {level.high:.1%}), by {self.kind}"
+        return f"{found}. {self.missing}" if self.missing else found
 
     def as_json(self) -> dict[str, Any]:
         return {"level": asdict(self.level), "kind": self.kind, **asdict(self)}
@@ -49,5 +51,6 @@ class Report:
             {kind: Level(**level) for kind, level in levels.items()},
             tuple(stored["tells"]),
             stored["across_groups"],
+            stored.get("missing", ""),
             tuple(Control(**control) for control in stored["controls"]),
         )

@@ -9,11 +9,10 @@ from scipy.spatial.distance import cdist
 from generation.ink.arrays import Floats
 from generation.ink.drawing import CENTRE, FRAME
 from generation.ink.raster import PEN_WIDTH
-from judging.machine.glyph import Glyph, fitted, gaps
+from judging.machine.glyph import EIGHT_CONNECTED, Glyph, fitted, gaps
 
 Statistics = dict[str, float]
 
-EIGHT_CONNECTED = np.ones((3, 3), bool)
 NEAR, FAR = 2.5, 6.0  # px; the reaches at which wobble and bends show
 SPUR = 7  # px; an end this close to a junction is an overshoot
 NEAR_MISS = 9  # px; an end this close to other ink nearly joins it

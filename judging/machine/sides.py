@@ -8,13 +8,22 @@ import numpy as np
 
 from generation.ink.drawing import Drawing
 from generation.ink.picture import Ink
-from judging.machine import motion, shape
+from generation.ink.raster import rasterize
+from judging.machine import motion, shape, structure
 from judging.machine.glyph import Glyph, look
 from judging.machine.shape import Statistics
 
 Measure = tuple[str, str]  # a sentence about the machine with {} for "more" or "less", and a noun
 
 LEVEL = "Its drawings show {} "
+# What a figure is made of: how the judge names it, and how it says that a side has more of it.
+STRUCTURE = {
+    "pieces": ("separate pieces", "Its drawings fall into separate pieces {}"),
+    "loops": ("loops", "Its drawings form closed loops {}"),
+    "corners": ("sharp corners", "Its lines turn at sharp corners {}"),
+    "straightness": ("straight lines", "Its lines run straight {}"),
+}
+DRIFT = ("Its copies share one distortion of the prompt {}", "shared drift")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +39,17 @@ class Grid:
     @cached_property
     def shapes(self) -> list[Statistics]:
         return [shape.alone(glyph) for glyph in self.glyphs]
+
+    @cached_property
+    def structures(self) -> list[structure.Structure]:
+        return [structure.measure(ink) for ink in self.inks]
+
+    @cached_property
+    def pictures(self) -> "Grid":
+        """With any strokes drawn in Omniglot's pen."""
+        if not any(isinstance(ink, Drawing) for ink in self.inks):
+            return self
+        return Grid([rasterize(ink) if isinstance(ink, Drawing) else ink for ink in self.inks])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +93,28 @@ class Side:
                 found["Its drawings stray {} from the prompt in " + name, name] = straying
         return found
 
+    @cached_property
+    def structure_measures(self) -> dict[Measure, float]:
+        """What its drawings are made of and, if they are copies, how much of the prompt they keep.
+
+        These see finer detail in strokes than in images, so take them from `comparable` sides.
+        """
+        shown, found = self.shown.structures, {}
+        target = self.prompt.structures[0] if len(self.prompt.inks) == 1 else None
+        for field, (noun, words) in STRUCTURE.items():
+            values = np.log1p([getattr(each, field) for each in shown])
+            found[words, noun] = values.mean()
+            if target:
+                change = np.abs(values - np.log1p(getattr(target, field))).mean()
+                found[f"Its copies change the prompt's {noun} {{}}", noun] = change
+        if target and len(shown) > 1:
+            found[DRIFT] = structure.shared_drift(shown, target)
+        return found
+
+    @cached_property
+    def pictures(self) -> "Side":
+        return Side(self.prompt.pictures, self.shown.pictures)
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -98,3 +140,11 @@ def pair(
 def against(people: Side, machine: Sequence[Ink], group: str = "") -> Pair:
     """A trial that reuses people's side, and all that is known of it."""
     return Pair(people, Side(people.prompt, Grid(machine), people.movie), group)
+
+
+def comparable(pairs: Sequence[Pair]) -> list[Side]:
+    """Each pair's people and then its machine. If any is images all are, to hide the capture."""
+    sides = [side for pair in pairs for side in (pair.people, pair.machine)]
+    if all(isinstance(ink, Drawing) for side in sides for ink in side.shown.inks):
+        return sides
+    return [side.pictures for side in sides]

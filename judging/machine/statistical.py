@@ -9,9 +9,9 @@ from scipy import special
 
 from generation import logistic
 from generation.ink.arrays import Floats
-from judging.machine.sides import LEVEL, Measure, Pair
+from judging.machine.sides import LEVEL, Measure, Pair, comparable
 
-CLIP = 3.0  # spreads; one wild drawing should not decide a weight
+CLIP = 3.0  # spreads; one outlier should not decide a weight
 PENALTIES = (1.0, 10.0, 100.0)
 INNER_FOLDS = 4
 TELL_CHANCE = 0.05  # of naming any tell at all when there is none
@@ -36,8 +36,10 @@ class Weights:
 def tabulate(pairs: Sequence[Pair]) -> tuple[list[Measure], Floats]:
     """The measures that every side has, and each pair's machine-minus-people difference in them."""
     sides = [side for pair in pairs for side in (pair.people, pair.machine)]
-    shared = [m for m in sides[0].measures if all(m in side.measures for side in sides)]
-    values = np.array([[side.measures[measure] for measure in shared] for side in sides])
+    twins = zip(sides, comparable(pairs), strict=True)
+    rows = [side.measures | twin.structure_measures for side, twin in twins]
+    shared = [measure for measure in rows[0] if all(measure in row for row in rows)]
+    values = np.array([[row[measure] for measure in shared] for row in rows])
     columns = [values[1::2] - values[::2]]
     if len(pairs[0].people.shown.inks) == 1:
         # A lone character has no neighbours to vary from: ask how unusual it is instead. The
@@ -60,6 +62,11 @@ def fit(differences: Floats) -> Weights:
         return float(np.logaddexp(0, -np.concatenate(margins)).sum())
 
     return Weights(spread, logistic.fit(scaled, min(PENALTIES, key=held_out_loss)))
+
+
+def fit_and_score(known: Floats, unseen: Floats) -> Floats:
+    """Train on `known`, and score `unseen`: positive where it picks the machine's side."""
+    return fit(known).score(unseen)
 
 
 def tells(measures: Sequence[Measure], differences: Floats) -> list[str]:

@@ -35,12 +35,14 @@ def test_the_same_hand_on_both_sides_is_not_told_apart(fair):
     assert finding.tells == ()
 
 
-def test_both_kinds_catch_a_small_hand_and_the_tell_is_named(fair):
+@pytest.mark.pretrained
+def test_every_kind_catches_a_small_hand_and_the_tell_is_named(fair):
     small = [
         against(p.people, [ink.moved(0.7, (16, 16)) for ink in p.machine.shown.inks], p.group)
         for p in fair
     ]
     finding = judge.examine(small)
+    assert len(finding.levels) == 3 and not finding.missing
     assert min(level.level for level in finding.levels.values()) > 0.9
     assert any(tell.startswith("Its drawings show less size than") for tell in finding.tells)
 

@@ -1,0 +1,147 @@
+"""What a figure is made of, whatever its size, and how much of that a copy keeps.
+
+Everything is read from the finished ink, so the order and number of strokes play no part.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial.distance import cdist
+from skimage.morphology import skeletonize
+
+from generation.ink.arrays import Floats, Ints, Mask
+from generation.ink.drawing import FRAME, Drawing
+from generation.ink.framing import line_width
+from generation.ink.geometry import angle_between, respaced
+from generation.ink.picture import FULL_INK, Ink, Picture
+from generation.ink.smoothing import smoothed
+from judging.machine.glyph import EIGHT_CONNECTED, fitted, normalised
+from judging.machine.reinking import reinked
+
+SIZE, SPAN = 256, 208  # px: the canvas, and the figure's longer side on it
+PEN = 3.0  # px; 1.4% of the figure, so the eye of an e survives in a word of ten letters
+SMALLEST_LOOP = 8  # px² of paper; less is a sliver where two lines cross or run together
+CORNER_REACH, STRAIGHT_REACH = 8.0, 20.0  # px along the line, each way
+CORNER = np.radians(50)
+STRAIGHT = np.radians(7)  # a circle as large as the figure turns 11° over this reach
+WIDEST_CROSSING = 1.3 * PEN  # a wider one is two lines together, or one that is only grazed
+EDGE = 0.2  # of full ink; a line's pale edge places it to a fraction of a pixel
+OUTLINE_STEP, OUTLINE_POINTS = 6, 200  # px, and the most; sparser points show as shared drift
+TOLERANCE = 0.25
+MOST_SAMPLES = 300  # points at which straightness is measured
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    pieces: int  # that do not touch each other
+    loops: int  # closed areas of paper
+    corners: int  # sharp bends, apart from junctions
+    straightness: float  # the share of the line that is straight
+    outline: Floats  # a few points of the line, centred and of unit radius
+
+    def keeps(self, target: "Structure", tolerance: float = TOLERANCE) -> bool:
+        """Whether pieces and loops each differ from the target's by at most that share of them."""
+        counts = (self.pieces, target.pieces), (self.loops, target.loops)
+        return all(abs(own - wanted) <= tolerance * wanted for own, wanted in counts)
+
+
+def keeps(copy: Ink, target: Ink, tolerance: float = TOLERANCE) -> bool:
+    """Whether a copy has the target's separate pieces and closed loops, to within a quarter."""
+    return measure(copy).keeps(measure(target), tolerance)
+
+
+def measure(ink: Ink) -> Structure:
+    """The ink is enlarged to one size, and redrawn with a fine pen."""
+    picture = reinked(enlarged := _enlarged(ink), SIZE, PEN)
+    mask = picture.mask
+    if not len(points := _centre_line(enlarged, mask)):
+        return Structure(0, 0, 0, 0.0, np.zeros((1, 2)))
+    paper = np.bincount(ndimage.label(~mask)[0].ravel())[2:]  # less the ink, and the outside
+    turns = _turns(picture, points[:: 1 + len(points) // MOST_SAMPLES], STRAIGHT_REACH)
+    return Structure(
+        pieces=ndimage.label(mask, EIGHT_CONNECTED)[1],
+        loops=int((paper >= SMALLEST_LOOP).sum()),
+        corners=_corners(picture, points, _corner_reach(enlarged)),
+        straightness=float((turns < STRAIGHT).sum() / max(np.isfinite(turns).sum(), 1)),
+        outline=normalised(_evenly_spaced(points), OUTLINE_POINTS),
+    )
+
+
+def shared_drift(copies: Sequence[Structure], target: Structure) -> float:
+    """How much of the copies' bending away from the target is common to them all.
+
+    It is the size of their mean displacement over that of a single one: 1 if all are bent alike,
+    and about 1/√n for n copies that stray independently.
+    """
+    shifts = np.array([fitted(target.outline, copy.outline, 3) for copy in copies]) - target.outline
+    each = np.square(shifts).mean()
+    return float(np.sqrt(np.square(shifts.mean(axis=0)).mean() / each)) if each else 0.0
+
+
+def _enlarged(ink: Ink) -> Ink:
+    """In a frame of which its longer side takes SPAN in SIZE."""
+    if isinstance(ink, Drawing):
+        return smoothed(ink.fitted(SPAN)).fitted(FRAME * SPAN / SIZE)
+    if not ink.mask.any():
+        return ink
+    [box] = ndimage.find_objects(ink.mask.astype(np.uint8))
+    crop = ink.pixels[box]
+    return Picture(np.pad(crop, round(max(crop.shape) * (SIZE / SPAN - 1) / 2)))
+
+
+def _centre_line(enlarged: Ink, mask: Mask) -> Ints:
+    """The row and column of each pixel along the line. Strokes need no thinning, which is slow."""
+    if isinstance(enlarged, Picture):
+        return np.argwhere(skeletonize(mask))
+    paths = [respaced((path + 0.5) * SIZE / FRAME - 0.5, 1.0) for path in enlarged.paths]
+    x, y = np.concatenate(paths).round().astype(int).T
+    return np.column_stack(np.divmod(np.unique(y * SIZE + x), SIZE))
+
+
+def _evenly_spaced(points: Ints) -> Floats:
+    """The mean x and y of the points in each square of a grid."""
+    _, square = np.unique(points // OUTLINE_STEP @ (SIZE, 1), return_inverse=True)
+    sums = np.column_stack([np.bincount(square, points[:, axis]) for axis in (1, 0)])
+    return sums / np.bincount(square)[:, None]
+
+
+def _corner_reach(enlarged: Ink) -> float:
+    """A broad pen rounds an image's corners, over about its own width."""
+    if isinstance(enlarged, Drawing):
+        return CORNER_REACH
+    return float(
+        np.clip(
+            line_width(enlarged.mask) * SIZE / max(enlarged.mask.shape),
+            CORNER_REACH,
+            STRAIGHT_REACH,
+        )
+    )
+
+
+def _corners(picture: Picture, points: Ints, reach: float) -> int:
+    """Places where the line turns sharply, and about as much over a short reach as a long one.
+
+    An arc turns twice as much over twice the reach.
+    """
+    points = points[(near := _turns(picture, points, reach)) > CORNER]
+    sharp = ~(_turns(picture, points, 2 * reach) > 1.6 * near[near > CORNER])
+    close = cdist(points[sharp], points[sharp]) < reach
+    return int((~np.tril(close, -1).any(axis=1)).sum())  # the first point of each cluster
+
+
+def _turns(picture: Picture, points: Ints, reach: float) -> Floats:
+    """Radians that the line turns at each point, from where it crosses a circle of radius `reach`.
+
+    NaN where it does not cross exactly twice: near an end, a junction or another line.
+    """
+    ring = np.exp(2j * np.pi * np.linspace(0, 1, round(2 * np.pi * reach), endpoint=False))
+    steps = np.round(reach * ring)
+    rows, columns = points[:, :1] + steps.imag.astype(int), points[:, 1:] + steps.real.astype(int)
+    darkness = picture.pixels[rows.clip(0, SIZE - 1), columns.clip(0, SIZE - 1)] / FULL_INK
+    inked = darkness > EDGE
+    arm = (inked & ~np.roll(inked, 1, axis=1)).cumsum(axis=1)
+    one, other = ((darkness * (inked & (arm % 2 == n))) @ steps for n in (0, 1))
+    is_clear = (arm[:, -1] == 2) & (darkness.sum(axis=1) < 2 * WIDEST_CROSSING)
+    return np.where(is_clear, np.abs(angle_between(-one, other)), np.nan)
