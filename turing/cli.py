@@ -16,13 +16,14 @@ SUMMARIES = {
     "exemplars": "Draw new examples of characters",
     "invent": "Invent new characters",
     "classify": "Score one-shot classification runs",
+    "sheets": "Write blind trials for a reader, on paper or a vision model",
     "analyze": "Give ID levels and verdicts from a CSV of answers",
     "discover": "Find a formula for a column of a CSV",
     "ask": "Answer a question about a scene",
     "learn": "Train a shipped model again",
 }
 # These need no settings and no database, so they start without loading the site.
-STANDALONE = {"analyze": "judging", "learn": "judging"} | dict.fromkeys(
+STANDALONE = dict.fromkeys(("analyze", "learn", "sheets"), "judging") | dict.fromkeys(
     ("data", "parse", "exemplars", "invent", "classify", "discover", "ask"), "generation"
 )
 COLLECT_EVERY = 20_000  # new objects; at Python's 700, collecting is a seventh of the start-up

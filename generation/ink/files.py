@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePath
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
 
 from generation.ink import ndjson, omniglot, sheets, svg
-from generation.ink.archive import members, read_file, write_file
+from generation.ink.archive import Member, members, read_file, write_file
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError, naming
 from generation.ink.images import read_image
@@ -37,13 +38,18 @@ def read(path: Path | str) -> list[Named]:
 
     Each is named after its file's stem; where NDJSON holds several, they are numbered.
     """
-    path = Path(path)
+    found = readable(Path(path))
+    return [named for member in found for named in decode(str(member.path), member.read())]
+
+
+def readable(path: Path) -> list[Member]:
+    """The file itself, or the images and stroke files in a zip or folder."""
     if not (path.is_dir() or path.suffix.lower() == ".zip"):
-        return decode(path.name, read_file(path))
-    files = [member for member in members(path) if member.path.suffix.lower() in READABLE]
-    if not files:
+        return [Member(PurePosixPath(path.name), partial(read_file, path))]
+    found = [member for member in members(path) if member.path.suffix.lower() in READABLE]
+    if not found:
         raise InputError(f"{path} holds no images or stroke files.")
-    return [named for member in files for named in decode(str(member.path), member.read())]
+    return found
 
 
 def load(path: Path | str) -> Ink:
@@ -117,7 +123,7 @@ def _inks(suffix: str, content: bytes) -> Iterator[Ink]:
     if not content:
         return
     if suffix in NDJSON_SUFFIXES:
-        yield from (drawing for _, drawing in ndjson.read_lines(content))
+        yield from (drawing for _, drawing in ndjson.read_records(content))
     elif suffix == ".txt":
         yield omniglot.parse_strokes(content).in_frame()
     elif suffix in IMAGE_SUFFIXES:

@@ -11,19 +11,28 @@ from generation.ink.arrays import Floats
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError, naming
 
+Fields = dict[str, Any]
+
 MAX_LINE_BYTES = 4 * 2**20  # twice what the most points allowed take, at full precision
 NAME_KEYS = ("target", "key_id", "word")
 
 
-def read_lines(content: bytes) -> Iterator[tuple[str | None, Drawing]]:
-    """Each line's name, if it has one, and its drawing. Errors name the line."""
+def read_records(content: bytes) -> Iterator[tuple[Fields, Drawing]]:
+    """Each line's fields, their names in lower case, and its drawing. Errors name the line."""
     for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         if line.strip():
             with naming(f"line {number}"):
-                yield read_line(line)
+                yield _record(line)
 
 
 def read_line(line: bytes) -> tuple[str | None, Drawing]:
+    """The line's name, if it has one, and its drawing."""
+    fields, drawing = _record(line)
+    name = next((str(fields[key]) for key in NAME_KEYS if fields.get(key) is not None), None)
+    return name, drawing
+
+
+def _record(line: bytes) -> tuple[Fields, Drawing]:
     """A drawing that already lies in the frame stays as it is; any other is fitted into it."""
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"The line is longer than the limit of {MAX_LINE_BYTES // 2**20} MB.")
@@ -34,8 +43,7 @@ def read_line(line: bytes) -> tuple[str | None, Drawing]:
     fields = {key.lower(): v for key, v in record.items()} if isinstance(record, dict) else {}
     if "drawing" not in fields:
         raise InputError('Each line should be a JSON object with a "drawing".')
-    name = next((str(fields[key]) for key in NAME_KEYS if fields.get(key) is not None), None)
-    return name, from_lists(fields["drawing"]).in_frame()
+    return fields, from_lists(fields.pop("drawing")).in_frame()
 
 
 def write_line(target: str, drawing: Drawing, **more: Any) -> str:

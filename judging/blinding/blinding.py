@@ -67,12 +67,18 @@ def prompt(shown: Sequence[Ink]) -> str:
     """The prompt above the two sides, as HTML: a character, an alphabet, or nothing."""
     if not shown:
         return ""
-    inks = _normalised(shown) if all(isinstance(ink, Drawing) for ink in shown) else list(shown)
+    inks = prompt_inks(shown)
     if len(inks) == 1:
         return _image(sheets.png(inks), "The character")
     return _image(
         sheets.png(inks, PROMPT_COLUMNS, cell=GRID_PIXELS // PROMPT_COLUMNS), "The alphabet", "wide"
     )
+
+
+def prompt_inks(shown: Sequence[Ink]) -> list[Ink]:
+    """A prompt as it is shown: strokes are framed as the sides are, and images kept."""
+    are_strokes = shown and all(isinstance(ink, Drawing) for ink in shown)
+    return _normalised(shown) if are_strokes else list(shown)
 
 
 def _image(png: bytes, alt: str, shape: str = "square") -> str:

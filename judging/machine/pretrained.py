@@ -74,7 +74,7 @@ def _image(ink: Ink) -> NDArray[np.uint8]:
 
 def _summary(shown: Singles, prompt: Singles) -> Floats:
     """Logs of the side's spread, its drawings' distance from the prompt, and their mean's."""
-    spread = np.linalg.norm(shown.std(axis=0))
+    spread = float(np.linalg.norm(shown.std(axis=0)))
     if not len(prompt):
         return np.log1p([spread, 0, 0])
     nearest = np.linalg.norm(shown[:, None] - prompt, axis=-1).min(axis=1).mean()

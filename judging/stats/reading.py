@@ -38,8 +38,8 @@ def read_answers(
         table.truths("correct"),
         table.labels("judge").codes,
         table.labels("item").codes,
-        *_conditions(table),
-        *_clusters(table),
+        *conditions(table),
+        *clusters(table),
     )
     counts = np.ones(len(table), dtype=bool)
     for flag in ("catch",) if keep_excluded else ("catch", "excluded"):
@@ -50,7 +50,8 @@ def read_answers(
     return AnswerFile(answers.take(counts), margin or _margin(table), int((~counts).sum()))
 
 
-def _conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
+def conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
+    """Each row's condition, and their names."""
     column = table.labels("condition")
     if len(column.values) > MAX_CONDITIONS:
         raise InputError(
@@ -64,7 +65,8 @@ def _conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
     return column.codes, _names(column)
 
 
-def _clusters(table: Table) -> tuple[Codes | None, tuple[str, ...]]:
+def clusters(table: Table) -> tuple[Codes | None, tuple[str, ...]]:
+    """Each row's cluster, if the table has any, and their names."""
     if "cluster" not in table or table.column("cluster").values == ("",):
         return None, ()
     column = table.labels("cluster")

@@ -25,6 +25,11 @@ class Command(base.Command):
             help="columns judge, item, condition and correct (1/0 or true/false); "
             "optionally cluster, catch, excluded and margin",
         )
+        parser.add_argument(
+            "--key",
+            type=Path,
+            help="the key.csv of `inkling sheets`; CSV is then a reader's form of trial and pick",
+        )
         parser.add_argument("--json", action="store_true", help="print a JSON list")
         parser.add_argument(
             "--margin",
@@ -36,18 +41,23 @@ class Command(base.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from judging.stats.reading import read_answers
+        from judging.stats.reading import AnswerFile, read_answers
         from judging.stats.report import findings
         from judging.stats.text import describe
-        from judging.stats.verdict import counted
+        from judging.stats.verdict import MARGIN, counted
 
-        file = read_answers(options["csv"], options["keep_excluded"], options["margin"])
+        if options["key"]:
+            from judging.sheets.scoring import read_picks
+
+            answers, blank = read_picks(options["csv"], options["key"])
+            file, reason = AnswerFile(answers, options["margin"] or MARGIN, blank), "blank"
+        else:
+            file = read_answers(options["csv"], options["keep_excluded"], options["margin"])
+            reason = "catch or excluded"
         found = findings(file.answers, file.margin)
         if options["json"]:
             self.stdout.write(json.dumps([finding.as_json() for finding in found], indent=2))
             return
         self.stdout.write("\n\n".join(map(describe, found)))
         if file.left_out:
-            self.stdout.write(
-                f"\nLeft out as catch or excluded: {counted(file.left_out, 'answer')}."
-            )
+            self.stdout.write(f"\nLeft out as {reason}: {counted(file.left_out, 'answer')}.")
