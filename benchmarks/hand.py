@@ -1,27 +1,96 @@
-"""The learned hand: are its examples recognised, and how does it fare beside other sources?"""
+"""Does the hand keep what was drawn? Pieces and loops, recognition, and sheets to look at."""
 
 import argparse
+import zipfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import people
-from benchmarks.turing_tests import show, show_2015
+from benchmarks import copies
 from generation import registry
-from generation.ink import sheets, stimuli_2015
-from generation.ink.picture import Picture
-from generation.ink.raster import rasterize
+from generation.ink import files, sheets
+from generation.ink.drawing import Drawing
+from generation.ink.framing import as_image, centred
 from generation.oneshot import background
-from judging.machine.sides import Pair, pair
+from judging.machine import structure
 
-SHEET = Path(__file__).parents[1] / "docs" / "models" / "hand-sheet.png"
-SHEET_TARGETS, SHEET_CELL = 30, 72
+NAMES = """Anna Tom Emily Leo Sofia Omar Grace Hugo Priya Ben Chloe Ivan Maya Noah Zoe Felix Ruby
+Kofi Lena Diego Alice Yusuf Nina Oscar Tara Jack Mei Rosa Victor Wendy""".split()  # noqa: SIM905
+LETTER_GAP = 6.0  # px
+COPIES = 4
 
 
-def recognition(rng, runs=25):
+def names(options, rng):
+    """Each name set from one stylus writer's letters, at the size and height that they wrote."""
+    archive, made = zipfile.ZipFile(options.samples / "stylus.zip"), []
+    for name, number in zip(
+        NAMES, np.resize(copies.WRITERS[options.part], len(NAMES)), strict=True
+    ):
+        letters, strokes, left, clock = (
+            copies.by_word(archive, f"writer{number:02}.ndjson"),
+            [],
+            0,
+            0,
+        )
+        for character in name:
+            letter = letters[character][rng.integers(5)]
+            shift = left - letter.points[:, 0].min(), 0, clock
+            strokes += [stroke + shift for stroke in letter.strokes]
+            left += np.ptp(letter.points[:, 0]) + LETTER_GAP
+            clock += letter.duration + 200
+        made.append((name, Drawing(tuple(strokes)).fitted(95)))
+    return made
+
+
+def doodles(options, rng):
+    """Two from each of Quick, Draw!'s categories in this part. The hand trained on the odd ones."""
+    archive = zipfile.ZipFile(options.samples / "quickdraw.zip")
+    categories = sorted(archive.namelist())[3 if options.part == "score" else 1 :: 4]
+    found = (files.decode(name, archive.read(name))[:2] for name in categories)
+    return [(named.name, named.ink.fitted(90)) for some in found for named in some]
+
+
+def kept(options, rng):
+    """The share of copies whose pieces and loops are within a quarter of the target's."""
+    model = registry.load(options.model, "exemplars")
+    for source in (names, doodles):
+        targets = [target for _, target in source(options, rng)]
+        for given, form in (("strokes", lambda ink: ink), ("images", as_image)):
+            marks = [
+                structure.measure(copy).keeps(wanted)
+                for target, wanted in zip(targets, map(structure.measure, targets), strict=True)
+                for copy in model.exemplars(form(target), COPIES, rng)
+            ]
+            print(f"{source.__name__}, from {given}: {np.mean(marks):.1%} of {len(marks)}")
+
+
+def reading(options, rng):
+    """A sheet of copies of names in a random order, with its key beside it."""
+    model = registry.load(options.model, "exemplars")
+    made = [(name, c) for name, ink in names(options, rng) for c in model.exemplars(ink, 1, rng)]
+    labels, inks = zip(*(made[index] for index in rng.permutation(len(made))), strict=True)
+    options.out.write_bytes(sheets.png(inks, 5))
+    options.out.with_suffix(".key").write_text("\n".join(labels))
+
+
+def sheet(options, rng):
+    """Each of the sample doodles, then its copies: five by strangers, and three by its author."""
+    cells = []
+    for named in files.read(options.samples / "doodles.ndjson"):
+        target = centred(named.ink)
+        others = registry.load(options.model, "exemplars").exemplars(target, 5, rng)
+        own = registry.imitating(options.model, [[target]], 1).exemplars(target, 3, rng)
+        cells += [target, None, *others, None, *own]
+    options.out.write_bytes(sheets.png(cells, 11, cell=110))
+
+
+def recognition(options, rng, runs=25):
     """20-way runs on alphabets that neither model was fitted on. The targets are the classes."""
-    model, classifier = registry.load("bpl"), registry.load("relation")
-    right = {"people's": [], "bpl's": []}
+    model, classifier = (
+        registry.load(options.model, "exemplars"),
+        registry.load("relation", "classify"),
+    )
+    right = {"people's": [], "ours": []}
     for run in background.within_alphabet(background.left_out(), runs, rng):
         for truth, test in zip(run.truths, run.tests, strict=True):
             (example,) = model.exemplars(run.classes[truth][0], 1, rng)
@@ -31,40 +100,19 @@ def recognition(rng, runs=25):
         print(f"Recognised, of {len(marks)} of {source}: {np.mean(marks):.1%}")
 
 
-def against_2015(rng):
-    """We lack Omniglot's drawings of the 2015 targets, so its grids show other characters."""
-    model, targets = registry.load("bpl"), stimuli_2015.targets()
-    ours = [
-        pair([t.image], t.copies, model.exemplars(t.image, 9, rng), str(t.panel)) for t in targets
-    ]
-    show("bpl against the 2015 people", ours)
-    show_2015("exemplars")
-    others = people.sides("exemplars", people.left_out("score"), len(ours), rng)
-    shuffled = (others[index][0] for index in rng.permutation(len(others)))
-    real = [Pair(p.people, side, p.group) for p, side in zip(ours, shuffled, strict=True)]
-    show("Omniglot's drawers against the 2015 people", real)
-
-
-def sheet(rng):
-    """In each row: nine people, their target between two gaps, and nine of ours."""
-    model, cells = registry.load("bpl"), []
-    for side, _ in people.sides("exemplars", people.left_out("score"), SHEET_TARGETS, rng):
-        (target,) = side.prompt.inks
-        ours = [Picture.from_mask(rasterize(d).mask) for d in model.exemplars(target, 9, rng)]
-        cells += [*side.shown.inks, None, target, None, *ours]
-    SHEET.write_bytes(sheets.png(cells, len(cells) // SHEET_TARGETS, cell=SHEET_CELL))
-    print(f"Wrote {SHEET}")
-
-
-PARTS = {"recognition": recognition, "2015": against_2015, "sheet": sheet}
+MEASURES = {"kept": kept, "reading": reading, "sheet": sheet, "recognition": recognition}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=PARTS, nargs="?", default="recognition")
+    parser.add_argument("measure", choices=MEASURES)
+    parser.add_argument("--samples", type=Path, help="the folder of stylus.zip and the doodles")
+    parser.add_argument("--part", choices=copies.WRITERS, default="tune")
+    parser.add_argument("--model", default="bpl")
+    parser.add_argument("--out", type=Path, default=Path("sheet.png"))
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    PARTS[options.part](np.random.default_rng(options.seed))
+    MEASURES[options.measure](options, np.random.default_rng(options.seed))
 
 
 if __name__ == "__main__":

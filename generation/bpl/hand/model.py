@@ -12,10 +12,9 @@ from typing import Self
 import numpy as np
 
 from generation.bpl.hand import constants as c
-from generation.bpl.hand import planning
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
-from generation.bpl.hand.paths import as_drawing, sampled
-from generation.bpl.hand.planning import Plan
+from generation.bpl.hand.paths import as_drawing, sampled, sharpened
+from generation.bpl.hand.planning import Plan, Writers
 from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.style import Specimen, Style
@@ -28,7 +27,7 @@ from generation.ink.picture import Ink, Picture
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
-BATCH_POINTS = 1500  # that the motor model takes at once; more would leave the processor's cache
+PLANNED = 12  # examples at once; more would take memory, and save no time
 MANY = Style()
 
 
@@ -56,8 +55,17 @@ class Hand:
         is_coarse = isinstance(target, Picture) and target.pixels.shape == (FRAME, FRAME)
         if isinstance(target, Ink) and not is_coarse and not len(style.textures):
             style = replace(style, textures=texture(specimen.strokes)[None], tick=specimen.tick)
-        plans = planning.plans(specimen, count, style, self.planner, rng)
-        return self._drawn(plans, specimen.unit, style, rng)
+        writers, styles = (
+            Writers(specimen, style, self.planner, rng),
+            self._styles(style, count, rng),
+        )
+        drawings = []
+        for first in range(0, count, PLANNED):
+            plans = writers.plans(first, min(PLANNED, count - first))
+            for strokes in self._executed(plans, styles[first : first + PLANNED], rng):
+                drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
+                drawings.append(Drawing(tuple(framed(sampled(drawing, style.tick)))))
+        return drawings
 
     def write(
         self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
@@ -87,20 +95,6 @@ class Hand:
             hands = rng.permutation(self.drawers)[:writers]
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
 
-    def _drawn(
-        self, plans: Sequence[Plan], unit: float, style: Style, rng: np.random.Generator
-    ) -> list[Drawing]:
-        styles = self._styles(style, len(plans), rng)
-        size = max(1, BATCH_POINTS // sum(map(len, plans[0].strokes))) if plans else 1
-        drawings = [
-            as_drawing(strokes, unit)
-            for first in range(0, len(plans), size)
-            for strokes in self._executed(
-                plans[first : first + size], styles[first : first + size], rng
-            )
-        ]
-        return [Drawing(tuple(framed(sampled(d, style.tick)))) for d in drawings]
-
     def _executed(
         self, plans: Sequence[Plan], styles: Floats, rng: np.random.Generator
     ) -> Iterator[list[Floats]]:
@@ -113,7 +107,7 @@ class Hand:
         levels = np.column_stack([in_place, np.repeat([plan.time_noise for plan in plans], counts)])
         figure = Figure(*([stroke[:, :2] for stroke in plan.strokes] for plan in plans))
         rows = self.motor.run(
-            rows, batch, levels, rng, lambda xy: as_xy(figure.settled(as_points(xy), figure.gaps))
+            rows, batch, levels, rng, lambda xy: as_xy(figure.mended(as_points(xy)))
         )
         strokes = iter(parted(rows, batch.bounds))
         return ([next(strokes) for _ in range(count)] for count in counts)

@@ -8,6 +8,8 @@ from generation.ink.arrays import Floats
 from generation.ink.detail import USUAL_SIZE, character_size
 from generation.ink.drawing import Drawing
 from generation.ink.geometry import (
+    as_points,
+    as_xy,
     gaussian_smoothed,
     ink_length,
     joined,
@@ -72,3 +74,20 @@ def sampled(drawing: Drawing, tick: float) -> list[Floats]:
         kept[-1] = True
         strokes.append(stroke[kept | (np.abs(turning_angles(stroke)) > CUSP)])
     return strokes
+
+
+def sharpened(stroke: Floats) -> Floats:
+    """With the tip put back on each corner that fell between two points."""
+    turns = np.concatenate([[0.0], turning_angles(stroke), [0.0]])
+    before, first, second, after = (turns[n : n + len(stroke) - 1] for n in range(4))
+    turn = first + second
+    is_cut = (first * second > 0) & (np.abs(before) + np.abs(after) + CUSP / 2 < np.abs(turn))
+    cut = np.flatnonzero(is_cut & (np.abs(turn) < np.pi - CUSP / 2))
+    points = as_points(stroke)
+    share = np.minimum(np.sin(second[cut]) / np.sin(turn[cut]), 1.0)
+    tips = points[cut] + np.diff(points)[cut] * share * np.exp(-1j * first[cut])
+    # The wait that the step had is shared between its two halves.
+    halves = np.log((np.exp(stroke[cut + 1, 2]) + CLOCK_GRAIN / TYPICAL_WAIT) / 2)
+    stroke = stroke.copy()
+    stroke[cut + 1, 2] = halves
+    return np.insert(stroke, cut + 1, np.column_stack([as_xy(tips), halves]), axis=0)

@@ -39,10 +39,16 @@ class Poses:
         pull = within / (within + between / (len(means) - 1 + c.PRIOR_WEIGHT))
         return type(self)(np.sqrt(within), means.mean(axis=0), pull)
 
-    def changes(self, target: Points, shape: tuple[int, ...], rng: np.random.Generator) -> Floats:
+    def changes(self, target: Points, count: int, rng: np.random.Generator) -> Floats:
         """Rows of changes to the target's pose, which is itself one noisy draw."""
         towards = np.clip(self.pull * (self.mean - pose_of(target)), -self.spreads, self.spreads)
-        return towards + self.spreads * rng.standard_normal((*shape, 5)).clip(-2, 2)
+        return towards + self.luck(count, rng)
+
+    def luck(self, count: int, rng: np.random.Generator) -> Floats:
+        """Rows of changes about no change."""
+        luck = rng.standard_normal((count, 5)).clip(-2, 2)
+        luck[:, SLANT] *= np.abs(luck[:, SLANT]) / 3  # the parts' own angles make up the rest
+        return self.spreads * luck * c.POSE_SHARE
 
 
 def pose_of(points: Points) -> Floats:

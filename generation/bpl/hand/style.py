@@ -13,7 +13,7 @@ from generation.bpl.hand import constants as c
 from generation.bpl.hand.paths import spaced, unit_of, with_waits
 from generation.bpl.hand.posing import Poses, pose_of
 from generation.bpl.hand.relations import Figure
-from generation.bpl.hand.texture import MEASURES, texture
+from generation.bpl.hand.texture import MEASURES, ON_AXIS, texture
 from generation.bpl.hand.variation import varied
 from generation.bpl.parse.tracing import traced
 from generation.ink.arrays import Floats, Points
@@ -78,6 +78,12 @@ class Style:
     poses: Poses = field(default_factory=lambda: Poses.usual(c.LOOSENESS))
     tick: float = 0.0  # ms between their device's samples
 
+    @property
+    def mousiness(self) -> float:
+        """From 0 for a finger or a stylus to 1 for a mouse, which runs exactly along the axes."""
+        shares = self.textures[:, ON_AXIS][~np.isnan(self.textures[:, ON_AXIS])]
+        return float(np.interp(shares.mean(), c.MOUSE_ON_AXIS, (0, 1))) if len(shares) else 1.0
+
     @classmethod
     def of(cls, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
         """From groups of drawings. Those in one group show the same thing."""
@@ -118,7 +124,9 @@ def _looseness(groups: Sequence[Sequence[Specimen]], usual: float) -> float:
         figure, ones = Figure(group[0].paths), np.ones(TRIAL_COPIES)
         ours = varied(figure, np.tile(figure.points, (TRIAL_COPIES, 1)), ones, 0 * ones, rng)
         ratio = _dissimilarity([specimen.points for specimen in group]) / _dissimilarity(ours)
-        logs.append(np.log(np.clip(c.LOOSENESS_PER_RATIO * ratio, *c.LOOSENESS_RANGE)))
+        logs.append(
+            np.log(np.clip(c.LOOSENESS_PER_RATIO * ratio**c.LOOSENESS_POWER, *c.LOOSENESS_RANGE))
+        )
         weights.append(len(group) - 1)
     return float(np.exp(np.average(logs, weights=weights)))
 

@@ -8,6 +8,7 @@ from generation.ink.arrays import Floats
 from generation.ink.geometry import as_points, gaussian_smoothed, turning_angles
 
 OF_SHAPE, OF_TIME = 11, 6  # how many measures there are
+ON_AXIS = 6  # the measure that is the share of line exactly level or upright
 MEASURES = OF_SHAPE + OF_TIME
 MOST_POOLED = 8  # drawings; in training, no style has more behind it
 SHORTEST = 8  # points; a shorter stroke says too little
