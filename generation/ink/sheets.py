@@ -9,12 +9,12 @@ from PIL import Image, ImageColor
 
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.framing import resized
+from generation.ink.look import Look
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import film
-from generation.ink.smoothing import smoothed
-from generation.ink.svg import LINE_WIDTH, STROKE_COLOURS, grid_shape
+from generation.ink.svg import STROKE_COLOURS
 
-CELL = 2 * FRAME  # px
+CELL, WIDE_CELL = 2 * FRAME, 3 * FRAME  # px across
 MOST_PIXELS = 16_000_000  # a sheet of more than 360 cells gets smaller ones
 MOST_MOVIE_PIXELS = 1_500_000
 SHADES = 16  # of each colour, between paper and full ink
@@ -28,11 +28,14 @@ def png(
     inks: Sequence[Ink | None],
     columns: int | None = None,
     *,
+    look: Look | None = None,
     coloured: bool = False,
-    cell: int = CELL,
+    cell: int | None = None,
 ) -> bytes:
     """A ruled grid, dark on white, square unless `columns` is given."""
-    shades, _ = _layout(inks, columns, coloured, _affordable(cell, len(inks), MOST_PIXELS))
+    look = look or Look.of_sheet(inks)
+    cell = _affordable(cell, look, len(inks), MOST_PIXELS)
+    shades, _ = _layout(inks, columns, look, coloured, cell)
     buffer = io.BytesIO()
     _image(shades).save(buffer, "PNG")
     return buffer.getvalue()
@@ -42,12 +45,14 @@ def gif(
     inks: Sequence[Ink | None],
     columns: int | None = None,
     *,
+    look: Look | None = None,
     coloured: bool = True,
-    cell: int = CELL,
+    cell: int | None = None,
 ) -> bytes:
     """The same grid as a looping movie, every cell being drawn at once."""
-    cell = _affordable(cell, len(inks), MOST_MOVIE_PIXELS)
-    shades, arrival = _layout(inks, columns, coloured, cell)
+    look = look or Look.of_sheet(inks)
+    cell = _affordable(cell, look, len(inks), MOST_MOVIE_PIXELS)
+    shades, arrival = _layout(inks, columns, look, coloured, cell)
     times = np.arange(0, arrival.max() + FRAME_MS, FRAME_MS)
     first, *rest = (_image(shades * (arrival <= time)) for time in times)
     durations = [FRAME_MS] * len(rest) + [LAST_FRAME_MS]
@@ -63,38 +68,44 @@ def plain_png(picture: Picture) -> bytes:
     return buffer.getvalue()
 
 
-def _affordable(cell: int, count: int, pixels: int) -> int:
-    return max(1, min(cell, int((pixels / max(count, 1)) ** 0.5)))
+def _affordable(cell: int | None, look: Look, count: int, pixels: int) -> int:
+    widest = int((pixels / max(count, 1) * FRAME / look.height) ** 0.5)
+    return max(1, min(cell or (WIDE_CELL if look.is_wide else CELL), widest))
 
 
 def _layout(
-    inks: Sequence[Ink | None], columns: int | None, coloured: bool, cell: int
+    inks: Sequence[Ink | None], columns: int | None, look: Look, coloured: bool, cell: int
 ) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
     """Each pixel's place in the palette, and when it appears."""
-    rows, columns = grid_shape(len(inks), columns)
-    shades = np.zeros((rows * cell, columns * cell), np.uint8)
+    rows, columns = look.grid(len(inks), columns)
+    top = look.top * cell // FRAME
+    tall = cell - 2 * top
+    shades = np.zeros((rows * tall, columns * cell), np.uint8)
     arrival = np.zeros(shades.shape, np.float32)
     for index, ink in enumerate(inks):
         if ink is None:
             continue
         row, column = divmod(index, columns)
-        picture = _filled(ink, cell)
-        height, width = picture.pixels.shape
-        box = np.s_[row * cell : row * cell + height, column * cell : column * cell + width]
-        shades[box] = picture.pixels // (256 // SHADES)
+        picture, band = _filled(ink, look, cell), np.s_[top : top + tall]
+        height, width = picture.pixels[band].shape
+        box = np.s_[row * tall : row * tall + height, column * cell : column * cell + width]
+        shades[box] = picture.pixels[band] // (256 // SHADES)
         if coloured and picture.stroke is not None:
-            shades[box] += SHADES * (1 + picture.stroke % len(STROKE_COLOURS)) * (shades[box] > 0)
+            colours = 1 + picture.stroke[band] % len(STROKE_COLOURS)
+            shades[box] += SHADES * colours * (shades[box] > 0)
         if picture.arrival is not None:
-            arrival[box] = picture.arrival * min(1, LONGEST_MS / max(picture.arrival.max(), 1))
-    for rules in (np.s_[cell::cell], np.s_[:, cell::cell]):
+            pace = min(1, LONGEST_MS / max(picture.arrival.max(), 1))
+            arrival[box] = picture.arrival[band] * pace
+    for rules in (np.s_[tall::tall], np.s_[:, cell::cell]):
         shades[rules], arrival[rules] = RULE_SHADE, 0
     return shades, arrival
 
 
-def _filled(ink: Ink, cell: int) -> Picture:
-    """The ink at the size of a cell."""
+def _filled(ink: Ink, look: Look, cell: int) -> Picture:
+    """The ink in a frame as wide as a cell."""
     if isinstance(ink, Drawing):
-        return film(smoothed(ink), cell, LINE_WIDTH)
+        drawing, pen = look.inked(ink)
+        return film(drawing, cell, pen)
     shape = ink.pixels.shape
     height, width = (max(1, side * cell // max(shape)) for side in shape)
     if ink.arrival is None or ink.stroke is None:

@@ -10,10 +10,10 @@ STEP = 1.5  # px between the points that are kept
 MOST_POINTS = 4_000  # in a drawing; a longer scribble gets wider steps
 
 
-def smoothed(drawing: Drawing, step: float = STEP) -> Drawing:
-    """Each stroke smoothed, with its ends in place and its points about `step` px apart."""
+def smoothed(drawing: Drawing, fineness: float = 1.0) -> Drawing:
+    """Each stroke smoothed and evenly spaced, with its ends in place. `fineness` scales both."""
     lengths = [path_length(stroke) for stroke in drawing.strokes]
-    step = max(step, sum(lengths) / MOST_POINTS)
+    step = max(STEP * fineness, sum(lengths) / MOST_POINTS)
     pairs = zip(drawing.strokes, lengths, strict=True)
     return Drawing(tuple(_smoothed(stroke, length, step) for stroke, length in pairs))
 

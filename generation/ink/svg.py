@@ -5,7 +5,6 @@ point in ms. A still picture is a `<path class="fill">`; a movie of pixels is ma
 `data-at` when it appears. The browser animates these, and needs nothing else.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,62 +13,66 @@ from skimage.measure import find_contours
 
 from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import FRAME, Drawing
+from generation.ink.look import Look
 from generation.ink.picture import FULL_INK, Ink, Picture
-from generation.ink.smoothing import smoothed
 
-LINE_WIDTH = 3.6  # px in the frame
 # One for each stroke, in turn. They read on paper and on a dark page, and differ in lightness.
 STROKE_COLOURS = ("#d1495b", "#2a7fd4", "#2a9d6f", "#e08a00", "#9b5de5", "#00a6b8", "#a9714b")
 RULE_COLOUR = "#8884"
+FINE_PEN = 2.0  # px; a finer line would show steps of a tenth of a pixel
 
 
-def figure(ink: Ink, *, coloured: bool = False, smooth: bool = True) -> str:
+def figure(
+    ink: Ink, look: Look | None = None, *, coloured: bool = False, smooth: bool = True
+) -> str:
     """One character. `coloured` gives each stroke its own colour."""
-    return document(marks(ink, coloured, smooth))
+    return cell(marks(ink, look, coloured, smooth), look)
+
+
+def figures(inks: Sequence[Ink], *, coloured: bool = False) -> list[str]:
+    """Drawings of one thing, in one pen and one shape of cell."""
+    look = Look.shared_by(inks)
+    return [figure(ink, look, coloured=coloured) for ink in inks]
 
 
 def sheet(
     inks: Sequence[Ink | None],
     columns: int | None = None,
     *,
+    look: Look | None = None,
     coloured: bool = False,
     smooth: bool = True,
     paper: str | None = None,
 ) -> str:
     """A ruled grid, square unless `columns` is given; each `<g class="cell">` has its own clock."""
-    rows, columns = grid_shape(len(inks), columns)
-    width, height = columns * FRAME, rows * FRAME
+    look = look or Look.of_sheet(inks)
+    rows, columns = look.grid(len(inks), columns)
+    width, height = columns * FRAME, rows * look.height
     rules = [f"M{column * FRAME} 0V{height}" for column in range(1, columns)]
-    rules += [f"M0 {row * FRAME}H{width}" for row in range(1, rows)]
+    rules += [f"M0 {row * look.height}H{width}" for row in range(1, rows)]
     parts = [f'<rect width="{width}" height="{height}" fill="{paper}"/>'] if paper else []
     parts.append(f'<path class="rules" d="{"".join(rules)}" stroke="{RULE_COLOUR}"/>')
+    size = f'width="{FRAME}" height="{look.height}" viewBox="{_window(look)}"'
     for index, ink in enumerate(inks):
         if ink is not None:
             row, column = divmod(index, columns)
-            box = f'x="{column * FRAME}" y="{row * FRAME}" width="{FRAME}" height="{FRAME}"'
-            parts.append(f'<svg {box}><g class="cell">{marks(ink, coloured, smooth)}</g></svg>')
-    return document("".join(parts), width, height)
+            box = f'x="{column * FRAME}" y="{row * look.height}" {size}'
+            drawn = marks(ink, look, coloured, smooth)
+            parts.append(f'<svg {box}><g class="cell">{drawn}</g></svg>')
+    return _document("".join(parts), f"0 0 {width} {height}")
 
 
-def grid_shape(count: int, columns: int | None = None) -> tuple[int, int]:
-    """Rows and columns for `count` cells: as square as can be, unless `columns` is given."""
-    columns = columns or max(1, math.ceil(math.sqrt(count)))
-    return max(1, math.ceil(count / columns)), columns
+def cell(body: str, look: Look | None = None) -> str:
+    """An `<svg>` around some marks in the frame. A word's has the class `word`."""
+    look = look or Look()
+    return _document(body, _window(look), "ink word" if look.is_wide else "ink")
 
 
-def document(body: str, width: int = FRAME, height: int = FRAME) -> str:
-    """An `<svg>` around some marks."""
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" class="ink" viewBox="0 0 {width} {height}" '
-        f'fill="none" stroke-linecap="round" stroke-linejoin="round">{body}</svg>'
-    )
-
-
-def marks(ink: Ink, coloured: bool = False, smooth: bool = True) -> str:
+def marks(ink: Ink, look: Look | None = None, coloured: bool = False, smooth: bool = True) -> str:
     """One character's paths, in the frame."""
     if isinstance(ink, Drawing):
-        strokes = (smoothed(ink) if smooth else ink).strokes
-        return "".join(_stroke(stroke, colour(n, coloured)) for n, stroke in enumerate(strokes))
+        drawing, pen = (look or Look()).inked(ink, smooth)
+        return "".join(_stroke(s, colour(n, coloured), pen) for n, s in enumerate(drawing.strokes))
     scale = f'transform="scale({FRAME / max(ink.pixels.shape):.5f})"'
     if ink.arrival is None or ink.stroke is None:
         outline = f'd="{_outline(ink)}" fill-rule="evenodd"'
@@ -88,18 +91,30 @@ def colour(stroke: int, coloured: bool = True) -> str:
     return STROKE_COLOURS[stroke % len(STROKE_COLOURS)] if coloured else "currentColor"
 
 
-def _stroke(stroke: Floats, paint: str) -> str:
-    points = stroke if len(stroke) > 1 else stroke[[0, 0]]  # a line of no length shows as a dot
-    times = " ".join(f"{t:.0f}" for t in points[:, 2].tolist())
+def _document(body: str, window: str, classes: str = "ink") -> str:
     return (
-        f'<path class="stroke" d="{polyline(points[:, :2] + 0.5)}" data-times="{times}" '
-        f'stroke="{paint}" stroke-width="{LINE_WIDTH}"/>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="{classes}" viewBox="{window}" '
+        f'fill="none" stroke-linecap="round" stroke-linejoin="round">{body}</svg>'
     )
 
 
-def polyline(points: Floats) -> str:
+def _window(look: Look) -> str:
+    return f"0 {look.top} {FRAME} {look.height}"
+
+
+def _stroke(stroke: Floats, paint: str, pen: float) -> str:
+    points = stroke if len(stroke) > 1 else stroke[[0, 0]]  # a line of no length shows as a dot
+    times = " ".join(f"{t:.0f}" for t in points[:, 2].tolist())
+    path = polyline(points[:, :2] + 0.5, 1 if pen > FINE_PEN else 2)
+    return (
+        f'<path class="stroke" d="{path}" data-times="{times}" '
+        f'stroke="{paint}" stroke-width="{pen}"/>'
+    )
+
+
+def polyline(points: Floats, decimals: int = 1) -> str:
     """Path data through (n, 2) points."""
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points.tolist())
+    return "M" + "L".join(f"{x:.{decimals}f} {y:.{decimals}f}" for x, y in points.tolist())
 
 
 def _outline(picture: Picture) -> str:

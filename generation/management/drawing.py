@@ -1,6 +1,7 @@
 """What the commands that read characters and write drawings share."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ def add_model(parser: CommandParser, count: int) -> None:
 def read_inputs(paths: Sequence[Path], out: Path) -> list["Named"]:
     """Every character in `paths`. A blank one, or a bad `out`, is refused before any work."""
     from generation.ink import files
-    from generation.ink.framing import as_character
+    from generation.ink.framing import as_image, framed
 
     with naming(out):
         files.check_writable(out.suffix)
@@ -50,8 +51,8 @@ def read_inputs(paths: Sequence[Path], out: Path) -> list["Named"]:
     found = [named for path in paths for named in files.read(path)]
     for named in found:
         with naming(named.place):
-            as_character(named.ink)
-    return found
+            as_image(named.ink)
+    return [replace(named, ink=framed(named.ink)) for named in found]
 
 
 def draw_for_each(

@@ -1,6 +1,7 @@
 """Parses and refits for people to look at: SVG that needs no script, and plain words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -11,11 +12,13 @@ from generation.ink import svg
 from generation.ink.arrays import Floats
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.geometry import arc_lengths
+from generation.ink.look import ORDINARY, Look
 from generation.ink.picture import Ink
 
 BADGE_RADIUS = 3.9  # px in the frame, as are the next two
 BADGE_GAP = 6.0  # from a stroke's start to its number
 SHORTEST_ARROW = 7.0  # a shorter stroke is a dot, and has no direction to show
+TRACED = 2 / 3  # of the usual pen, which leaves room for the notes
 COMPASS = np.exp(2j * np.pi * np.arange(12) / 12).view(np.float64).reshape(-1, 2)
 BEGINNINGS = {
     Attachment.INDEPENDENT: "starts on its own",
@@ -37,23 +40,31 @@ def morph(fit: Morph, test: Ink) -> str:
             'keyTimes="0;.2;.6;1" dur="3s" repeatCount="indefinite"/></path>'
         )
     marks = f'<g class="moving">{"".join(moving)}</g><g class="resting">{"".join(resting)}</g>'
-    return svg.document(f'<g opacity=".2">{svg.marks(test)}</g>{marks}')
+    return svg.cell(f'<g opacity=".2">{svg.marks(test)}</g>{marks}')
 
 
-def annotated(drawing: Drawing, breaks: Sequence[Floats] = ()) -> str:
+def annotated(drawing: Drawing, breaks: Sequence[Floats] = (), look: Look = ORDINARY) -> str:
     """Each stroke in a colour, with its number at its start and an arrow at its end.
 
-    `breaks` are the points at which one sub-stroke gives way to the next.
+    `breaks` are the points at which one sub-stroke gives way to the next. The notes shrink with
+    the pen: they are laid out on an enlarged drawing, and scaled back.
     """
-    notes = [_arrow(path, svg.colour(number)) for number, path in enumerate(drawing.paths)]
-    notes += [f'<circle class="break" cx="{x:.1f}" cy="{y:.1f}" r="1.7"/>' for x, y in breaks]
-    taken = drawing.points[:, :2]
-    for number, path in enumerate(drawing.paths):
-        place = _clearing(path[0], taken)
+    scale = look.fineness or 1.0
+    large = look.placed(drawing).moved(1 / scale)
+    corners = np.array([(0, look.top), (FRAME - 1, look.top + look.height - 1)]) / scale
+    shift = large.paths[0][0] - drawing.paths[0][0] / scale
+    notes = [_arrow(path, svg.colour(number)) for number, path in enumerate(large.paths)]
+    pauses = (point / scale + shift for point in breaks)
+    notes += [f'<circle class="break" cx="{x:.1f}" cy="{y:.1f}" r="1.7"/>' for x, y in pauses]
+    taken = large.points[:, :2]
+    for number, path in enumerate(large.paths):
+        place = _clearing(path[0], taken, corners)
         notes.append(_badge(number, place))
         taken = np.vstack([taken, place + BADGE_RADIUS * COMPASS])
-    overlay = f'<g class="notes" transform="translate(.5 .5)">{"".join(notes)}</g>'
-    return svg.document(svg.marks(drawing, coloured=True) + overlay)
+    placed = f"translate(.5 .5) scale({scale:.3f})"
+    overlay = f'<g class="notes" transform="{placed}">{"".join(notes)}</g>'
+    thinner = replace(look, fineness=TRACED * scale)
+    return svg.cell(svg.marks(drawing, thinner, coloured=True) + overlay, look)
 
 
 def breaks(parse: Parse) -> list[Floats]:
@@ -71,9 +82,11 @@ def story(parse: Parse) -> list[str]:
     return lines
 
 
-def _clearing(start: Floats, taken: Floats) -> Floats:
-    """The place beside `start`, and inside the frame, that is farthest from what is drawn."""
-    places = (start + BADGE_GAP * COMPASS).clip(BADGE_RADIUS, FRAME - 1 - BADGE_RADIUS)
+def _clearing(start: Floats, taken: Floats, corners: Floats) -> Floats:
+    """The place beside `start`, and inside the cell, that is farthest from what is drawn."""
+    places = (start + BADGE_GAP * COMPASS).clip(
+        corners[0] + BADGE_RADIUS, corners[1] - BADGE_RADIUS
+    )
     return places[cdist(places, taken).min(axis=1).argmax()]
 
 

@@ -2,11 +2,12 @@
 
 from generation.ink import svg
 from generation.ink.drawing import FRAME
+from generation.ink.look import LINE_WIDTH, ORDINARY
 from generation.scenes.scene import PALETTE, PEN_WIDTH, Character, Scene, span_of
 from generation.scenes.world import SIDE
 
 # px; the square in which a figure's line comes out a little finer than the networks' pen
-BOX = FRAME * 0.85 * PEN_WIDTH / svg.LINE_WIDTH
+BOX = FRAME * 0.85 * PEN_WIDTH / LINE_WIDTH
 
 
 def picture(scene: Scene) -> str:
@@ -30,7 +31,7 @@ def describe(scene: Scene) -> str:
 
 
 def _character(character: Character) -> str:
-    figure = svg.figure(character.drawing.fitted(span_of(character.size) * FRAME / BOX))
+    figure = svg.figure(character.drawing.fitted(span_of(character.size) * FRAME / BOX), ORDINARY)
     return (
         f'<g class="character" color="rgb{PALETTE[character.color]}" '
         f'transform="translate({character.x} {character.y})">'

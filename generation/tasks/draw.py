@@ -6,7 +6,7 @@ import numpy as np
 from django.db import transaction
 
 from generation import registry
-from generation.ink.drawing import FITTED_SPAN, Drawing
+from generation.ink.framing import centred
 from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Job, Sample
@@ -55,13 +55,6 @@ def make_reply(job: Job, character: int, model: str, take: int) -> None:
             Sample.objects.bulk_create(rows)
     if sample.collection:
         changes.announce(sample.collection.topic)
-
-
-def centred(ink: Ink) -> Ink:
-    """People fill the pad. Brought to Omniglot's size, a character has room to vary."""
-    if not isinstance(ink, Drawing):
-        return ink
-    return ink.fitted(min(float(np.ptp(ink.points[:, :2], axis=0).max()), FITTED_SPAN))
 
 
 def _drawn(model: str, target: Ink, rng: np.random.Generator) -> list[tuple[str, Ink]]:

@@ -8,11 +8,11 @@ from generation import registry
 from generation.ink import datasets, public_data
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
+from generation.ink.framing import centred
 from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Job, Sample
-from generation.tasks.draw import centred
 from generation.tasks.watch import alphabet_title, unwithheld
 
 MOST_EXAMPLES = 10  # as in the 2015 test

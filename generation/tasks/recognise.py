@@ -4,10 +4,10 @@ from typing import Any
 
 from generation import registry
 from generation.ink.errors import InputError
+from generation.ink.framing import centred
 from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Job, Sample
-from generation.tasks.draw import centred
 
 MOST_CLASSES = 10
 TAUGHT, TESTED = "taught", "tested"  # what a sample's label says of its part here

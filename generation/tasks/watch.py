@@ -10,12 +10,12 @@ from generation import registry
 from generation.ink import datasets, public_data, store, svg
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.framing import as_character
+from generation.ink.framing import as_image, centred
 from generation.ink.omniglot import Record
 from generation.jobs import jobs
 from generation.models import Job, Sample, withheld
 from generation.models.sample import digest
-from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, centred
+from generation.tasks.draw import CHARACTER, DEFAULT_MODEL
 
 CANDIDATES = 30  # records looked at, of which some are withheld or slow
 LONGEST_MS = 10_000  # some of Omniglot's drawers paused for minutes
@@ -34,9 +34,9 @@ def write_beside(job: Job, visitor: str, own: bool, seed: int) -> dict[str, Any]
     rng = np.random.default_rng(seed)
     writer = (None if own else _stranger(rng)) or _oneself(UUID(visitor), rng)
     model = registry.load(DEFAULT_MODEL, "exemplars")
-    [machine] = model.exemplars(as_character(writer.drawing), 1, rng)
-    person = svg.figure(writer.drawing, coloured=True)
-    return {"who": writer.who, "person": person, "machine": svg.figure(machine, coloured=True)}
+    [machine] = model.exemplars(as_image(writer.drawing), 1, rng)
+    figures = svg.figures([writer.drawing, machine], coloured=True)
+    return {"who": writer.who, "person": figures[0], "machine": figures[1]}
 
 
 def unwithheld(records: list[Record[Drawing]]) -> list[Record[Drawing]]:

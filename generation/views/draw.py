@@ -17,11 +17,11 @@ from pydantic import BaseModel, Field
 from generation import registry, samples
 from generation.ink import files, svg
 from generation.ink.errors import InputError
-from generation.ink.framing import as_character
+from generation.ink.framing import as_image, centred, framed
 from generation.ink.images import read_image
 from generation.ink.picture import Picture
 from generation.models import Sample
-from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply, centred
+from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply
 from generation.views.jobs import asks_the_machine, ticket
 from generation.web import downloads
 from generation.web.addresses import public_url
@@ -88,7 +88,8 @@ def upload(request: HttpRequest) -> JsonResponse:
 @require_safe
 def shared(request: HttpRequest, key: UUID) -> HttpResponse:
     reply = read_form(request.GET, Choice).reply_to(visible_character(request, key))
-    first = {**describe(request, reply), "character": svg.figure(reply.character.ink)}
+    [character] = svg.figures([framed(reply.character.ink)])
+    first = {**describe(request, reply), "character": character}
     shown = {"models": registry.entries("exemplars"), "reply": first}
     return render(request, "generation/shared.html", shown)
 
@@ -123,11 +124,13 @@ def share(request: HttpRequest, key: UUID) -> JsonResponse:
 
 
 def uploaded_character(request: HttpRequest) -> Picture:
-    """The character in the request's image, at 105×105. The photo itself is never kept."""
+    """The character in the request's image, cropped to its ink. The photo itself is never kept."""
     if not (image := request.FILES.get("image")):
         raise InputError("Choose a PNG or JPEG image.")
     with _decoding:
-        return as_character(read_image(image.read(), MEGAPIXELS))
+        picture = read_image(image.read(), MEGAPIXELS)
+        as_image(picture)  # refuses what is blank or solid
+        return centred(picture)
 
 
 def visible_character(request: HttpRequest, key: UUID) -> Sample:
@@ -154,8 +157,8 @@ def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:
     query = f"?{urlencode(choice)}"
     return {
         **choice,
-        "parses": [svg.figure(parse.ink, coloured=True) for parse in reply.samples(PARSE)],
-        "exemplars": [svg.figure(exemplar.ink) for exemplar in reply.samples(EXEMPLAR)],
+        "parses": svg.figures([parse.ink for parse in reply.samples(PARSE)], coloured=True),
+        "exemplars": svg.figures([exemplar.ink for exemplar in reply.samples(EXEMPLAR)]),
         "link": public_url(request, address("shared") + query),
         "state": address("reply") + query,
         "ask": address("ask-again"),

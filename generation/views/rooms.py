@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from generation import registry, rooms, samples
 from generation.ink import svg
 from generation.ink.errors import InputError
+from generation.ink.framing import framed
 from generation.models import Collection, Sample
 from generation.tasks.draw import CHARACTER
 from generation.views.draw import Drawn, asked
@@ -122,7 +123,8 @@ def _tile(character: Sample, reply: Sample | None, has: list[str]) -> dict[str, 
     if tile["id"] in has:
         return tile
     link = reverse("generation:shared", args=[character.key])
-    inks = {"person": svg.figure(character.ink), "machine": reply and svg.figure(reply.ink)}
+    person, *machine = svg.figures([framed(character.ink), *([reply.ink] if reply else [])])
+    inks = {"person": person, "machine": machine[0] if machine else None}
     return {**tile, **inks, "link": link + (f"?model={reply.model}" if reply else "")}
 
 

@@ -12,8 +12,9 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from generation.ink import sheets, svg
-from generation.ink.drawing import FITTED_SPAN, Drawing
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
+from generation.ink.look import Look
 from generation.ink.picture import Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.blinding import image_rule, padding
@@ -40,7 +41,8 @@ def blind(
     Pictures that were `made_alike`, as the 2015 stimuli were, keep their own framing and pen.
     """
     if all(isinstance(ink, Drawing) for ink in (*people, *machine)):
-        sides = _normalised(people), _normalised(machine)
+        one, other = _normalised(people, machine)
+        sides = one, other
     elif made_alike:
         sides = list(people), list(machine)
     elif movie_ms:
@@ -54,13 +56,21 @@ def blind(
 
 def options(sides: Sides, *, as_movies: bool = False) -> list[str]:
     """Each side as HTML. The two are the same length, and so is any image inside them."""
+    look = look_of(*sides)
     if as_movies:
+        movies = (svg.figure(ink, look, coloured=True, smooth=False) for [ink] in sides)
         # Single quotes need no escape in JSON, so the lengths stay equal on the wire.
-        made = [svg.figure(ink, coloured=True, smooth=False).replace('"', "'") for [ink] in sides]
+        made = [movie.replace('"', "'") for movie in movies]
         return [movie.ljust(max(map(len, made))) for movie in made]
-    cell = min(GRID_PIXELS // svg.grid_shape(len(sides[0]))[1], LARGEST_CELL)
-    files = [sheets.png(side, cell=cell) for side in sides]
+    cell = min(GRID_PIXELS // look.grid(len(sides[0]))[1], LARGEST_CELL)
+    files = [sheets.png(side, look=look, cell=cell) for side in sides]
     return [_image(file, "Drawings") for file in padding.equalised(files)]
+
+
+def look_of(*sides: Sequence[Ink]) -> Look:
+    """One pen and one shape of cell for all, blind to which is which. Images keep their frame."""
+    inks = [ink for side in sides for ink in side]
+    return Look.shared_by(inks) if all(isinstance(ink, Drawing) for ink in inks) else Look()
 
 
 def prompt(shown: Sequence[Ink]) -> str:
@@ -68,17 +78,18 @@ def prompt(shown: Sequence[Ink]) -> str:
     if not shown:
         return ""
     inks = prompt_inks(shown)
+    look = look_of(inks)
     if len(inks) == 1:
-        return _image(sheets.png(inks), "The character")
-    return _image(
-        sheets.png(inks, PROMPT_COLUMNS, cell=GRID_PIXELS // PROMPT_COLUMNS), "The alphabet", "wide"
-    )
+        shape = "wide" if look.is_wide else "square"
+        return _image(sheets.png(inks, look=look), "The character", shape)
+    png = sheets.png(inks, PROMPT_COLUMNS, look=look, cell=GRID_PIXELS // PROMPT_COLUMNS)
+    return _image(png, "The alphabet", "wide")
 
 
 def prompt_inks(shown: Sequence[Ink]) -> list[Ink]:
     """A prompt as it is shown: strokes are framed as the sides are, and images kept."""
     are_strokes = shown and all(isinstance(ink, Drawing) for ink in shown)
-    return _normalised(shown) if are_strokes else list(shown)
+    return _normalised(shown)[0] if are_strokes else list(shown)
 
 
 def _image(png: bytes, alt: str, shape: str = "square") -> str:
@@ -86,9 +97,16 @@ def _image(png: bytes, alt: str, shape: str = "square") -> str:
     return f"<img class='still {shape}' alt='{alt}' draggable='false' src='{source}'>"
 
 
-def _normalised(side: Sequence[Ink]) -> list[Ink]:
-    """Centred, at one scale for the side, and only then smoothed: alike for any size of pad."""
-    return [smoothed(d) for d in image_rule.framed(cast(Sequence[Drawing], side), FITTED_SPAN)]
+def _normalised(*sides: Sequence[Ink]) -> list[list[Ink]]:
+    """Centred, at one scale for each side, and only then smoothed: alike for any size of pad.
+
+    The size and the smoothing suit the detail of all the sides together.
+    """
+    drawn = cast(Sequence[Sequence[Drawing]], sides)
+    span = image_rule.shown_span([d for side in drawn for d in image_rule.framed(side)])
+    framed = [image_rule.framed(side, span) for side in drawn]
+    fineness = look_of(*framed).fineness or 1.0
+    return [[smoothed(drawing, fineness) for drawing in side] for side in framed]
 
 
 def _timed(ink: Ink, movie_ms: int) -> Ink:

@@ -12,7 +12,9 @@ from PIL import Image
 from scipy import ndimage
 
 from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
+from generation.ink.extent import Extent
 from generation.ink.framing import line_width
+from generation.ink.look import Look
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
 from generation.ink.smoothing import smoothed
@@ -22,6 +24,7 @@ WIDEST = FRAME - 10  # px in the frame; leaves room for the pen
 SMALLEST_SPAN = 12  # px; a dot or a speck is not enlarged past what this would be
 THINNEST = 0.5  # px in the frame
 BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
+MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join two
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -40,7 +43,7 @@ class Capture:
     is_two_tone: bool
 
 
-def framed(side: Sequence[Drawing], span: float) -> list[Drawing]:
+def framed(side: Sequence[Drawing], span: float = FITTED_SPAN) -> list[Drawing]:
     """Each drawing centred, all at the scale that makes their median `span` px long."""
     boxes = [(d.points[:, :2].min(axis=0), d.points[:, :2].max(axis=0)) for d in side]
     spans = [float((high - low).max()) for low, high in boxes]
@@ -48,6 +51,11 @@ def framed(side: Sequence[Drawing], span: float) -> list[Drawing]:
     scales = [min(common, WIDEST / max(own, 1e-9)) for own in spans]
     rows = zip(side, scales, boxes, strict=True)
     return [d.moved(scale, CENTRE - scale * (low + high) / 2) for d, scale, (low, high) in rows]
+
+
+def shown_span(inks: Sequence[Ink]) -> float:
+    """The span at which to show these: a character's, or more for a word or fine detail."""
+    return Extent.median([Extent.of(ink) for ink in inks]).fitted_span
 
 
 def as_stills(people: Sequence[Ink], machine: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
@@ -68,7 +76,9 @@ def _match_sides(
     capture = _measured(given)
     matched = _matched(other, capture)
     widest = max(_span(picture) for picture in (*given, *matched))
-    zoom = max(1.0, min((FITTED_SPAN + capture.line) / capture.span, WIDEST / widest))
+    span = shown_span([*given, *matched])
+    zoom = max(1.0, min((span + capture.line) / capture.span, WIDEST / widest))
+    blur = min(blur, MOST_BLUR * capture.line * capture.resolution / FRAME)
 
     def shown(picture: Picture) -> Picture:
         return _enlarged(Picture(ndimage.gaussian_filter(picture.pixels, blur)), zoom)
@@ -89,7 +99,7 @@ def _filmed(ink: Ink, like: Picture) -> Picture:
         resolution = max(like.pixels.shape)
         line = line_width(like.mask) * FRAME / resolution
         [drawing] = framed([ink], _span(like) - line)
-        ink = film(smoothed(drawing), resolution, line)
+        ink = film(_smoothed([drawing])[0], resolution, line)
         assert ink.arrival is not None
         tick = np.median(np.diff(np.unique(like.arrival), prepend=0)) or 1
         ink = replace(ink, arrival=(np.round(ink.arrival / tick) * tick).astype(np.float32))
@@ -128,10 +138,15 @@ def _captured(side: Sequence[Ink], capture: Capture) -> list[Picture]:
     drawings = [ink for ink in side if isinstance(ink, Drawing)]
     if len(drawings) == len(side):
         fitted = framed(drawings, max(capture.span - capture.line, 1.0))
-        made = [rasterize(smoothed(d), capture.resolution, capture.line) for d in fitted]
+        made = [rasterize(d, capture.resolution, capture.line) for d in _smoothed(fitted)]
     else:
         made = _rescaled([_square(ink) for ink in side], capture)
     return [Picture.from_mask(p.mask) for p in made] if capture.is_two_tone else made
+
+
+def _smoothed(side: list[Drawing]) -> list[Drawing]:
+    fineness = Look.shared_by(side).fineness or 1.0
+    return [smoothed(drawing, fineness) for drawing in side]
 
 
 def _rescaled(side: list[Picture], capture: Capture) -> list[Picture]:

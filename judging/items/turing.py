@@ -74,9 +74,9 @@ def _machine_sides(condition: Condition, prompts: list[Prompt]) -> Iterator[tupl
 
 def _generated(condition: Condition, prompt: Prompt) -> list[Sample]:
     """The model is given images alone, as people were, even where a prompt has strokes."""
-    from generation.ink.framing import as_character
+    from generation.ink.framing import as_image
 
-    shown = [as_character(ink) for ink in prompt.shown]
+    shown = [as_image(ink) for ink in prompt.shown]
     test, plan = presets.find_test(condition.study.preset), condition.study.plan
     seed = zlib.crc32(f"{plan.seed}:{prompt.name}".encode())
     made, version = test.activity.draw(

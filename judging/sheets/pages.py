@@ -6,14 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from PIL import Image, ImageDraw, ImageFont
 
 from generation.ink import sheets
+from generation.ink.look import Look
 from generation.ink.picture import Ink
-from generation.ink.svg import grid_shape
+from judging.blinding.blinding import look_of
 
 DPI = 150
 WIDTH, HEIGHT, MARGIN, GAP = 1240, 1754, 40, 36  # px
 HEADER, LABEL = 50, 44  # px of height for a line of text
 SIDE = 456  # px, the widest grid
 CELL, PROMPT = 190, 180  # px, the largest drawing on a side, and a lone prompt
+WORD_CELL = 300  # px
 ALPHABET_COLUMNS = 10
 BLACK, GREY, WHITE = 0, 150, 255
 SIDES = ("A", "B")
@@ -23,8 +25,9 @@ QUESTION = "In each trial, people drew one side and a machine the other. Which i
 def panel(number: int, prompt: Sequence[Ink], sides: Sequence[Sequence[Ink]]) -> Image.Image:
     """One trial: its number, then sides A and B, with a character beside or an alphabet above."""
     width = WIDTH - 2 * MARGIN
-    cell = min(SIDE // grid_shape(len(sides[0]))[1], CELL)
-    grids = [_grid(side, cell) for side in sides]
+    look = look_of(*sides)
+    cell = min(SIDE // look.grid(len(sides[0]))[1], WORD_CELL if look.is_wide else CELL)
+    grids = [_grid(side, cell, look=look) for side in sides]
     above = _grid(prompt, width // ALPHABET_COLUMNS, ALPHABET_COLUMNS) if prompt[1:] else None
     top = LABEL + (above.height + LABEL if above else 0)
     image = Image.new("L", (width, top + max(grids[0].height, PROMPT + LABEL) + GAP // 2), WHITE)
@@ -57,8 +60,12 @@ def pages(panels: Iterable[Image.Image]) -> Iterator[Image.Image]:
         yield page
 
 
-def _grid(inks: Sequence[Ink], cell: int, columns: int | None = None) -> Image.Image:
-    png = sheets.png(inks, columns and min(columns, len(inks)), cell=cell)
+def _grid(
+    inks: Sequence[Ink], cell: int, columns: int | None = None, look: Look | None = None
+) -> Image.Image:
+    png = sheets.png(
+        inks, columns and min(columns, len(inks)), look=look or look_of(inks), cell=cell
+    )
     image = Image.open(io.BytesIO(png)).convert("L")
     ImageDraw.Draw(image).rectangle((0, 0, image.width - 1, image.height - 1), None, GREY, 2)
     return image

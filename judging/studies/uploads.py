@@ -12,7 +12,7 @@ from django.db import transaction
 
 from generation.ink import archive, files, ndjson, sheets
 from generation.ink.errors import InputError, naming
-from generation.ink.framing import as_character
+from generation.ink.framing import as_image
 from generation.ink.images import read_image
 from generation.ink.picture import Ink, Picture
 from generation.models import Collection, Sample
@@ -116,7 +116,7 @@ def prompt_files(study: Study) -> Iterator[File]:
         names = [f"{stem}/example-{n:02}.png" for n in range(1, len(prompt.shown) + 1)]
         names = [f"{stem}.png"] if len(names) == 1 else names
         for name, ink in zip(names, prompt.shown, strict=True):
-            yield name, sheets.plain_png(as_character(ink))
+            yield name, sheets.plain_png(as_image(ink))
         images = " ".join(f"{prompt.name}_{n}.png" for n in range(1, cells + 1))
         manifest.append((prompt.name, cells, " ".join(names), images))
     yield "manifest.csv", table(MANIFEST_COLUMNS, sorted(manifest))

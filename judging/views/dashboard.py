@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from generation.ink import svg
 from generation.ink.drawing import Drawing
+from generation.ink.look import Look
 from generation.web import changes
 from judging import access, kinds, presets
 from judging.items import turing
@@ -75,7 +76,9 @@ def _replayable(found: Item) -> list[str]:
     drawn = [isinstance(sample.ink, Drawing) for side in sides for sample in side]
     if is_movie or found.is_retired or not (drawn and all(drawn)):
         return found.options
-    return [svg.sheet(side, smooth=False) for side in turing.inks(found)[1:]]
+    _, people, machine = turing.inks(found)
+    look = Look.shared_by([*people, *machine])
+    return [svg.sheet(side, look=look, smooth=False) for side in (people, machine)]
 
 
 @require_POST

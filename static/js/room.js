@@ -12,7 +12,7 @@ const socket = new Socket(submit.dataset.socket, { onopen: sendPen });
 
 /** The pad's strokes, thinned to what a wall needs. */
 function sketch() {
-  const { strokes } = game.pad;
+  const strokes = game.pad.framed;
   const step = Math.ceil(strokes.flat().length / MOST_POINTS);
   return strokes.map((points) =>
     points.filter((_, n) => n % step === 0 || n === points.length - 1).map(([x, y]) => [x, y]),

@@ -1,6 +1,6 @@
 import { byId } from "./lib/dom.js";
 import { getJSON, postJSON } from "./lib/http.js";
-import { paint } from "./lib/pen.js";
+import { choosePen, paint } from "./lib/pen.js";
 import { showInk, write } from "./lib/player.js";
 import { follow, Socket } from "./lib/socket.js";
 
@@ -47,6 +47,7 @@ function showPen({ pen, strokes }) {
   const shown = pens.get(pen);
   clearTimeout(shown.timer);
   shown.timer = setTimeout(() => liftPen(pen), IDLE_MS);
+  choosePen(shown.element, strokes);
   return paint(shown.element.querySelector("svg"), strokes);
 }
 

@@ -4,7 +4,11 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from generation.ink.drawing import Drawing
+from generation.ink.extent import Extent
+from generation.ink.look import fineness
 from tests.support.hands import LETTER, PHONE, draw, on_screen
+from tests.support.letters import letter, word
 from tests.support.processes import until
 
 pytestmark = pytest.mark.browser
@@ -103,7 +107,7 @@ def test_resizing_zooming_and_scrolling_mid_drawing_keep_the_coordinates(open_pa
     page.set_viewport_size({"width": 400, "height": 800})
     page.mouse.move(*on_screen(page, 74, 80))
     page.mouse.up()
-    page.evaluate("document.body.style.zoom = 1.5")
+    page.evaluate("document.body.look.zoom = 1.5")
     draw(page, LETTER[1:], steps=1)
     assert_drawn(page, LETTER)
     assert tag_at(page, on_screen(page, 52, 58)) == "path"
@@ -111,10 +115,10 @@ def test_resizing_zooming_and_scrolling_mid_drawing_keep_the_coordinates(open_pa
 
 def test_a_release_outside_ends_the_stroke_and_coming_back_draws_nothing(open_pad):
     page = open_pad()
-    draw(page, [[(50, 50), (130, 50)]], steps=1)
+    draw(page, [[(50, 50), (50, 130)]], steps=1)
     page.mouse.move(*on_screen(page, 20, 20))
     page.mouse.click(*on_screen(page, 20, 20), button="right")
-    assert_drawn(page, [[(50, 50), (104, 50)]])
+    assert_drawn(page, [[(50, 50), (50, 104)]])
 
 
 def test_undo_restores_a_cleared_drawing_and_an_empty_one_is_refused(open_pad):
@@ -136,6 +140,45 @@ def test_a_reload_keeps_the_drawing_and_its_clock_runs_on(open_pad):
     draw(page, LETTER[1:], steps=1)
     assert_drawn(page, LETTER)
     assert (np.diff(np.concatenate(recorded(page)["strokes"])[:, 2]) >= 0).all()
+
+
+NAME = [(stroke[::7, :2] - (52, 0)) * (1.6, 1) + (52, 0) for stroke in word().strokes]
+
+
+def test_a_name_across_a_wide_pad_survives_rotation_and_a_reload_and_is_sent_in_the_frame(open_pad):
+    page = open_pad(viewport={"width": 800, "height": 400})
+    draw(page, NAME, steps=1)
+    page.set_viewport_size({"width": 400, "height": 800})
+    page.reload()
+    assert_drawn(page, NAME)
+    pad, ink = (
+        page.locator(part).bounding_box() for part in ("[data-pad] > svg", "[data-strokes]")
+    )
+    assert pad["x"] - 3 < ink["x"] and 0.9 < ink["width"] / pad["width"] < 1.02
+    with page.expect_request("**/draw/strokes/") as request:
+        page.click("#submit")
+    sent, drawn = np.concatenate(request.value.post_data_json["strokes"]), np.concatenate(NAME)
+    assert sent[:, :2] == pytest.approx(Drawing.from_paths([drawn]).fitted(94).paths[0], abs=0.5)
+    expect(page.locator("[data-sheet].words .word")).to_have_count(9)
+
+
+def test_the_live_pen_is_as_fine_as_the_servers(open_pad):
+    drawings = [
+        word(),
+        word("PTNCF"),
+        word("PZ"),
+        letter(),
+        letter().fitted(30),
+        letter("T").fitted(4),
+    ]
+    live = open_pad().evaluate(
+        """async (drawings) => {
+            const { fineness } = await import("/static/js/lib/detail.js");
+            return drawings.map(fineness);
+        }""",
+        [[stroke.tolist() for stroke in drawing.strokes] for drawing in drawings],
+    )
+    assert live == pytest.approx([fineness(Extent.of(drawing)) for drawing in drawings], abs=0.04)
 
 
 def test_a_tap_is_a_dot_that_is_stored_shown_and_replayed(open_pad):

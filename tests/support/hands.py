@@ -33,7 +33,8 @@ def sign_in(page, site, name="owner"):
 def on_screen(page, x, y, frame="[data-pad] > svg"):
     """Where a point of the frame lies in the window."""
     box = page.locator(frame).bounding_box()
-    return box["x"] + (x + 0.5) / 105 * box["width"], box["y"] + (y + 0.5) / 105 * box["height"]
+    scale = box["height"] / 105  # a wide pad has the frame in its middle
+    return box["x"] + box["width"] / 2 + (x - 52) * scale, box["y"] + (y + 0.5) * scale
 
 
 def draw(page, strokes=LETTER, steps=4):

@@ -5,8 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from generation.ink.drawing import Drawing
+from generation.ink.picture import Picture
 
 
 def arc(x, y, radius, start, end):
@@ -37,6 +39,25 @@ def handwritten(name, rng, wobble=3.0):
     waves, phases = rng.normal(0, 0.05, (2, 4)), rng.uniform(0, 2 * np.pi, 4)
     pushes = rng.normal(0, wobble, (4, 2))
     return Drawing.from_paths(p + np.sin(p @ waves + phases) @ pushes for p in LETTERS[name])
+
+
+def word(text="PTNCFZPNTC", span=96):
+    """Letters side by side, as small as they must be to fit the frame."""
+    paths = [np.add(path, (78 * n, 0)) for n, name in enumerate(text) for path in LETTERS[name]]
+    return Drawing.from_paths(paths).fitted(span)
+
+
+def photographed(drawing, size=768, width=3):
+    """The drawing as Pillow draws it."""
+    image = Image.new("L", (size, size))
+    for path in drawing.paths:
+        ImageDraw.Draw(image).line([tuple(p) for p in (path + 0.5) * size / 105], 255, width)
+    return Picture(np.asarray(image))
+
+
+def marks(mask):
+    """How many separate pieces the ink has, and how many closed loops."""
+    return ndimage.label(mask, np.ones((3, 3)))[1], ndimage.label(~np.pad(mask, 1))[1] - 1
 
 
 def painted(name="F", size=600, width=14, ink="black", paper="white", mode="RGB"):

@@ -17,11 +17,13 @@ from generation.bpl.parse.search import search
 from generation.bpl.parse.segmentation import Stroke, cut_again, label, segment
 from generation.bpl.parse.skeleton import skeleton
 from generation.bpl.parse.walks import Graph
+from generation.bpl.parse.zoom import into_frame, left_to_right, out_of_frame, parsing_zoom
 from generation.bpl.settings import Settings
 from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import CENTRE, FRAME, MAX_STROKES, Drawing
 from generation.ink.errors import InputError
-from generation.ink.framing import as_character
+from generation.ink.extent import Extent
+from generation.ink.framing import as_character, magnified
 from generation.ink.geometry import ink_length, resample
 from generation.ink.picture import Ink
 from generation.ink.raster import PEN_WIDTH
@@ -51,20 +53,23 @@ QUICK = Effort(parses=1, tries=50, steps=20)
 def parse(ink: Ink, prior: Prior, rng: np.random.Generator, effort: Effort = FULL) -> list[Parse]:
     """Distinct parses, best first. Recorded strokes keep their order and direction.
 
+    A word or a fine drawing is parsed at a larger scale, and its `joint` leaves out the image.
     Only the very simplest ink, such as a dot, has fewer than `effort.parses`.
     Raises InputError for ink that is blank, solid or too intricate to be a character.
     """
+    if (zoom := parsing_zoom(ink)) > 1:
+        mask = magnified(ink, zoom)
+        # A drawing that is coloured in has no detail to keep.
+        if (paths := _recorded_paths(ink, mask, zoom)) or not isinstance(ink, Drawing):
+            layouts = _layouts(paths, mask, prior, rng, effort)
+            if not paths and Extent.of(ink).is_word:
+                layouts = [*map(left_to_right, layouts)]
+            return _best_first(_unfitted(x, zoom, prior) for x in _several(layouts, prior, effort))
     mask = as_character(ink).mask
-    if paths := _recorded_paths(ink, mask):
-        strokes = [segment(path, prior.table) for path in paths]
-        layouts = [Layout(strokes, sum(stroke.score for stroke in strokes))]
-    else:
-        found = search(_graph(mask), prior, effort.tries, rng)
-        if not (layouts := [layout for layout in found if len(layout.strokes) <= MAX_STROKES]):
-            raise InputError(f"The image is too intricate: it takes over {MAX_STROKES} strokes.")
+    layouts = _layouts(_recorded_paths(ink, mask), mask, prior, rng, effort)
     return _best_first(
         _refine([*map(_controls, layout.strokes)], layout.score, mask, prior, effort.steps)
-        for layout in islice(chain(_distinct(layouts), _finer(layouts[0], prior)), effort.parses)
+        for layout in _several(layouts, prior, effort)
     )
 
 
@@ -89,6 +94,33 @@ def parser(settings: Settings) -> Callable[..., list[Parse]]:
     return parse if settings.compositional else parse_as_one_spline
 
 
+def _layouts(
+    paths: list[Floats], mask: Mask, prior: Prior, rng: np.random.Generator, effort: Effort
+) -> list[Layout]:
+    """Ways to cut the recorded `paths` or, with none, to cover the image."""
+    if paths:
+        strokes = [segment(path, prior.table) for path in paths]
+        return [Layout(strokes, sum(stroke.score for stroke in strokes))]
+    found = search(_graph(mask), prior, effort.tries, rng)
+    if not (layouts := [layout for layout in found if len(layout.strokes) <= MAX_STROKES]):
+        raise InputError(f"The image is too intricate: it takes over {MAX_STROKES} strokes.")
+    return layouts
+
+
+def _several(layouts: list[Layout], prior: Prior, effort: Effort) -> Iterator[Layout]:
+    return islice(chain(_distinct(layouts), _finer(layouts[0], prior)), effort.parses)
+
+
+def _unfitted(layout: Layout, zoom: float, prior: Prior) -> Parse:
+    """The parse of a layout at `zoom` times the frame's size, whose affine brings it back.
+
+    There is no fit to pixels, since the ink model knows only the frame, where the ink is a blot.
+    """
+    character, token = program_of([*map(_controls, layout.strokes)], prior)
+    program = _program_log_prob(prior, character, token)
+    return Parse(character, into_frame(token, zoom), layout.score, program)
+
+
 def _best_first(parses: Iterable[Parse]) -> list[Parse]:
     return sorted(parses, key=lambda parse: -parse.score)
 
@@ -106,17 +138,17 @@ def _graph(mask: Mask) -> Graph:
     return Graph(lines)
 
 
-def _recorded_paths(ink: Ink, mask: Mask) -> list[Floats]:
+def _recorded_paths(ink: Ink, mask: Mask, zoom: float = 1.0) -> list[Floats]:
     """A drawing's strokes with points about 1 px apart, if they are worth following.
 
     Strokes that colour a shape in, or run far off the page, say less than their picture does.
     """
     if not isinstance(ink, Drawing) or np.abs(ink.points[:, :2] - CENTRE).max() > FRAME:
         return []
-    length = ink_length(ink.paths)
-    if length > max(USUAL_LENGTH, MOST_RETRACING * mask.sum() / PEN_WIDTH):
+    paths = out_of_frame(ink.paths, zoom)
+    if ink_length(paths) > max(USUAL_LENGTH, MOST_RETRACING * mask.sum() / PEN_WIDTH):
         return []
-    return [pauses.spaced(path) for path in ink.paths]
+    return [pauses.spaced(path) for path in paths]
 
 
 def _refine(strokes: Sequence[Floats], score: float, mask: Mask, prior: Prior, steps: int) -> Parse:
@@ -125,9 +157,14 @@ def _refine(strokes: Sequence[Floats], score: float, mask: Mask, prior: Prior, s
     wrong = np.mean((image.probabilities(token) > 0.5) != mask)
     token = replace(token, flip=float(np.clip(wrong, *token_level.FLIP_RANGE)))
     pixels = image.log_prob(mask, token)
-    program = type_level.log_prob(prior, character)
-    program += token_level.log_prob(prior.spreads, character, token)
-    return Parse(character, token, score + pixels / PIXELS_PER_ERROR, float(program + pixels))
+    joint = _program_log_prob(prior, character, token) + pixels
+    return Parse(character, token, score + pixels / PIXELS_PER_ERROR, float(joint))
+
+
+def _program_log_prob(prior: Prior, character: CharacterType, token: Token) -> float:
+    return type_level.log_prob(prior, character) + token_level.log_prob(
+        prior.spreads, character, token
+    )
 
 
 def program_of(strokes: Sequence[Floats], prior: Prior) -> tuple[CharacterType, Token]:

@@ -1,13 +1,18 @@
-// Records strokes of [x, y, t] in the 105×105 frame, from a mouse, a finger or a pen.
+// Records strokes of [x, y, t] from a mouse, a finger or a pen. The 105×105 frame lies in the middle
+// of the pad; a wide pad has more paper on either side, and what is sent is fitted into the frame.
 
+import { bounds } from "./detail.js";
 import { newKey } from "./http.js";
-import { paint } from "./pen.js";
+import { choosePen, paint } from "./pen.js";
 
 const FRAME = 105;
+const MIDDLE = (FRAME - 1) / 2;
+const FULL_SPAN = 94; // px; the frame, less room for the pen
+const EDGE = 0.8; // px of the frame that the pen keeps from the edge of the paper
 const RESUME_MS = 500; // the pause recorded before the first stroke after a reload
 
 const round = (value) => Math.round(value * 100) / 100;
-const inFrame = (value) => round(Math.min(Math.max(value, 0), FRAME - 1));
+const within = (value, low, high) => round(Math.min(Math.max(value, low), high));
 
 export class Pad {
   strokes = [];
@@ -38,9 +43,23 @@ export class Pad {
     return this.#active !== null;
   }
 
+  /** The strokes in the frame: as they are, or centred and, if need be, shrunk. */
+  get framed() {
+    const sides = bounds(this.strokes);
+    if (sides.every(([low, high]) => low >= 0 && high <= FRAME - 1)) {
+      return structuredClone(this.strokes);
+    }
+    const scale = Math.min(1, ...sides.map(([low, high]) => FULL_SPAN / (high - low)));
+    const [middleX, middleY] = sides.map(([low, high]) => (low + high) / 2);
+    const fit = (offset) => within(MIDDLE + scale * offset, 0, FRAME - 1);
+    return this.strokes.map((points) =>
+      points.map(([x, y, t]) => [fit(x - middleX), fit(y - middleY), t]),
+    );
+  }
+
   /** What to post. Its key stays the same until the drawing changes, so a repeat adds nothing. */
   payload() {
-    return { strokes: structuredClone(this.strokes), pointer: this.pointer, key: this.#key };
+    return { strokes: this.framed, pointer: this.pointer, key: this.#key };
   }
 
   undo() {
@@ -102,9 +121,13 @@ export class Pad {
 
   #record(events) {
     const toFrame = this.surface.getScreenCTM().inverse();
+    const at = (x, y) => new DOMPoint(x, y).matrixTransform(toFrame);
+    const { left, top, right, bottom } = this.surface.getBoundingClientRect();
+    const [least, most] = [at(left, top), at(right, bottom)];
     for (const { clientX, clientY, timeStamp } of events) {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(toFrame);
-      this.strokes.at(-1).push([inFrame(x), inFrame(y), round(timeStamp - this.#epoch)]);
+      const { x, y } = at(clientX, clientY);
+      const place = [within(x, least.x + EDGE, most.x - EDGE), within(y, least.y + EDGE, most.y - EDGE)];
+      this.strokes.at(-1).push([...place, round(timeStamp - this.#epoch)]);
     }
     this.#show(this.strokes.length - 1);
     this.onpen(this);
@@ -125,15 +148,30 @@ export class Pad {
   }
 
   #show(from = 0) {
-    paint(this.element.querySelector("[data-strokes]"), this.strokes, from);
+    const group = this.element.querySelector("[data-strokes]");
+    paint(group, this.strokes, from);
+    if (!this.isDrawing) this.#suit(group);
     this.element.classList.toggle("inked", !this.isEmpty);
     this.element.querySelector("[data-undo]").disabled = this.isEmpty && !this.#history.length;
     this.element.querySelector("[data-clear]").disabled = this.isEmpty;
   }
 
+  /** The view always holds all the ink, so that a name shrinks to fit when the pad narrows. */
+  #suit(group) {
+    const [across, down] = bounds(this.strokes).map(([low, high]) =>
+      Math.max(MIDDLE, MIDDLE - low, high - MIDDLE),
+    );
+    const view = [MIDDLE - across - 0.5, MIDDLE - down - 0.5, 2 * across + 1, 2 * down + 1];
+    this.surface.setAttribute("viewBox", view.join(" "));
+    choosePen(group, this.strokes);
+  }
+
   #store() {
     if (this.keep && this.isEmpty) sessionStorage.removeItem(this.keep);
-    else if (this.keep) sessionStorage.setItem(this.keep, JSON.stringify(this.payload()));
+    else if (this.keep) {
+      const kept = { strokes: this.strokes, pointer: this.pointer, key: this.#key };
+      sessionStorage.setItem(this.keep, JSON.stringify(kept));
+    }
   }
 
   #restore() {

@@ -62,6 +62,7 @@ export class ReplyPanel {
     this.#showControls(reply);
     this.waiting.status.textContent = "Nine new ones, from that one example.";
     reply.exemplars.forEach((ink, n) => write(this.cells[n], ink, { delay: n * STAGGER_MS }));
+    this.#part("sheet").classList.toggle("words", Boolean(this.cells[0].querySelector(".word")));
     if (reply.parses.length) this.#showParse();
   }
 

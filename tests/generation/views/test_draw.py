@@ -130,7 +130,11 @@ def test_an_upload_is_kept_as_a_character_and_never_as_the_photo():
     asked = upload(browser, png("navy", "white")).json()
     run_jobs()
     assert len(browser.read(asked["state"])["exemplars"]) == 9
-    assert Sample.objects.get(label=draw.CHARACTER).ink.pixels.shape == (105, 105)
+    kept = Sample.objects.get(label=draw.CHARACTER).ink
+    assert np.ptp(np.argwhere(kept.mask), axis=0).max() / len(kept.mask) == pytest.approx(
+        0.69, 0.02
+    )
+    assert len(kept.mask) > 400 and kept.mask.mean() < 0.1
 
 
 @pytest.mark.parametrize(

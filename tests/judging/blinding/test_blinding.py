@@ -1,4 +1,6 @@
+import base64
 import io
+import re
 
 import numpy as np
 import pytest
@@ -15,7 +17,16 @@ from generation.ink.picture import Picture
 from generation.ink.raster import film, rasterize
 from judging.blinding import blinding, padding
 from tests.judging.playing import with_a_mouse
-from tests.support.letters import LETTERS, letter, overlap, painted, saved
+from tests.support.letters import (
+    LETTERS,
+    letter,
+    marks,
+    overlap,
+    painted,
+    photographed,
+    saved,
+    word,
+)
 
 NAMES = list(LETTERS)[:4]
 points = st.tuples(st.floats(-1e4, 1e4), st.floats(-1e4, 1e4), st.floats(0, 1e6))
@@ -110,6 +121,37 @@ def test_strokes_are_filmed_like_a_movie_of_pixels_and_a_still_is_refused():
     assert frames[0] == pytest.approx(frames[1], abs=2)
     with pytest.raises(InputError, match="needs strokes"):
         blinding.blind([letter()], [upload("F", 64, 14)], 5000)
+
+
+def shown(option):
+    png = base64.b64decode(re.search(r"base64,([^']*)", option)[1])
+    return np.asarray(Image.open(io.BytesIO(png)).convert("L")) < 128
+
+
+def test_a_word_is_legible_in_wide_cells():
+    left, right = map(shown, blinding.options(blinding.blind([word()] * 4, [word(span=40)] * 4)))
+    assert marks(left) == marks(right) == (4 * 10, 4 * 2)
+    assert left.shape[1] == blinding.LARGEST_CELL  # one column, where letters would have two
+
+
+@pytest.mark.parametrize("movie_ms", [None, 5000])
+def test_a_word_beside_a_blot_shares_its_pen_and_cell_whichever_is_the_machines(movie_ms):
+    one, other = [word()], [word("PZ")]
+    options = blinding.options(blinding.blind(one, other, movie_ms), as_movies=bool(movie_ms))
+    swapped = blinding.options(blinding.blind(other, one, movie_ms), as_movies=bool(movie_ms))
+    assert options == swapped[::-1]
+    if movie_ms:
+        styles = [set(re.findall(r"(?:viewBox|stroke-width)='.*?'", side)) for side in options]
+        assert styles[0] == styles[1] and len(styles[0]) == 2
+    else:
+        assert shown(options[0]).shape == shown(options[1]).shape
+
+
+@pytest.mark.parametrize("size", [256, 768])
+def test_the_image_rule_keeps_a_words_letters_apart_on_both_sides(size):
+    image = photographed(word(), size, size // 256)
+    for sides in (([image], [word()]), ([word()], [image])):
+        assert [marks(ink.mask)[0] for [ink] in blinding.blind(*sides)] == [10, 10]
 
 
 @given(st.integers(0, 60))

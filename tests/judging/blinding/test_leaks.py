@@ -141,5 +141,5 @@ def test_how_well_a_picture_compresses_does_not_tell_how_it_was_captured(capture
 
 
 def test_a_planted_leak_in_how_strokes_were_sampled_is_found(monkeypatch):
-    monkeypatch.setattr(blinding, "smoothed", lambda drawing: drawing)
+    monkeypatch.setattr(blinding, "smoothed", lambda drawing, fineness: drawing)
     assert accuracy("dynamic") > CAUGHT_AT_LEAST

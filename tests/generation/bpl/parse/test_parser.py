@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from generation.bpl.generative import image, token_level, type_level
 from generation.bpl.generative.pauses import spaced
@@ -15,15 +16,17 @@ from generation.bpl.parse.parser import QUICK, parse, parse_as_one_spline
 from generation.bpl.parse.segmentation import segment
 from generation.bpl.parse.skeleton import skeleton
 from generation.bpl.parse.walks import Graph, neighbours, walk
+from generation.bpl.parse.zoom import parsing_zoom
 from generation.bpl.settings import VARIANTS
 from generation.ink import datasets
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.framing import as_character
+from generation.ink.framing import as_character, as_image, centred
 from generation.ink.geometry import path_length
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
+from tests.support.letters import letter, marks, photographed, word
 from tests.support.strokes import agreement
 
 PRIOR = load_prior()
@@ -170,6 +173,28 @@ def test_a_broad_pen_s_letter_is_still_its_centre_lines(rng):
 def test_a_line_that_is_endless_or_gone_over_and_over_is_parsed_from_its_picture(rng, path):
     best = parse(Drawing.from_paths([path]), PRIOR, rng)[0]
     assert [path_length(path) for path in best.token.paths] == pytest.approx([85], abs=4)
+
+
+@pytest.mark.parametrize("capture", [lambda drawing: drawing, photographed])
+def test_a_word_is_parsed_letter_by_letter(rng, capture):
+    best = parse(centred(capture(word())), PRIOR, rng)[0].drawing
+    found, wanted = (rasterize(d, 840, 0.6).mask for d in (best, centred(word())))
+    assert marks(found)[0] == 10
+    assert np.diff([path[:, 0].mean() for path in best.paths]).min() > -5  # from left to right
+    assert cdist(best.points[:, :2], np.argwhere(wanted)[::5, ::-1] / 8).min(axis=1).max() < 2
+
+
+def test_a_small_letter_keeps_its_bowl_open(rng):
+    small = letter("P").fitted(12)
+    for ink in (small, as_image(small)):
+        best = parse(ink, PRIOR, rng)[0].drawing.fitted()
+        assert overlap(best, letter("P").fitted()) > 0.6
+
+
+@pytest.mark.data
+def test_no_omniglot_drawing_or_image_is_zoomed():
+    inks = [record.ink for record in datasets.background_strokes()]
+    assert {parsing_zoom(ink) for ink in [*inks, *map(as_character, inks[::50])]} == {1}
 
 
 @pytest.mark.data
