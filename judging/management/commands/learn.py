@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,10 @@ class Command(base.Command):
 
 
 def _unused(path: Path) -> Path:
-    if path.exists():
-        raise InputError(f"{path} exists. Move it, or say with --out which file to write.")
+    """`path`, if neither it nor any file that BPL would write beside it exists."""
+    from generation.bpl.files import Weights  # brings numba, which --help does not need
+
+    for file in astuple(Weights.beside(path)):
+        if file.exists():
+            raise InputError(f"{file} exists. Move it, or say with --out which file to write.")
     return path

@@ -34,6 +34,15 @@ def test_weights_go_to_a_new_file_that_records_the_run(steps, tmp_path):
         call_command("learn", NAME)
 
 
+@pytest.mark.parametrize("part", ["", "-hand", "-inventor", "-refit"])
+def test_a_file_that_bpl_would_write_beside_its_prior_is_kept(part, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (mine := tmp_path / f"bpl{part}.npz").write_bytes(b"mine")
+    with pytest.raises(CommandError, match=f"{mine.name} exists"):
+        call_command("learn", "bpl", "missing.zip")
+    assert mine.read_bytes() == b"mine"
+
+
 def test_replace_overwrites_the_shipped_weights(steps, tmp_path):
     call_command("learn", NAME, "--steps", "1", "--replace")
     assert [path.name for path in tmp_path.glob("*.npz")] == ["shipped.npz"]
