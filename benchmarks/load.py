@@ -1,7 +1,7 @@
 """The site under load, on loopback: `python -m benchmarks.load [TRIAL...] [--quick]`.
 
-Each trial starts its own servers. The simulated judges of tests/crowd.py run on the same machine,
-one thread and one connection each, and keep to their schedule however slow the replies are.
+Each trial starts its own servers. The simulated judges of tests/support/crowd.py run on the same
+machine, one thread and one connection each, and keep to their schedule however slow the replies.
 Times run from sending a request to having read its whole response.
 """
 

@@ -1,7 +1,8 @@
 """The five shapes: the ways to write each, and drawings of them by BPL and by people."""
 
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from generation.ink.drawing import CENTRE, FITTED_SPAN, Drawing
 from generation.ink.geometry import resample
 from generation.ink.omniglot import by_character
 from generation.scenes.scene import Glyphs
+
+if TYPE_CHECKING:
+    from generation.abilities import Parser
+    from generation.bpl.generative.program import Parse
 
 LETTERS = {"circle": "o", "cross": "x", "zigzag": "z", "wedge": "v", "fork": "ψ"}
 IN_OMNIGLOT = {
@@ -112,12 +117,12 @@ def distorted(drawing: Drawing, rng: np.random.Generator) -> Drawing:
 
 
 @cache
-def _bpl() -> Any:
+def _bpl() -> "Parser":
     from generation.bpl.model import load  # slow to import, and a given scene does not need it
 
     return load("bpl")
 
 
 @cache
-def _parses(shape: str, way: int) -> list[Any]:
+def _parses(shape: str, way: int) -> Sequence["Parse"]:
     return _bpl().parse(prototypes(shape)[way], np.random.default_rng(way))
