@@ -4,7 +4,7 @@ It is a few lines of torch, which spares every user the transformers and torchvi
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 import huggingface_hub as hub
@@ -17,6 +17,7 @@ from torch.nn import functional as F
 
 from generation.ink.arrays import Singles
 from generation.ink.errors import MissingDataError
+from judging.machine.threads import in_parallel
 
 MODEL, FILE = "facebook/dinov2-small", "model.safetensors"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
@@ -50,7 +51,6 @@ def _download(period: int) -> str | None:
         return None
 
 
-@torch.inference_mode()
 def features(darkness: NDArray[np.uint8], layers: Sequence[int]) -> Singles:
     """For (n, side, side) images: the class token and the mean patch token after each layer.
 
@@ -63,14 +63,22 @@ def features(darkness: NDArray[np.uint8], layers: Sequence[int]) -> Singles:
     inked = patches.amax(-1) > 0
     inked[:, 0] |= ~inked.any(1)  # a blank image keeps one patch
     projection, blank, first = _embedding(weights, grid)
-    counts, found = inked.sum(1), torch.empty(len(darkness), len(layers) * 2 * WIDTH)
-    for count in counts.unique().tolist():  # images with equally many patches share a batch
-        for batch in (counts == count).nonzero()[:, 0].split(1 + BATCH_TOKENS // count):
-            images, places = inked[batch].nonzero().T
-            tokens = patches[batch[images], places].float() @ projection + blank[places]
-            tokens = torch.cat([first.expand(len(batch), 1, -1), tokens.view(-1, count, WIDTH)], 1)
-            found[batch] = _pooled(tokens, weights, layers)
-    return found.numpy()
+
+    @torch.inference_mode()
+    def run(batch: Tensor) -> Singles:
+        images, places = inked[batch].nonzero().T
+        tokens = patches[batch[images], places].float() @ projection + blank[places]
+        tokens = torch.cat([first.expand(len(batch), 1, -1), tokens.view(len(batch), -1, WIDTH)], 1)
+        return _pooled(tokens, weights, layers).numpy()
+
+    batches = list(_batches(inked.sum(1)))
+    return np.concatenate(in_parallel(run, batches))[torch.cat(batches).argsort().numpy()]
+
+
+def _batches(counts: Tensor) -> Iterator[Tensor]:
+    """Indices of images with equally many patches, which need no padding."""
+    for count in counts.unique().tolist():
+        yield from (counts == count).nonzero()[:, 0].split(1 + BATCH_TOKENS // count)
 
 
 def _pooled(tokens: Tensor, weights: Weights, layers: Sequence[int]) -> Tensor:

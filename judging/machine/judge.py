@@ -30,11 +30,9 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
     groups = [pair.group for pair in pairs]
     across_groups = len(set(groups)) > 1
     fold = _folds(groups) if across_groups else np.arange(len(pairs)) % FOLDS
-    with ThreadPoolExecutor(1) as pool:  # torch releases the GIL, so the two halves overlap
-        neural = pool.submit(_neural_scores, pairs, fold, seed) if network else None
-        measures, differences = statistical.tabulate(pairs)
-    scores, missing = neural.result() if neural else ({}, "")
-    scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **scores}
+    neural, missing = _neural_scores(pairs, fold, seed) if network else ({}, "")
+    measures, differences = statistical.tabulate(pairs)
+    scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **neural}
     coin = np.random.default_rng(seed).random(len(pairs)) < CHANCE
     levels = {
         kind: id_level(np.where(score == 0, coin, score > 0), clusters=groups)
@@ -50,14 +48,19 @@ def _neural_scores(
 ) -> tuple[dict[str, Floats], str]:
     """The scores of the judges that need torch, and a sentence on any that could not run."""
     from judging.machine import network, pretrained
+    from judging.machine.threads import in_parallel
 
-    scores, missing = {}, ""
-    try:
-        scores[PRETRAINED] = _held_out(pretrained.encode(pairs), fold, pretrained.fit_and_score)
-    except MissingDataError as error:
-        missing = str(error)
+    with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so the two overlap
+        embedded = pool.submit(pretrained.encode, pairs)
+        statistical.tabulate(pairs)  # each side keeps its statistics
     train = partial(network.fit_and_score, seed=seed)
-    return {NETWORK: _held_out(network.encode(pairs), fold, train), **scores}, missing
+    # On one thread: its matrices are too small to share out.
+    [small] = in_parallel(lambda spots: _held_out(spots, fold, train), [network.encode(pairs)])
+    try:
+        large = _held_out(embedded.result(), fold, pretrained.fit_and_score)
+    except MissingDataError as error:
+        return {NETWORK: small}, str(error)
+    return {NETWORK: small, PRETRAINED: large}, ""
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.intp]:

@@ -4,9 +4,11 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 
 from generation.ink.raster import rasterize
 from judging.machine import dinov2, pretrained
+from judging.machine.threads import in_parallel
 from tests.support.letters import LETTERS, handwritten, letter
 from tests.support.processes import free_port
 
@@ -58,3 +60,9 @@ def test_without_the_weights_the_report_says_what_is_missing(tmp_path):
     environment = os.environ | hub | {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
     printed = subprocess.check_output([sys.executable, "-c", EXAMINE], env=environment, text=True)
     assert printed.startswith("2 ") and "facebook/dinov2-small" in printed
+
+
+def test_work_is_shared_out_in_order_and_torch_keeps_its_threads():
+    before = torch.get_num_threads()
+    found = in_parallel(lambda n: (n, torch.get_num_threads()), range(3))
+    assert found == [(0, 1), (1, 1), (2, 1)] and torch.get_num_threads() == before
