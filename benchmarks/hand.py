@@ -10,7 +10,8 @@ from benchmarks import copies
 from generation import registry
 from generation.ink import files, sheets
 from generation.ink.drawing import Drawing
-from generation.ink.framing import as_image, centred
+from generation.ink.framing import centred
+from generation.ink.raster import rasterize
 from generation.oneshot import background
 from judging.machine import structure
 
@@ -18,6 +19,7 @@ NAMES = """Anna Tom Emily Leo Sofia Omar Grace Hugo Priya Ben Chloe Ivan Maya No
 Kofi Lena Diego Alice Yusuf Nina Oscar Tara Jack Mei Rosa Victor Wendy""".split()  # noqa: SIM905
 LETTER_GAP = 6.0  # px
 COPIES = 4
+FINE_PICTURE = 420, 1.3  # px a side, and px of pen in the frame
 
 
 def names(options, rng):
@@ -55,11 +57,12 @@ def kept(options, rng):
     model = registry.load(options.model, "exemplars")
     for source in (names, doodles):
         targets = [target for _, target in source(options, rng)]
-        for given, form in (("strokes", lambda ink: ink), ("images", as_image)):
+        pictures = [rasterize(target, *FINE_PICTURE) for target in targets]
+        for given, inks in (("strokes", targets), ("images", pictures)):
             marks = [
                 structure.measure(copy).keeps(wanted)
-                for target, wanted in zip(targets, map(structure.measure, targets), strict=True)
-                for copy in model.exemplars(form(target), COPIES, rng)
+                for target, wanted in zip(inks, map(structure.measure, inks), strict=True)
+                for copy in model.exemplars(target, COPIES, rng)
             ]
             print(f"{source.__name__}, from {given}: {np.mean(marks):.1%} of {len(marks)}")
 

@@ -4,7 +4,7 @@ Each imagined writer reads the figure as ideal parts, gives the parts new measur
 relations hold, plans the strokes, and carries the plan out with their own instrument.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -13,13 +13,15 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
+from generation.bpl.hand.order import WORD
 from generation.bpl.hand.paths import as_drawing, sampled, sharpened
 from generation.bpl.hand.planning import Plan, Writers
 from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.texture import pooled, texture
-from generation.ink.arrays import Floats, Singles
+from generation.bpl.hand.watching import closed, pieces_and_loops
+from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import as_points, as_xy, parted
@@ -29,6 +31,8 @@ from generation.ink.weights import Provenance, read_weights, write_weights
 WEIGHTS = Path(__file__).parent / "weights"
 PLANNED = 12  # examples at once; more would take memory, and save no time
 MANY = Style()
+
+Strokes = list[Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +57,19 @@ class Hand:
         specimen = Specimen.of(target)
         # Omniglot's pictures are too coarse to show their texture, but we know who drew them.
         is_coarse = isinstance(target, Picture) and target.pixels.shape == (FRAME, FRAME)
-        if isinstance(target, Ink) and not is_coarse and not len(style.textures):
+        is_fine = isinstance(target, Ink) and not is_coarse
+        if is_fine and not len(style.textures):
             style = replace(style, textures=texture(specimen.strokes)[None], tick=specimen.tick)
-        writers, styles = (
-            Writers(specimen, style, self.planner, rng),
-            self._styles(style, count, rng),
-        )
-        drawings = []
+        writers = Writers(specimen, style, self.planner, rng)
+        # People who have been measured are as careless as they are; others look their work over.
+        checks = is_fine and (style.looseness is None or writers.characters > WORD)
+        styles, drawings = self._styles(style, count, rng), []
         for first in range(0, count, PLANNED):
-            plans = writers.plans(first, min(PLANNED, count - first))
-            for strokes in self._executed(plans, styles[first : first + PLANNED], rng):
+            numbers = np.arange(first, min(first + PLANNED, count))
+            made = self._executed(writers.plans(numbers), styles[numbers], rng)
+            if checks:
+                made = self._checked(made, writers, numbers, styles[numbers], rng)
+            for strokes in made:
                 drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
                 drawings.append(Drawing(tuple(framed(sampled(drawing, style.tick)))))
         return drawings
@@ -71,7 +78,7 @@ class Hand:
         self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
     ) -> Drawing:
         """A new character's paths as one person would draw them, in the same proportions."""
-        careful = replace(style, writers=None, looseness=c.LOOSENESS_OF_ONE, poses=Poses.usual(0))
+        careful = replace(style, writers=None, looseness=c.ONE_WRITER, poses=Poses.usual(0))
         return self.exemplars(paths, 1, rng, careful)[0]
 
     def timed(self, paths: Sequence[Floats], rng: np.random.Generator) -> Drawing:
@@ -95,22 +102,52 @@ class Hand:
             hands = rng.permutation(self.drawers)[:writers]
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
 
+    def _checked(
+        self,
+        made: list[Strokes],
+        writers: Writers,
+        numbers: Ints,
+        styles: Floats,
+        rng: np.random.Generator,
+    ) -> list[Strokes]:
+        """Each copy that has lost the target's pieces or loops is drawn again, with more care."""
+        wanted = pieces_and_loops(writers.target.paths)
+
+        def lost(strokes: Strokes) -> float:
+            found = pieces_and_loops([stroke[:, :2] for stroke in strokes])
+            return np.max(np.abs(found - wanted) / np.maximum(wanted, 1))
+
+        if len(faulty := np.flatnonzero([lost(strokes) > c.LOST for strokes in made])):
+            again = self._executed(
+                writers.plans(numbers[faulty], c.SECOND_TRY), styles[faulty], rng
+            )
+            for index, strokes in zip(faulty, again, strict=True):
+                made[index] = min(strokes, made[index], key=lost)
+        return made
+
     def _executed(
         self, plans: Sequence[Plan], styles: Floats, rng: np.random.Generator
-    ) -> Iterator[list[Floats]]:
+    ) -> list[Strokes]:
         """Writers watch their ink, and keep to the plan's relations as they go."""
         counts = [len(plan.strokes) for plan in plans]
         looseness = np.repeat([plan.looseness for plan in plans], counts)
         rows, batch = batched([plan.strokes for plan in plans], styles, c.DISTANCE * looseness)
         extents = np.array([np.ptp(s[:, :2], axis=0).max() for plan in plans for s in plan.strokes])
-        in_place = np.minimum(c.NOISE * looseness, 0.4 + 0.2 * extents)
+        in_place = c.NOISE * looseness * np.minimum(extents / c.SMALL_PART + 0.1, 1)
         levels = np.column_stack([in_place, np.repeat([plan.time_noise for plan in plans], counts)])
         figure = Figure(*([stroke[:, :2] for stroke in plan.strokes] for plan in plans))
         rows = self.motor.run(
             rows, batch, levels, rng, lambda xy: as_xy(figure.mended(as_points(xy)))
         )
         strokes = iter(parted(rows, batch.bounds))
-        return ([next(strokes) for _ in range(count)] for count in counts)
+        return [
+            closed(
+                [next(strokes) for _ in plan.strokes],
+                [stroke[:, 5:] for stroke in plan.strokes],
+                rng.random(2 * len(plan.strokes)) > c.OVERSIGHT * plan.looseness**2,
+            )
+            for plan in plans
+        ]
 
     def save(self, path: Path, provenance: Provenance) -> None:
         """Write an npz file, with the networks at half precision."""

@@ -79,7 +79,7 @@ def batched(
     jumps = np.hypot(*(rows[bounds[:-1], :2] - rows[bounds[:-1] - 1, :2]).T)
     jumps[counts.cumsum() - counts] = 0.0
     styles = np.repeat(styles, counts, axis=0)
-    return rows[:, :3], Batch(bounds, jumps, styles, rows[:, 3:], distances)
+    return rows[:, :3], Batch(bounds, jumps, styles, rows[:, 3:5], distances)
 
 
 def per_column(levels: Floats, batch: Batch) -> Floats:

@@ -11,12 +11,12 @@ from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
 from generation.bpl.hand.motor import MOST_NOISE
 from generation.bpl.hand.paths import SPACING
-from generation.bpl.hand.posing import SIZE, posed
+from generation.bpl.hand.posing import SIZE, Poses, posed
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.variation import varied
-from generation.ink.arrays import Floats, Points, Singles
+from generation.ink.arrays import Floats, Ints, Points, Singles
 from generation.ink.detail import USUAL_SIZE
 from generation.ink.errors import InputError
 from generation.ink.geometry import arc_lengths, as_xy, ink_length
@@ -27,7 +27,7 @@ READINGS = 4  # that a figure's writers choose among
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """Evenly spaced strokes of x, y, a log wait, and the x and y of that point as it was read."""
+    """Even strokes of x, y, a log wait, and the x and y of that point as read and in the target."""
 
     strokes: list[Floats]
     looseness: float
@@ -52,21 +52,28 @@ class Writers:
         self.target, self.style, self.planner, self.rng = target, style, planner, rng
         self.figure = Figure(target.paths)
         self.characters = max(target.span / USUAL_SIZE, 1.0)  # across the figure
-        self.looseness = style.looseness / np.sqrt(self.characters)  # detail gets more care
+        looseness = style.looseness or style.usual_looseness
+        self.looseness = looseness / np.sqrt(self.characters)  # detail gets more care
+        self.poses = style.poses or Poses.usual(looseness)
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
 
-    def plans(self, first: int, count: int) -> list[Plan]:
-        """For the examples from number `first`. Where writers are fewer, they take turns."""
-        numbers = np.arange(first, first + count)
+    def plans(self, numbers: Ints, freedom: float = 1.0) -> list[Plan]:
+        """For the examples with these numbers. Where writers are fewer, they take turns."""
+        count = len(numbers)
         who = numbers % self.style.writers if self.style.writers else numbers
-        looseness = self.looseness * np.exp(c.CARE * self.rng.standard_normal(count).clip(-2, 2))
+        looseness = (
+            freedom * self.looseness * np.exp(c.CARE * self.rng.standard_normal(count).clip(-2, 2))
+        )
         read = self._readings[who % len(self._readings)]
+        read = read + (1 - freedom) * (self.figure.points - read)
         tidying = 2 * self.rng.random(count) * self.looseness * self.style.mousiness
         points = varied(self.figure, read, looseness, tidying * (not self.is_author), self.rng)
         habits, poses = self._habits
-        changes = self.style.poses.changes(self.target.unit * self.figure.points, count, self.rng)
+        changes = self.poses.changes(self.target.unit * self.figure.points, count, self.rng)
         changes = (changes + poses[who % len(poses)]) / self.characters
-        points = posed(points + habits[who % len(habits)], changes, self.target.unit, self.rng)
+        points = posed(
+            points + freedom * habits[who % len(habits)], changes, self.target.unit, self.rng
+        )
         routes = self._habitual_routes if self.style.writers else self._routes(count)
         return [
             self._plan(points[n], read[n], routes[writer % len(routes)], looseness[n])
@@ -94,7 +101,7 @@ class Writers:
         strength, count = c.HABIT if self.style.writers else c.SHARED_HABIT, self._habitual
         same, looseness = np.tile(self.figure.points, (count, 1)), np.full(count, self.looseness)
         moves = varied(self.figure, same, strength * looseness, 0 * looseness, self.rng) - same
-        poses = strength * self.style.poses.luck(count, self.rng)
+        poses = strength * self.poses.luck(count, self.rng)
         poses[:, SIZE] += c.GROWTH * self.looseness**2 * (not self.is_author)
         return moves, poses
 
@@ -110,7 +117,7 @@ class Writers:
 
     def _plan(self, points: Points, guide: Points, route: order.Route, looseness: float) -> Plan:
         waits = np.concatenate(self.target.strokes)[:, 2] if self.is_author else 0 * points.real
-        rows = np.column_stack([as_xy(points), waits, as_xy(guide)])
+        rows = np.column_stack([as_xy(points), waits, as_xy(guide), as_xy(self.figure.points)])
         reaches = self.rng.normal(0, c.TIPS * looseness, (len(route.indices), 2))
         strokes = [_tipped(rows[i], r) for i, r in zip(route.indices, reaches, strict=True)]
         return Plan(strokes, looseness, c.AUTHORS_TIME_NOISE if self.is_author else MOST_NOISE[1])
@@ -119,7 +126,7 @@ class Writers:
 def _tipped(stroke: Floats, reaches: Floats) -> Floats:
     """Evenly spaced again, with each end run on by its reach, or stopped short by it."""
     lengths = arc_lengths(stroke)
-    back, on = np.clip(reaches, -0.2 * lengths[-1], 0.2 * lengths[-1])
+    back, on = np.clip(reaches, -0.1 * lengths[-1], 0.15 * lengths[-1])
     stops = np.linspace(
         -back, lengths[-1] + on, max(2, round((lengths[-1] + back + on) / SPACING) + 1)
     )
@@ -132,5 +139,6 @@ def _tipped(stroke: Floats, reaches: Floats) -> Floats:
         even[:, :2] += np.maximum(beyond, 0)[:, None] * heading / (math.hypot(*heading) + 1e-9)
     # The lift, and the waits as the pen sets off and comes to rest, stay at the ends.
     even[1:, 2] = np.interp(stops[1:], lengths[1:], stroke[1:, 2])
+    even[[0, -1], 5:] = stroke[[0, -1], 5:]
     even[[-1, 1, 0], 2] = stroke[[-1, 1, 0], 2]
     return even

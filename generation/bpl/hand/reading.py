@@ -21,6 +21,7 @@ def ideal(path: Floats, tolerance: float) -> Points:
     points = as_points(path)
     if len(points) < 4 or not tolerance:
         return points
+    tolerance *= min(np.ptp(path, axis=0).max() / c.SMALL_PART, 1.0)  # a small smile still curves
     knots, bent = _parts(points, tolerance**2 * c.PART_COST, c.ARC_COST)
     fits = [
         _fitted(points[a : b + 1], is_bent)
@@ -34,9 +35,9 @@ def ideal(path: Floats, tolerance: float) -> Points:
 
 
 def _fitted(points: Points, is_bent: bool) -> Points:
-    """A line or a cubic through the points, led by those away from the ends."""
+    """A line or a polynomial arc through the points, led by those away from the ends."""
     along = np.linspace(-1, 1, len(points))
-    basis = np.vander(along, min(4 if is_bent else 2, len(points)))
+    basis = np.vander(along, min(4 + (len(points) > LONGEST // 2) if is_bent else 2, len(points)))
     steps = np.arange(len(points))
     weights = np.minimum(np.minimum(steps, steps[::-1]) / BLUNT + 0.15, 1.0)[:, None] ** 2
     return basis @ np.linalg.solve(basis.T @ (weights * basis), (weights * basis).T @ points)

@@ -1,7 +1,7 @@
 """How some people write, measured from a few of their drawings: their texture and their care."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Self
@@ -70,12 +70,13 @@ class Style:
     writers: how many people the examples are by; None for a different one each time.
     textures: that of each of their drawings; with none, the target's or those of the training data.
     looseness: how much their copies of one thing differ in shape; Omniglot's drawers have about 1.
+    poses: how their copies differ as wholes. This and looseness are None if no repeats were seen.
     """
 
     writers: int | None = None
     textures: Floats = field(default_factory=lambda: np.empty((0, MEASURES)))
-    looseness: float = c.LOOSENESS
-    poses: Poses = field(default_factory=lambda: Poses.usual(c.LOOSENESS))
+    looseness: float | None = None
+    poses: Poses | None = None
     tick: float = 0.0  # ms between their device's samples
 
     @property
@@ -84,21 +85,28 @@ class Style:
         shares = self.textures[:, ON_AXIS][~np.isnan(self.textures[:, ON_AXIS])]
         return float(np.interp(shares.mean(), c.MOUSE_ON_AXIS, (0, 1))) if len(shares) else 1.0
 
+    @property
+    def usual_looseness(self) -> float:
+        """What to expect of these writers, if none of their repeats has been seen."""
+        of_many = float(np.interp(self.mousiness, (0, 1), c.LOOSENESS))
+        return of_many * (c.ONE_WRITER if self.writers == 1 else 1.0)
+
     @classmethod
     def of(cls, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
         """From groups of drawings. Those in one group show the same thing."""
         groups = [[Specimen.of(ink) for ink in group] for group in _some(like)]
         specimens = [specimen for group in groups for specimen in group]
         repeats = [group for group in groups if len(group) > 1]
-        looseness = _looseness(repeats, c.LOOSENESS_OF_ONE if writers == 1 else c.LOOSENESS)
-        poses = [np.array([pose_of(s.unit * s.points) for s in group]) for group in groups]
-        return cls(
+        style = cls(
             writers,
             np.array([texture(s.strokes) for s in specimens]).reshape(-1, MEASURES),
-            looseness,
-            Poses.usual(looseness).updated(poses),
-            float(np.median([specimen.tick for specimen in specimens] or [0.0])),
+            tick=float(np.median([specimen.tick for specimen in specimens] or [0.0])),
         )
+        if not repeats:
+            return style
+        looseness = _looseness(repeats, style.usual_looseness)
+        poses = [np.array([pose_of(s.unit * s.points) for s in group]) for group in groups]
+        return replace(style, looseness=looseness, poses=Poses.usual(looseness).updated(poses))
 
 
 def _some(like: Sequence[Sequence[Ink]]) -> list[Sequence[Ink]]:

@@ -58,7 +58,9 @@ def _remeasured(
 ) -> Points:
     """Each part longer or shorter, and turned. Level and upright lines mostly become exactly so."""
     turned, along = _course(figure)
-    longer = c.LENGTH * _field(np.column_stack([turned, along]), len(looseness), rng)
+    longer = (c.LENGTH * (c.ARC_SHARE + (1 - c.ARC_SHARE) * figure.straightness))[:, None] * _field(
+        np.column_stack([turned, along]), len(looseness), rng
+    )
     turn = c.ANGLE * _field(np.column_stack([turned, along / 3]), len(looseness), rng)
     off_axis = np.angle(steps**4) / 4
     level = figure.straightness[:, None] * np.exp(-((off_axis / c.LEVEL) ** 2))

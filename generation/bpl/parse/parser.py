@@ -81,7 +81,7 @@ def parse_as_one_spline(
     if paths := _recorded_paths(ink, mask):
         routes = [np.concatenate(paths)]
     else:
-        routes = tours(_graph(mask), TOURS_PER_PARSE * effort.parses, rng)[: effort.parses]
+        routes = tours(graph_of(mask), TOURS_PER_PARSE * effort.parses, rng)[: effort.parses]
     splines = (single_spline([route]) for route in routes)
     return _best_first(
         _refine([controls], controls.size * FlatPrimitives.LOG_DENSITY, mask, prior, effort.steps)
@@ -101,7 +101,7 @@ def _layouts(
     if paths:
         strokes = [segment(path, prior.table) for path in paths]
         return [Layout(strokes, sum(stroke.score for stroke in strokes))]
-    found = search(_graph(mask), prior, effort.tries, rng)
+    found = search(graph_of(mask), prior, effort.tries, rng)
     if not (layouts := [layout for layout in found if len(layout.strokes) <= MAX_STROKES]):
         raise InputError(f"The image is too intricate: it takes over {MAX_STROKES} strokes.")
     return layouts
@@ -125,7 +125,7 @@ def _best_first(parses: Iterable[Parse]) -> list[Parse]:
     return sorted(parses, key=lambda parse: -parse.score)
 
 
-def _graph(mask: Mask) -> Graph:
+def graph_of(mask: Mask) -> Graph:
     """The lines of some ink, if they are few enough to be a character."""
     lines = skeleton(mask)
     dots = lines.degrees.count(0)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from generation.bpl.parse.parser import _graph
+from generation.bpl.parse.parser import graph_of
 from generation.bpl.parse.walks import walk
 from generation.ink.arrays import Floats
 from generation.ink.drawing import FRAME
@@ -24,7 +24,7 @@ def traced(picture: Picture) -> list[Floats]:
     size = np.array(crop.pixels.shape)
     if abs(zoom - 1) > WIDTH_TOLERANCE:
         crop = resized(crop, *np.ceil(zoom * size).astype(int).tolist())
-    graph = _graph(crop.mask)
+    graph = graph_of(crop.mask)
     shrink, corner = (size / crop.pixels.shape)[::-1], np.array([box[1].start, box[0].start]) - 2
     scale = FRAME / max(picture.pixels.shape)
     cover = walk(graph, np.random.default_rng(0), greedy=True)
