@@ -22,6 +22,7 @@ Rows = Iterator[tuple[str, str, str]]  # what, measured, target
 
 PAUSE = 5.0  # s between a judge's answers
 STUDY = {"items": 49, "trials": 49}  # grids of nine, as in 2015
+NAMES = ("PCNT", "FNZPC", "TPFCNZ", "CNTPZFN")  # of the test letters
 MEGABYTE = 2**20
 
 
@@ -124,7 +125,7 @@ def screen(home: Path, quick: bool) -> Rows:
     from playwright.sync_api import sync_playwright
 
     from tests.support import hands
-    from tests.support.letters import LETTERS
+    from tests.support.letters import LETTERS, word
 
     timed = """async () => {
         const began = performance.now();
@@ -135,17 +136,17 @@ def screen(home: Path, quick: bool) -> Rows:
     }"""
     with Site(home, INKLING_DATA=_data(home)) as site, sync_playwright() as playwright:
         _draw(site, 1)
-        page, times = hands.launch(playwright).new_page(), []
+        page = hands.launch(playwright).new_page()
         page.goto(site.url)
-        for strokes in list(LETTERS.values()) * 2:
-            hands.draw(page, strokes, steps=1)
-            times.append(page.evaluate(timed))
-            page.click("[data-clear]")
-    yield (
-        "Submit to nine on screen",
-        f"{np.median(times):.0f} ms (worst {max(times):.0f})",
-        "500 ms",
-    )
+        names = [[path[::4] for path in word(name).paths] for name in NAMES]
+        for what, drawings, target in (("character", LETTERS.values(), 150), ("word", names, 400)):
+            times = []
+            for strokes in [*drawings] * 2:
+                hands.draw(page, strokes, steps=1)
+                times.append(page.evaluate(timed))
+                page.click("[data-clear]")
+            measured = f"{np.median(times):.0f} ms (worst {max(times):.0f})"
+            yield f"Submit to nine on screen: a {what}", measured, f"{target} ms"
 
 
 def _data(home: Path) -> Path:

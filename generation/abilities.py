@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from generation.bpl.classify.classifier import Morph
     from generation.bpl.generative.program import Parse
+    from generation.bpl.parse.parser import Effort
     from generation.ink.arrays import Floats
     from generation.ink.picture import Ink
     from generation.ink.progress import Progress
@@ -73,7 +74,7 @@ class Imitator(Generator, Protocol):
 class Parser(Model, Protocol):
     """The ability "parse"."""
 
-    def parse(self, ink: Ink, rng: np.random.Generator) -> Sequence[Parse]:
+    def parse(self, ink: Ink, rng: np.random.Generator, effort: Effort = ...) -> Sequence[Parse]:
         """The ways in which the character may have been drawn, best first."""
 
     def exemplars_from(

@@ -115,8 +115,12 @@ def load(name: str, ability: Ability | None = None) -> Any:
 
 def imitating(name: str, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Generator:
     """The generator called `name`, writing like these people if it can, and else as it is."""
-    entry = find(name)
-    return _load(entry).like(like, writers) if "imitate" in entry.abilities else _load(entry)
+    model = _load(find(name))
+    return model.like(like, writers) if can_imitate(name) else model
+
+
+def can_imitate(name: str) -> bool:
+    return "imitate" in find(name).abilities
 
 
 @cache

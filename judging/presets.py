@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from generation import registry
+from generation.abilities import Generator
 from generation.ink import stimuli_2015
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
@@ -48,50 +49,40 @@ class ItemSource(Enum):
     SCENES = auto()
 
 
-Drawn = tuple[Sequence[Ink], str]  # a model's drawings, and its version
-
-
 @dataclass(frozen=True, kw_only=True)
 class Activity:
     """What people and models do with a prompt."""
 
     ability: registry.Ability
-    draw: Callable[[str, Sequence[Ink], int, np.random.Generator], Drawn]
+    draw: Callable[[Generator, Sequence[Ink], int, np.random.Generator], Sequence[Ink]]
     people_sources: tuple[People, ...]  # the data sets in which people did it
     unseen_people: People  # for a researcher's model, which may know the background alphabets
     collection_people: People  # where a collection takes its prompts from
     collection_prompts: int  # for each drawer
     drawer_fills_side: bool  # one person draws all of a side's cells, and not one of them
-
-
-def _copy(name: str, shown: Sequence[Ink], count: int, rng: np.random.Generator) -> Drawn:
-    model = registry.load(name, "exemplars")
-    return model.exemplars(shown[0], count, rng), model.version
-
-
-def _invent(name: str, shown: Sequence[Ink], count: int, rng: np.random.Generator) -> Drawn:
-    model = registry.load(name, "invent")
-    return model.invent(shown, count, rng), model.version
+    repeats_one_thing: bool  # the drawings for a prompt all show the same thing
 
 
 COPYING = Activity(
     ability="exemplars",
-    draw=_copy,
+    draw=lambda model, shown, count, rng: model.exemplars(shown[0], count, rng),
     people_sources=("omniglot", "omniglot-background", "2015", "2015-images"),
     unseen_people="omniglot",
     collection_people="2015",
     collection_prompts=25,
     drawer_fills_side=False,
+    repeats_one_thing=True,
 )
 
 INVENTING = Activity(
     ability="invent",
-    draw=_invent,
+    draw=lambda model, shown, count, rng: model.invent(shown, count, rng),
     people_sources=("2015-images",),
     unseen_people="2015-images",
     collection_people="2015-images",
     collection_prompts=10,
     drawer_fills_side=True,
+    repeats_one_thing=False,
 )
 
 

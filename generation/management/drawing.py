@@ -1,5 +1,6 @@
 """What the commands that read characters and write drawings share."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +12,7 @@ from generation.ink.errors import InputError, naming
 from generation.management.base import add_seed, progress_bar, whole_number
 
 if TYPE_CHECKING:
+    from generation.abilities import Ability, Generator
     from generation.ink.files import Named
     from generation.ink.picture import Ink
 
@@ -37,6 +39,53 @@ def add_model(parser: CommandParser, count: int) -> None:
         help=f"how many to draw (default: {count})",
     )
     parser.add_argument("--model", default="bpl", help="who draws (default: bpl)")
+    parser.add_argument(
+        "--writers",
+        type=whole_number(1, MOST_DRAWINGS),
+        metavar="N",
+        help="how many people the drawings are by, in turn (default: each is another's)",
+    )
+
+
+def load_writer(
+    name: str, ability: "Ability", like: Sequence[Sequence["Ink"]], writers: int | None
+) -> "Generator":
+    """The model, writing as asked. One that cannot imitate is refused if `writers` is given."""
+    from generation import registry
+
+    registry.find(name, ability)
+    if writers:
+        check_imitates(name, ability, "--writers")
+    return registry.imitating(name, like, writers)
+
+
+def check_imitates(name: str, ability: "Ability", option: str) -> None:
+    from generation import registry
+
+    if "imitate" not in registry.find(name, ability).abilities:
+        able = [entry.name for entry in registry.entries(ability) if "imitate" in entry.abilities]
+        raise InputError(f"{name} cannot imitate people, as {option} asks. Use: {', '.join(able)}.")
+
+
+def read_groups(paths: Sequence[Path], out: Path) -> list[list["Ink"]]:
+    """People's drawings, in groups of one thing. One with no label and no folder is alone."""
+    from generation.ink import groups
+    from generation.ink.framing import centred
+    from generation.ink.picture import Picture
+
+    _check_output(paths, out)
+    found: dict[object, list[Ink]] = defaultdict(list)
+    for path in paths:
+        for each in groups.labelled(path):
+            ink = each.ink
+            if isinstance(ink, Picture):
+                if not ink.mask.any():
+                    raise InputError(
+                        f"--like {each.origin}: The image is blank or one solid colour."
+                    )
+                ink = centred(ink)
+            found[each.group or object()].append(ink)
+    return list(found.values())
 
 
 def read_inputs(paths: Sequence[Path], out: Path) -> list["Named"]:
@@ -44,15 +93,21 @@ def read_inputs(paths: Sequence[Path], out: Path) -> list["Named"]:
     from generation.ink import files
     from generation.ink.framing import as_image, framed
 
-    with naming(out):
-        files.check_writable(out.suffix)
-        if out.exists() and any(path.exists() and out.samefile(path) for path in paths):
-            raise InputError("This is also an input, which would be lost. Choose another --out.")
+    _check_output(paths, out)
     found = [named for path in paths for named in files.read(path)]
     for named in found:
         with naming(named.place):
             as_image(named.ink)
     return [replace(named, ink=framed(named.ink)) for named in found]
+
+
+def _check_output(inputs: Sequence[Path], out: Path) -> None:
+    from generation.ink import files
+
+    with naming(out):
+        files.check_writable(out.suffix)
+        if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
+            raise InputError("This is also an input, which would be lost. Choose another --out.")
 
 
 def draw_for_each(

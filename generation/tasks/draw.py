@@ -1,11 +1,15 @@
 """The machine's reply to a visitor's character: how it read it, and nine more like it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from generation import registry
+from generation.ink.drawing import Drawing
+from generation.ink.errors import InputError
 from generation.ink.framing import centred
 from generation.ink.picture import Ink
 from generation.jobs import jobs
@@ -13,6 +17,7 @@ from generation.models import Job, Sample
 from generation.web import changes
 
 COUNT = 9
+EARLIER = 4  # drawings that show the visitor's hand; each adds a few ms to the reply
 DEFAULT_MODEL = "bpl"
 # What a sample's label says of its part here.
 CHARACTER, PARSE, EXEMPLAR = "character", "parse", "exemplar"
@@ -46,7 +51,9 @@ def make_reply(job: Job, character: int, model: str, take: int) -> None:
     if not (sample := Sample.objects.filter(pk=character).first()):
         return
     reply, version = Reply(sample, model, take), registry.load(model, "exemplars").version
-    made = _drawn(model, centred(sample.ink), np.random.default_rng(reply.seed))
+    target, writer = centred(sample.ink), registry.imitating(model, handwriting(sample), writers=1)
+    nine = writer.exemplars(target, COUNT, np.random.default_rng(reply.seed))
+    made = [*((PARSE, ink) for ink in _parse(model, target)), *((EXEMPLAR, ink) for ink in nine)]
     source = {"prompt": sample, "model": model, "version": version, "seed": reply.seed}
     rows = [Sample.of(ink, label=label, **source) for label, ink in made]
     with transaction.atomic():
@@ -57,11 +64,26 @@ def make_reply(job: Job, character: int, model: str, take: int) -> None:
         changes.announce(sample.collection.topic)
 
 
-def _drawn(model: str, target: Ink, rng: np.random.Generator) -> list[tuple[str, Ink]]:
-    if "parse" not in registry.find(model).abilities:
-        made = registry.load(model, "exemplars").exemplars(target, COUNT, rng)
-        return [(EXEMPLAR, ink) for ink in made]
-    parser = registry.load(model, "parse")
-    parses = parser.parse(target, rng)
-    made = parser.exemplars_from(parses, COUNT, rng)
-    return [(PARSE, parses[0].drawing), *((EXEMPLAR, ink) for ink in made)]
+def handwriting(character: Sample) -> list[list[Ink]]:
+    """A drawing from the pad, and the visitor's last few before it with the same pointer."""
+    if not character.pointer:
+        return []
+    earlier = alike(character).filter(pk__lt=character.pk)[:EARLIER]
+    return [[centred(sample.ink)] for sample in (character, *earlier)]
+
+
+def alike(character: Sample) -> QuerySet[Sample]:
+    """Its visitor's other characters with the same pointer, latest first."""
+    same = {"visitor": character.visitor_id, "pointer": character.pointer, "label": CHARACTER}
+    return Sample.objects.filter(**same).exclude(digest=character.digest).order_by("-pk")
+
+
+def _parse(model: str, target: Ink) -> list[Drawing]:
+    """The one parse that is shown. The hand can copy an image that is too intricate for one."""
+    from generation.bpl.parse.parser import QUICK  # brings numba
+
+    if "parse" in registry.find(model).abilities:
+        with suppress(InputError):
+            [best] = registry.load(model, "parse").parse(target, np.random.default_rng(0), QUICK)
+            return [best.drawing]
+    return []

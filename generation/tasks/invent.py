@@ -37,10 +37,11 @@ def check(letters: list[Drawing]) -> None:
 @jobs.job("invent.characters", jobs.LIVE)
 def invent(job: Job, letters: list[int], alphabet: str, model: str, seed: int) -> dict[str, Any]:
     """The result lists samples: the examples, if they came from Omniglot, and the inventions."""
-    rng, generator = np.random.default_rng(seed), registry.load(model, "invent")
+    rng = np.random.default_rng(seed)
     borrowed = [Sample.of(ink, dataset="omniglot", label=LETTER) for ink in _some(alphabet, rng)]
     drawn = Sample.objects.filter(pk__in=letters).order_by("pk")
     examples: list[Ink] = [each.ink for each in borrowed] or [centred(each.ink) for each in drawn]
+    generator = registry.imitating(model, [[example] for example in examples], writers=1)
     source = {"model": model, "version": generator.version, "seed": seed}
     made = [
         Sample.of(ink, label=INVENTION, **source) for ink in generator.invent(examples, COUNT, rng)

@@ -1,4 +1,7 @@
-"""A person and the machine write the same character. The machine sees only the person's image."""
+"""A person and the machine write the same character.
+
+The machine sees only the image of that drawing, and learns the person's hand from their others.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,12 +15,14 @@ from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_image, centred
 from generation.ink.omniglot import Record
+from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Job, Sample, withheld
 from generation.models.sample import digest
-from generation.tasks.draw import CHARACTER, DEFAULT_MODEL
+from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, alike
 
 CANDIDATES = 30  # records looked at, of which some are withheld or slow
+OTHERS = 8  # of the person's drawings, that the machine imitates
 LONGEST_MS = 10_000  # some of Omniglot's drawers paused for minutes
 POOL_SHARE = 0.25  # of the turns, at most, go to the public pool
 NOBODY = "There is no handwriting here yet. Draw a character, then come back to watch it."
@@ -27,13 +32,14 @@ NOBODY = "There is no handwriting here yet. Draw a character, then come back to 
 class Writer:
     drawing: Drawing
     who: str
+    others: list[Ink]  # their drawings of other characters
 
 
 @jobs.job("watch.write", jobs.LIVE)
 def write_beside(job: Job, visitor: str, own: bool, seed: int) -> dict[str, Any]:
     rng = np.random.default_rng(seed)
     writer = (None if own else _stranger(rng)) or _oneself(UUID(visitor), rng)
-    model = registry.load(DEFAULT_MODEL, "exemplars")
+    model = registry.imitating(DEFAULT_MODEL, [[ink] for ink in writer.others], writers=1)
     [machine] = model.exemplars(as_image(writer.drawing), 1, rng)
     figures = svg.figures([writer.drawing, machine], coloured=True)
     return {"who": writer.who, "person": figures[0], "machine": figures[1]}
@@ -63,7 +69,10 @@ def from_omniglot(rng: np.random.Generator) -> Writer | None:
     records = datasets.background_strokes() if public_data.present(public_data.STROKES) else []
     for record in (records[n] for n in rng.permutation(len(records))[:CANDIDATES]):
         if record.ink.duration <= LONGEST_MS and unwithheld([record]):
-            return Writer(record.ink, f"A person ({alphabet_title(record.alphabet)})")
+            hand = (record.alphabet, record.drawer)
+            own = [r for r in records if (r.alphabet, r.drawer) == hand and r is not record]
+            who = f"A person ({alphabet_title(record.alphabet)})"
+            return Writer(record.ink, who, [each.ink for each in own[:OTHERS]])
     return None
 
 
@@ -75,6 +84,7 @@ def _oneself(visitor: UUID, rng: np.random.Generator) -> Writer:
 
 
 def _writer(choices: list[int], who: str, rng: np.random.Generator) -> Writer:
-    drawing = centred(Sample.objects.get(pk=int(rng.choice(choices))).ink)
+    sample = Sample.objects.get(pk=int(rng.choice(choices)))
+    drawing = centred(sample.ink)
     assert isinstance(drawing, Drawing)  # only the pad records a pointer
-    return Writer(drawing, who)
+    return Writer(drawing, who, [centred(other.ink) for other in alike(sample)[:OTHERS]])

@@ -43,7 +43,7 @@ class Prompt:
 
     @cached_property
     def shown(self) -> tuple[Ink, ...]:
-        """What judges see above the sides, and all that the machine is given."""
+        """What judges see above the sides, and all that the machine is given of this item."""
         return tuple(self.read_shown())
 
     @cached_property
@@ -62,10 +62,8 @@ def of_study(study: Study) -> list[Prompt]:
             found = _people_of_2015(test)
         case "2015" | "2015-images":
             found = _images_of_2015(test)
-        case "omniglot":
-            found = _omniglot(test, plan, _evaluation_set(test))
-        case "omniglot-background":
-            found = _omniglot(test, plan, datasets.background_strokes())
+        case "omniglot" | "omniglot-background":
+            found = _omniglot(test, plan, omniglot_records(test, plan))
     return _interleave_clusters(list(found), plan.seed)[: plan.items]
 
 
@@ -145,8 +143,10 @@ def _grid(test: TuringTest, number: int, label: str) -> list[Sample]:
 Records = Sequence[omniglot.Record]
 
 
-def _evaluation_set(test: TuringTest) -> Records:
-    """Pen data if it has been added by hand. Otherwise the images, which download themselves."""
+def omniglot_records(test: TuringTest, plan: Design) -> Records:
+    """Pen data if it is here or has been added by hand. Otherwise images, which download."""
+    if plan.people == "omniglot-background":
+        return datasets.background_strokes()
     if test.layout.plays_movies or present(EVALUATION_STROKES):
         return datasets.evaluation_strokes()
     return datasets.evaluation_images()
@@ -176,10 +176,11 @@ def _image_of(record: omniglot.Record) -> list[Ink]:
 
 
 def _records(records: Records, label: str) -> list[Sample]:
-    return [
-        Sample.of(r.ink, dataset="omniglot", drawer=f"{r.alphabet}-{r.drawer}", label=label)
-        for r in records
-    ]
+    return [Sample.of(r.ink, dataset="omniglot", drawer=drawer_of(r), label=label) for r in records]
+
+
+def drawer_of(record: omniglot.Record) -> str:
+    return f"{record.alphabet}-{record.drawer}"
 
 
 def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:

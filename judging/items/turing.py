@@ -12,12 +12,14 @@ from functools import partial
 import numpy as np
 from django.db import transaction
 
+from generation import registry
 from generation.ink import stimuli_2015 as originals
 from generation.ink.errors import InputError, naming
 from generation.ink.picture import Ink
 from generation.models import Sample
 from judging import presets
 from judging.design import ORIGINAL, PEOPLE, UPLOAD
+from judging.items import imitation
 from judging.items.prompts import Prompt, of_study
 from judging.models import Cell, Condition, Item
 
@@ -33,7 +35,7 @@ Side = Callable[[], list[Sample]]
 
 def makers(condition: Condition) -> dict[str, Callable[[], Item]]:
     """A function for each of the condition's items, which makes and saves it."""
-    pairs = _machine_sides(condition, of_study(condition.study))
+    pairs = _machine_sides(condition, imitation.ready(condition.study, of_study(condition.study)))
     return {prompt.name: partial(_make, condition, prompt, side) for prompt, side in pairs}
 
 
@@ -73,18 +75,18 @@ def _machine_sides(condition: Condition, prompts: list[Prompt]) -> Iterator[tupl
 
 
 def _generated(condition: Condition, prompt: Prompt) -> list[Sample]:
-    """The model is given images alone, as people were, even where a prompt has strokes."""
+    """The model is given the prompt as images alone, as people were, even where it has strokes."""
     from generation.ink.framing import as_image
 
     shown = [as_image(ink) for ink in prompt.shown]
     test, plan = presets.find_test(condition.study.preset), condition.study.plan
     seed = zlib.crc32(f"{plan.seed}:{prompt.name}".encode())
-    made, version = test.activity.draw(
-        condition.machine, shown, plan.cells, np.random.default_rng(seed)
-    )
+    model = imitation.model_for(condition.machine, condition.study, prompt)
+    made = test.activity.draw(model, shown, plan.cells, np.random.default_rng(seed))
+    version = model.version
     if condition.version != version:
-        condition.version = version
-        Condition.objects.filter(pk=condition.pk).update(version=version)
+        condition.version, imitated = version, registry.can_imitate(condition.machine)
+        Condition.objects.filter(pk=condition.pk).update(version=version, imitated=imitated)
     source = {"model": condition.machine, "version": version, "seed": seed}
     return [Sample.of(ink, label=prompt.name, **source) for ink in made]
 

@@ -13,7 +13,7 @@ import numpy as np
 from generation import registry
 from generation.ink import groups, store
 from generation.ink.errors import InputError, naming
-from generation.ink.framing import as_character
+from generation.ink.framing import as_image
 from generation.ink.groups import UNNAMED, Groups
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
@@ -82,7 +82,7 @@ def from_files(
     trials = chosen[:most]
     for index, trial in enumerate([] if made else trials):
         with naming(trial.name or people.name):
-            shown = [as_character(ink) for ink in trial.prompt]
+            shown = [as_image(ink) for ink in trial.prompt]
             trials[index] = trial._replace(machine=answer(model, shown, len(trial.people), rng))
         progress(index + 1, len(trials))
     return Pairing(trials, [name for name in drawn if name not in used])

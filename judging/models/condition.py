@@ -8,6 +8,7 @@ class Condition(models.Model):
     name = models.CharField(max_length=80)
     machine = models.CharField(max_length=80)
     version = models.CharField(max_length=80, blank=True, help_text="Of the model that drew")
+    imitated = models.BooleanField(default=False, help_text="It saw the people's other drawings")
     planned_items = models.PositiveIntegerField(default=0)
     examination = models.JSONField(null=True, blank=True, help_text="The machine judge's report")
     outputs = models.ForeignKey(

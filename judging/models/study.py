@@ -51,7 +51,7 @@ class Study(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["preset"],
-                condition=models.Q(kind=kinds.DEMO.name),
+                condition=models.Q(kind=kinds.DEMO.name) & ~models.Q(phase="closed"),
                 name="one_demo_for_a_preset",
             )
         ]

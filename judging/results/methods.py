@@ -1,7 +1,9 @@
 """A methods paragraph and a results paragraph, written from what a study really did."""
 
+from generation import registry
 from judging import presets
 from judging.design import ORIGINAL, PEOPLE, UPLOAD, Design
+from judging.items.imitation import MOST_DRAWINGS
 from judging.models import Condition, Study
 from judging.results.summary import Outcome, Summary
 from judging.stats import text
@@ -35,10 +37,29 @@ def _stimuli(study: Study) -> list[str]:
         f"“{test.question}”",
         f"The people's drawings came from {PEOPLE_SOURCES[design.people]}.",
         f"The other source was: {'; '.join(map(_source, study.conditions.all()))}.",
+        *_given(study),
         "Both sides went through the same rendering, and a fair coin set the side on each trial.",
     ]
     if not study.rules.is_experiment:
         sentences.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
+    return sentences
+
+
+def _given(study: Study) -> list[str]:
+    """What the models saw, where a model drew."""
+    models = {entry.name: entry for entry in registry.entries()}
+    drew = [models[c.machine] for c in study.conditions.all() if c.machine in models]
+    sentences = ["A model was given any prompt as an image, never as strokes."] if drew else []
+    # Stimuli from before models imitated have no record of it.
+    if names := sorted({c.machine for c in study.conditions.filter(imitated=True)}):
+        whose = (
+            "other items of that study" if study.plan.people == "2015-images" else "the same people"
+        )
+        sentences.append(
+            f"To write like the people beside it, and as that many writers, {' and '.join(names)} "
+            f"also saw up to {MOST_DRAWINGS} drawings from {whose}, where there were any. None "
+            "was in the item that it drew for, or answered that item's prompt."
+        )
     return sentences
 
 

@@ -4,7 +4,10 @@ from contextlib import suppress
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
 
+from generation import registry
 from generation.ink import public_data
 from generation.ink.errors import InputError, MissingDataError
 from generation.jobs import jobs
@@ -31,7 +34,7 @@ MACHINE_JUDGE = "machine judge"
 
 def demonstration(preset: str) -> Study:
     """The public game of a preset. The first call creates it and starts its build."""
-    study = Study.objects.filter(kind=kinds.DEMO.name, preset=preset).first()
+    study = _demonstrations().filter(preset=preset).first()
     if study and not study.problem:
         return study
     try:
@@ -39,7 +42,7 @@ def demonstration(preset: str) -> Study:
             study = study or _new_demonstration(presets.find(preset))
             build.start(study)
     except IntegrityError:  # another request made it first
-        return Study.objects.get(kind=kinds.DEMO.name, preset=preset)
+        return _demonstrations().get(preset=preset)
     return study
 
 
@@ -50,9 +53,14 @@ def can_demonstrate(preset: presets.Preset) -> bool:
 
 @jobs.job("game.demonstration", jobs.BULK)
 def prepare_demonstration(job: Job) -> None:
-    """At each start, once the data is here: so that the first visitor finds trials waiting."""
+    """At each start, once the data is here: so that the first visitor finds trials waiting.
+
+    A demonstration that an earlier version of its model drew is made again.
+    """
     with suppress(MissingDataError):
         public_data.locate(public_data.STIMULI)
+        for study in filter(_is_outdated, _demonstrations()):
+            _replace(study)
         demonstration(presets.EXEMPLARS.name)
 
 
@@ -123,6 +131,32 @@ def hide(study: Study, sample: int) -> None:
     drawing.update(hidden=True)
     stages.retire(drawing)
     notifications.study_changed(study)
+
+
+def _demonstrations() -> QuerySet[Study]:
+    """The current one of each preset. Earlier ones are closed."""
+    return Study.objects.filter(kind=kinds.DEMO.name).exclude(phase=Phase.CLOSED)
+
+
+def _is_outdated(study: Study) -> bool:
+    shown = Sample.objects.filter(cells__item__condition__study=study)
+    drawn = shown.filter(model__in=[arm.machine for arm in study.plan.conditions])
+    sources = drawn.values_list("model", "version").distinct()
+    return any(version != registry.load(model).version for model, version in sources)
+
+
+@transaction.atomic
+def _replace(study: Study) -> None:
+    """Close it with its answers and drawings, or delete it if nobody came, and start its heir."""
+    title = f"{study.title} (until {timezone.now():%Y-%m-%d %H:%M})"
+    if not _demonstrations().filter(pk=study.pk).update(phase=Phase.CLOSED, title=title):
+        return
+    notifications.study_changed(study)
+    if not study.participants.exists():
+        shown = Sample.objects.filter(cells__item__condition__study=study, collection=None)
+        Sample.objects.filter(pk__in=shown).delete()
+        study.delete()
+    demonstration(study.preset)
 
 
 def _new_demonstration(preset: presets.Preset) -> Study:

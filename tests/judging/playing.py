@@ -22,6 +22,9 @@ class Scribe:
 
     version = "1"
 
+    def like(self, groups, writers=None):
+        return self
+
     def exemplars(self, target, count, rng):
         return [handwritten("P", rng, wobble=5).moved(0.6) for _ in range(count)]
 
@@ -110,7 +113,9 @@ class Player(Browser):
         return seen
 
     def copy(self, strokes=STROKES):
-        return self.do("drawing", strokes=strokes, key=uuid4().hex, task=self.state["task"])
+        return self.do(
+            "drawing", strokes=strokes, key=uuid4().hex, task=self.state["task"], pointer="pen"
+        )
 
     def copy_all(self):
         while self.state["screen"] == "drawing":

@@ -8,6 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command, get_commands
 from PIL import Image
 
+from generation import registry
 from generation.ink import ndjson
 from generation.ink.raster import rasterize
 from tests.support.letters import LETTERS, letter, overlap, painted
@@ -55,6 +56,27 @@ def test_a_file_of_several_drawings_keeps_its_stem_and_numbers_them(folder):
     assert [(line["target"], line["number"]) for line in written] == [("two", 1), ("two", 2)]
 
 
+def test_like_is_grouped_by_target_word_or_folder_across_files(folder, monkeypatch):
+    asked, imitating = [], registry.imitating
+    monkeypatch.setattr(registry, "imitating", lambda *a: asked.append(a) or imitating(*a))
+    (folder / "people" / "t").mkdir(parents=True)
+    for size in (200, 300, 400):
+        painted("T", size).save(f"people/t/{size}.png")
+    like = ["F.ndjson", "P.ndjson", "people", "f.png", "f.png"]
+    call_command("exemplars", "Z.ndjson", "--like", *like, "--writers=2", "--out=a.ndjson", seed=1)
+    call_command("exemplars", "Z.ndjson", "--out=b.ndjson", seed=1)
+    call_command("invent", "--writers=1", "-n1", "--out=c.ndjson")
+    shapes = [([len(group) for group in groups], writers) for _, groups, writers in asked]
+    assert shapes == [([2, 3, 1, 1], 2), ([], None), ([], 1)]
+    assert lines(folder / "a.ndjson") != lines(folder / "b.ndjson")
+
+
+def test_a_blank_image_to_imitate_is_named(folder):
+    Image.new("L", (50, 50), "white").save("bare.png")
+    with pytest.raises(CommandError, match="--like bare: The image is blank"):
+        call_command("exemplars", "f.png", "--like", "bare.png", "--out=x.png")
+
+
 def test_invent_names_the_example_that_is_blank(folder):
     Image.new("L", (50, 50), "white").save("bare.png")
     with pytest.raises(CommandError, match="bare: The image is blank"):
@@ -75,6 +97,14 @@ def test_invent_writes_the_format_that_the_suffix_names(folder):
         (["exemplars", "f.png", "--out=f.pdf"], r"Cannot write \.pdf"),
         (["exemplars", "f.png", "--model=hausdorff", "--out=x.png"], "offers exemplars.*bpl-2015"),
         (["exemplars", "f.png", "-n0", "--out=x.png"], "from 1 to"),
+        (["exemplars", "P.ndjson", "--like", "f.png", "--out=f.png"], "also an input"),
+        (["exemplars", "f.png", "--like", "no.png", "--out=x.png"], "Cannot read no.png"),
+        (
+            ["exemplars", "f.png", "--like=f.png", "--model=bpl-2015", "--out=x.png"],
+            "cannot imitate",
+        ),
+        (["invent", "--writers=1", "--model=bpl-2015", "--out=x.png"], "cannot imitate.*Use: bpl,"),
+        (["invent", "--writers=0", "--out=x.png"], "from 1 to"),
         (["learn", "nothing"], "No model called 'nothing'"),
     ],
 )

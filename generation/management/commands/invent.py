@@ -24,11 +24,11 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         import numpy as np
 
-        from generation import registry
         from generation.ink import files
 
         examples = [named.ink for named in drawing.read_inputs(options["like"], options["out"])]
-        model = registry.load(options["model"], "invent")
+        like = [[example] for example in examples]
+        model = drawing.load_writer(options["model"], "invent", like, options["writers"])
         with base.progress_bar("Inventing"):
             inks = model.invent(examples, options["count"], np.random.default_rng(options["seed"]))
         files.write(options["out"], [files.Named("invented", ink) for ink in inks])

@@ -7,10 +7,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image, ImageDraw
 
 from generation import registry
-from generation.ink import files
+from generation.ink import files, sheets
+from generation.ink.framing import centred
+from generation.ink.raster import rasterize
 from generation.jobs import worker
 from generation.models import Job, Sample, withheld
 from generation.tasks import draw
+from tests.support.letters import letter, marks, photographed, word
 from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -47,13 +50,34 @@ def test_a_drawing_is_kept_exactly_and_gets_a_parse_and_nine_different_exemplars
     assert (len(reply["parses"]), len(set(reply["exemplars"]))) == (1, 9)
 
 
-def test_the_stored_version_and_seed_reproduce_an_exemplar():
-    answered(Browser())
-    first = Sample.objects.filter(label=draw.EXEMPLAR).earliest("pk")
-    model, rng = registry.load(first.model), np.random.default_rng(first.seed)
-    parses = model.parse(draw.centred(first.prompt.ink), rng)
+def test_the_version_the_seed_and_the_visitors_own_drawings_reproduce_an_exemplar():
+    browser, earlier = Browser(), [stroke.tolist() for stroke in letter("Z").strokes]
+    browser.draw(strokes=earlier), browser.draw(strokes=earlier[:1] * 2, pointer="mouse")
+    Browser().draw(strokes=[stroke.tolist() for stroke in letter("C").strokes])
+    browser.draw(key="target"), browser.draw(strokes=STROKES[:1])
+    run_jobs()
+    character = Sample.objects.get(submission="target")
+    first, target = (
+        character.replies.filter(label=draw.EXEMPLAR).earliest("pk"),
+        centred(character.ink),
+    )
+    model = registry.imitating(first.model, [[target], [centred(letter("Z"))]], writers=1)
     assert first.version == model.version
-    np.testing.assert_array_equal(model.exemplars_from(parses, 9, rng)[0].points, first.ink.points)
+    made = model.exemplars(target, 9, np.random.default_rng(first.seed))
+    np.testing.assert_array_equal(made[0].points, first.ink.points)
+
+
+@pytest.mark.parametrize("as_image", [False, True])
+def test_a_name_comes_back_in_wide_cells_with_its_letters(as_image):
+    browser, name = Browser(), word("PTNCZ")
+    strokes = [stroke.tolist() for stroke in name.strokes]
+    image = sheets.plain_png(photographed(name.fitted(60), width=2))
+    asked = (upload(browser, image) if as_image else browser.draw(strokes=strokes)).json()
+    run_jobs()
+    reply = browser.read(asked["state"])
+    assert all('class="ink word"' in figure for figure in reply["exemplars"] + reply["parses"])
+    nine = [sample.ink for sample in Sample.objects.filter(label=draw.EXEMPLAR)]
+    assert np.median([marks(rasterize(ink, 630, 0.7).mask)[0] for ink in nine]) == 5
 
 
 def test_a_repeated_submission_and_a_repeated_job_add_nothing():

@@ -1,9 +1,10 @@
 import pytest
 
+from generation import registry
 from generation.ink import datasets
 from generation.models import Sample, withheld
 from generation.tasks.watch import NOBODY
-from tests.support.visitors import Browser, run_jobs
+from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -27,6 +28,21 @@ def test_with_no_data_it_shows_ones_own_drawings_and_the_approved_pool_and_no_ot
     assert watch(drawer)["result"]["who"] == "You"
     Sample.objects.exclude(visitor=None).update(review="approved")
     assert watch(stranger)["result"]["who"] == "A visitor"
+
+
+@pytest.mark.usefixtures("no_data")
+def test_the_machine_imitates_the_persons_other_drawings_and_not_the_one_shown(monkeypatch):
+    asked, imitating, drawer = [], registry.imitating, Browser()
+    for strokes in (STROKES, STROKES[:1]):
+        drawer.draw(strokes=strokes)
+    Browser().draw(strokes=STROKES * 2)
+    run_jobs()
+    monkeypatch.setattr(
+        registry, "imitating", lambda *a, **k: asked.append((a[1], k)) or imitating(*a, **k)
+    )
+    shown = watch(drawer)["result"]["person"].count("<path")
+    [([[other]], options)] = asked
+    assert ({shown, len(other.strokes)}, options) == ({1, 2}, {"writers": 1})
 
 
 @pytest.mark.data

@@ -176,6 +176,30 @@ class TestDemonstration:
         assert len(player.judge()) == 2 and "Play on" not in player.state["html"]
         assert Trial.objects.values("item").distinct().count() == 12
 
+    def test_a_new_version_of_the_model_draws_it_again_and_old_answers_stay_apart(
+        self, monkeypatch
+    ):
+        def restart(version):
+            monkeypatch.setattr(Scribe, "version", version)
+            games.prepare_demonstration.submit()
+            run_jobs()
+            return games.demonstration("exemplars")
+
+        monkeypatch.setattr(games, "DEMO_ITEMS", 2)
+        first = restart("1")
+        Player().join(first).judge()
+        stored = set(Sample.objects.values_list("pk", "digest"))
+        assert restart("1") == first
+        unplayed, current = restart("2").key, restart("3")
+        assert not Study.objects.filter(key=unplayed).exists()
+        assert set(Sample.objects.exclude(model="").values_list("version", flat=True)) == {"1", "3"}
+        assert stored < set(Sample.objects.values_list("pk", "digest"))
+        assert len(Player().join(current).judge()) == 2
+        first.refresh_from_db()
+        assert first.phase == "closed" and "until" in first.title
+        for study in (first, current):
+            assert Trial.objects.filter(item__condition__study=study).answered().count() == 2
+
     @pytest.mark.parametrize("preset", ["dynamic", "alphabet", "unconstrained"])
     def test_every_test_can_be_played(self, preset, monkeypatch):
         monkeypatch.setattr(games, "DEMO_ITEMS", 2)
