@@ -5,7 +5,7 @@ A path is an (n, 2) array of x and y in px. Further columns, such as time, may f
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,8 +37,9 @@ def parted(points: NDArray, bounds: Ints) -> list[NDArray]:
 
 def arc_lengths(path: Floats) -> Floats:
     """The distance along a path at each of its points."""
-    steps = np.hypot(np.diff(path[:, 0]), np.diff(path[:, 1]))
-    return np.concatenate([[0.0], np.cumsum(steps)])
+    lengths, steps = np.zeros(len(path)), path[1:, :2] - path[:-1, :2]
+    lengths[1:] = np.hypot(steps[:, 0], steps[:, 1]).cumsum()
+    return lengths
 
 
 def path_length(path: Floats) -> float:
@@ -65,11 +66,21 @@ def respaced(path: Floats, spacing: float) -> Floats:
 
 def gaussian_smoothed(path: Floats, sigma: float) -> Floats:
     """Each column under a Gaussian of `sigma` points. Ends and straight lines stay in place."""
+    weights = _gaussian(sigma)
+    reach, path = len(weights) // 2, path.astype(float)
+    if len(path) > reach:  # as np.pad would, which takes longer than the convolution
+        before, after = path[reach:0:-1], path[::-1][1 : reach + 1]
+        padded = np.concatenate([2 * path[0] - before, path, 2 * path[-1] - after])
+    else:
+        padded = np.pad(path, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
+    return np.column_stack([np.convolve(column, weights, "valid") for column in padded.T])
+
+
+@lru_cache
+def _gaussian(sigma: float) -> Floats:
     reach = int(GAUSSIAN_REACH * sigma + 0.5)
     weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / sigma) ** 2)
-    weights /= weights.sum()
-    padded = np.pad(path.astype(float), ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
-    return np.column_stack([np.convolve(column, weights, "valid") for column in padded.T])
+    return weights / weights.sum()
 
 
 def angle_between(before: Points | complex, after: Points | complex) -> Floats:

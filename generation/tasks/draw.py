@@ -17,7 +17,7 @@ from generation.models import Job, Sample
 from generation.web import changes
 
 COUNT = 9
-EARLIER = 4  # drawings that show the visitor's hand; each adds a few ms to the reply
+EARLIER = 2  # drawings that show the visitor's hand; each adds about 4 ms to the reply
 DEFAULT_MODEL = "bpl"
 # What a sample's label says of its part here.
 CHARACTER, PARSE, EXEMPLAR = "character", "parse", "exemplar"
