@@ -1,50 +1,62 @@
 """Coverage, false passes and power, in simulated studies whose judges and items both vary."""
 
 import argparse
+from dataclasses import replace
 
 import numpy as np
 
 from judging.stats.answers import tally
 from judging.stats.level import ALPHA, CHANCE
-from judging.stats.power import Plan, Spread, chance_to_pass
+from judging.stats.power import Controls, Plan, Spread, chance_to_pass
 from judging.stats.scores import judges_scores
-from judging.stats.simulation import simulate
-from judging.stats.verdict import MARGIN, Verdict, verdict_of
+from judging.stats.simulation import simulate, simulate_verdict
+from judging.stats.verdict import MARGIN, Verdict
 
-CASES = (
-    (Plan(12, 30, 20), Spread()),
-    (Plan(40, 49, 49), Spread()),
-    (Plan(400, 49, 49), Spread()),
-    (Plan(80, 196, 49), Spread()),
-    (Plan(80, 200, 49, clusters=20), Spread(clusters=0.04)),
+PLANS = (
+    Plan(12, 30, 20, clusters=0),
+    Plan(40, 49, 49, clusters=0),
+    Plan(400, 49, 49, clusters=0),
+    Plan(80, 196, 49, clusters=0),
+    Plan(90, 200, 49, clusters=20),
 )
-HEADER = "judges  items  trials  clusters  covers  passes at 55%  passes at 50% (predicted)  t test"
+FLAWED = 0.57  # a level outside the margin, which half the judges' guessing would bring inside it
 
 
-def measure(plan: Plan, spread: Spread, runs: int, rng: np.random.Generator) -> str:
-    covers = passes = false_passes = false_effects = 0
+def measure(plan: Plan, runs: int, rng: np.random.Generator) -> dict[str, float]:
+    def passes(plan: Plan, level: float, guessers: float = 0.0) -> float:
+        verdicts = [simulate_verdict(plan, level, Spread(), rng, guessers) for _ in range(runs)]
+        return verdicts.count(Verdict.PASSES) / runs
+
+    covers = false_effects = 0
     for _ in range(runs):
-        perfect = simulate(plan, CHANCE, spread, rng)
-        level, edge = perfect.level(), simulate(plan, CHANCE + MARGIN, spread, rng).level()
-        covers += (level.low <= CHANCE <= level.high) + (edge.low <= CHANCE + MARGIN <= edge.high)
-        passes += verdict_of(level) is Verdict.PASSES
-        false_passes += verdict_of(edge) is Verdict.PASSES
-        test = judges_scores(*tally(perfect.judge, perfect.correct)).test
+        perfect = simulate(plan, CHANCE, Spread(), rng)
+        level, test = perfect.level(), judges_scores(*tally(perfect.judge, perfect.correct)).test
+        covers += level.low <= CHANCE <= level.high
         false_effects += test is not None and test.p < ALPHA
-    return (
-        f"{plan.judges:6} {plan.items:6} {plan.trials:7} {plan.clusters:9} "
-        f"{covers / runs / 2:7.1%} {false_passes / runs:14.1%} {passes / runs:17.1%} "
-        f"({chance_to_pass(plan, MARGIN, spread):5.1%}) {false_effects / runs:7.1%}"
-    )
+    unchecked = replace(plan, controls=Controls(trials=0))
+    return {
+        "the interval covers 50%": covers / runs,
+        "the t test finds an effect at 50%": false_effects / runs,
+        "passes at 55%": passes(plan, CHANCE + MARGIN),
+        "passes at 50%": passes(plan, CHANCE),
+        "  the calculator says": chance_to_pass(plan, MARGIN, Spread()),
+        "passes when all guess": passes(plan, FLAWED, 1),
+        "  without controls": passes(unchecked, FLAWED, 1),
+        "passes at 57% when half guess": passes(plan, FLAWED, 0.5),
+        "  and without controls": passes(unchecked, FLAWED, 0.5),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=2_000, help="studies at each true level")
-    runs, rng = parser.parse_args().runs, np.random.default_rng(2015)
-    print(HEADER)
-    for plan, spread in CASES:
-        print(measure(plan, spread, runs, rng), flush=True)
+    parser.add_argument("--runs", type=int, default=2_000, help="studies behind each figure")
+    parser.add_argument("--judges", type=int, help="only the plan with this many")
+    options = parser.parse_args()
+    for plan in PLANS:
+        if options.judges in (None, plan.judges):
+            print(f"{plan.judges} judges, {plan.items} items, {plan.clusters} clusters")
+            for name, share in measure(plan, options.runs, np.random.default_rng(2015)).items():
+                print(f"  {name:36} {share:6.1%}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig
 
 
@@ -11,9 +13,16 @@ class JudgingConfig(AppConfig):
 
         withheld.register(trials.withheld_samples)
         jobs.started.connect(_prepare_demonstration)
+        jobs.crashed.connect(_report_crash)
 
 
 def _prepare_demonstration(**signal: object) -> None:
     from judging.studies import games
 
     games.prepare_demonstration.submit(key="demonstration")
+
+
+def _report_crash(sender: Any, reason: str, **signal: object) -> None:
+    from judging.studies import crashes
+
+    crashes.report(sender, reason)

@@ -6,7 +6,7 @@ _RIGHTS = (
     "Taking part is voluntary. You can stop at any time, and the Withdraw button deletes "
     "everything you gave us. Only a scrambled mark then remains, so that nobody takes part twice. "
     "We do not store your name or your network address. If a recruiting site sent you, we keep "
-    "its id for you so that you can be paid."
+    "its id for you so that you can be paid. Withdrawing after you finish does not affect your pay."
 )
 
 JUDGE_CONSENT = (

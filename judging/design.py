@@ -10,6 +10,11 @@ UPLOAD = "upload"  # the researcher's own outputs
 PEOPLE = "people"  # other people: the control
 ORIGINAL = "2015:"  # prefix of a source of the 2015 stimuli, as in "2015:one-spline"
 
+CONTROL_TRIALS = 8  # the fewest at which a judge can miss one, and still beat chance
+MIN_CONTROL_TRIALS = 5  # with fewer, even a full score does not beat chance
+MAX_LAPSE_MINUTES = 365 * 24 * 60
+MAX_BLOCK = 1_000  # trials, which is more than any judge has
+
 # Omniglot's evaluation alphabets, or the background ones that our models learned from; the 2015
 # people's strokes, or the images of them that judges saw; or drawings collected here.
 People = Literal["omniglot", "omniglot-background", "2015", "2015-images", "collection"]
@@ -57,7 +62,7 @@ def _new_code() -> str:
 
 
 class Codes(Frozen):
-    """The completion code for each final stage, named for that stage."""
+    """The codes for Prolific. `done` pays; `full` is for all who are turned away."""
 
     done: Code = Field(default_factory=_new_code)
     declined: Code = Field(default_factory=_new_code)
@@ -81,10 +86,13 @@ class Design(Frozen):
     instructions: Text = ""
     quiz: tuple[QuizQuestion, ...] = Field(default=(), max_length=20)
     trials: int = Field(
-        default=49, ge=1, le=500, description="For each judge, besides catch trials"
+        default=49, ge=1, le=500, description="For each judge, besides catch and control trials"
     )
     catch_trials: int = Field(default=0, ge=0, le=20)
-    feedback_every: int = Field(default=10, ge=0, description="Trials in a block; 0 shows no score")
+    control_trials: int = Field(default=0, ge=0, le=40, description="With a plainly flawed machine")
+    feedback_every: int = Field(
+        default=10, ge=0, le=MAX_BLOCK, description="Trials in a block; 0 shows no score"
+    )
     blank_ms: int = Field(default=0, ge=0, le=5_000, description="An empty screen between trials")
     movie_ms: int = Field(default=5_000, ge=500, le=20_000, description="How long each movie plays")
     survey: tuple[Line, ...] = Field(default=(), max_length=20)
@@ -98,7 +106,13 @@ class Design(Frozen):
     # The analysis plan
     judges: int = Field(default=80, ge=1, le=100_000, description="Planned, in each condition")
     lapse_minutes: int = Field(
-        default=30, ge=2, description="Idle time after which a place is refilled"
+        default=30,
+        ge=2,
+        le=MAX_LAPSE_MINUTES,
+        description="Idle time after which a place is refilled",
+    )
+    count_unfinished_recruits: bool = Field(
+        default=False, description="Else they are taken to have returned the study, and withdrawn"
     )
     margin: float = Field(default=0.05, gt=0, lt=0.5, description="Equivalence: 0.5 ± this")
     exclusions: Exclusions = Exclusions()
@@ -113,6 +127,11 @@ class Design(Frozen):
         if (self.people == "collection") != (self.people_collection is not None):
             raise ValueError("Choose a collection exactly when the people come from one.")
         return self
+
+    @property
+    def all_trials(self) -> int:
+        """How many trials a judge answers."""
+        return self.trials + self.catch_trials + self.control_trials
 
     def but(self, **changes: object) -> Self:
         """A checked copy with some fields changed."""

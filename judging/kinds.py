@@ -54,14 +54,14 @@ class Rules:
     drawers: Who = Who.NOBODY
     judges: Who = Who.EVERYONE
     admits_guests: bool = True
-    recruits: bool = False  # limits its places, reads Prolific's ids and remembers withdrawals
+    recruits: bool = False  # limits its places, reads Prolific's ids and has a pay list
     judges_own_drawings: bool = False
     has_rounds: bool = False  # a finisher may play on, with items not yet seen
     machine_judges_at_reveal: bool = False
     ending: Ending = Ending.SCORE
 
     # Blinding
-    withholds_stimuli: bool = False  # while it is open, public pages may not show its drawings
+    withholds_stimuli: bool = False  # until its last judge ends, public pages hide its drawings
     is_public: bool = False  # the site links to it, so it shows no withheld drawing
 
     # Results
@@ -71,7 +71,7 @@ class Rules:
 
     # Pages
     has_navigation: bool = True  # the site's menu
-    has_withdraw_button: bool = False
+    has_withdraw_button: bool = False  # and whoever presses it cannot join again
     all_players: str = "Everyone here"
     score_caveat: str = ""
     results_caveat: str = ""

@@ -17,12 +17,13 @@ from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.public_data import RUNS, STIMULI, Source
 from judging import default_texts
-from judging.design import ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People
+from judging.design import CONTROL_TRIALS, ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People
 
 ORIGINAL_BLANK_MS = 200
 ORIGINAL_SECONDS_TO_INVENT = 3
 GAME_TRIALS = 10
 OWN_MODEL_ITEMS = 200
+JUDGES = 90  # with 200 items from 20 alphabets, they pass a perfect machine four times in five
 NO_PROMPT = "free"  # the one subject of a test without prompts
 
 
@@ -153,6 +154,7 @@ class TuringTest(Preset):
     stimuli: stimuli_2015.Test  # its name among the 2015 stimuli
     label_stimulus: Callable[[int], Labels | None]  # by number; None leaves that stimulus out
     levels: Mapping[str, float]  # the paper's ID levels, for BPL and for each lesion
+    has_prompts: bool = True
     has_one_2015_panel: bool = False  # only `cells` people drew each 2015 prompt
     clusters_by_subject: bool = False  # collected items; else they cluster by drawer or panel
     seconds_to_draw: float | None = None
@@ -192,6 +194,8 @@ class TuringTest(Preset):
                 "people": self.people,
                 "cells": self.cells,
                 "trials": self.trials,
+                "control_trials": CONTROL_TRIALS,
+                "judges": JUDGES,
                 "consent": default_texts.JUDGE_CONSENT,
                 "instructions": self.instructions,
                 "quiz": default_texts.quiz(self.layout.plays_movies),
@@ -319,6 +323,7 @@ UNCONSTRAINED = TuringTest(
     people="2015-images",
     stimuli="unconstrained",
     label_stimulus=_grid_labels,
+    has_prompts=False,
     levels={"bpl": 0.51, "no-reuse": 0.57, "no-type-learning": 0.68, "one-spline": 0.64},
 )
 

@@ -31,6 +31,7 @@ PROGRESS_INTERVAL = 0.25  # s
 
 log = logging.getLogger(__name__)
 started = Signal()  # sent once by `serve`, when the database is ready for jobs
+crashed = Signal()  # sent by a job, with a `reason`, once too many workers have died on it
 
 
 class Again(Enum):

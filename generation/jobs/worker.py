@@ -72,7 +72,10 @@ def sweep(queues: list[str]) -> None:
     own.update(lease=Now() + LEASE)
     for job in running.filter(lease__lt=Now()):
         log.warning("%s lapsed on attempt %d", job, job.attempts)
-        _release(job, **(_failed(CRASHED) if job.attempts >= MAX_ATTEMPTS else _queued()))
+        if job.attempts < MAX_ATTEMPTS:
+            _release(job, **_queued())
+        elif _release(job, **_failed(CRASHED)):
+            jobs.crashed.send(job, reason=CRASHED)
     busy = set(own.values_list("queue", flat=True))
     for queue in queues:
         if queue not in busy and jobs.waiting(queue).exists():
@@ -118,7 +121,9 @@ def _failed(error: str) -> dict[str, Any]:
     return {"state": Job.State.FAILED, "error": error, "finished": timezone.now()}
 
 
-def _release(job: Job, **fields: Any) -> None:
-    """Give up the claim. A worker that has lost it to another changes nothing."""
-    if Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, lease=None, **fields):
-        changes.announce(job.news)
+def _release(job: Job, **fields: Any) -> bool:
+    """Give up the claim. False, and no change, if the worker has lost it to another."""
+    if not Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, lease=None, **fields):
+        return False
+    changes.announce(job.news)
+    return True

@@ -16,6 +16,7 @@ from judging.admin.fields import Lines, Points, Quiz, Text
 from judging.design import UPLOAD, Codes, Design, Exclusions
 from judging.models import Condition, Study
 from judging.studies import lifecycle, uploads
+from judging.studies.checks import SettingError
 
 PEOPLE_SOURCES = {
     "omniglot": "Omniglot's evaluation alphabets",
@@ -29,15 +30,22 @@ CODES = tuple(Codes.model_fields)
 CODE_RULE = "A code is up to 32 letters and digits."
 JUDGING_SECTIONS = {
     "What is compared": ("title", "people", "own_models", "machines", "items", "cells"),
-    "Trials": ("trials", "catch_trials", "feedback_every", "blank_ms", "movie_ms"),
+    "Trials": (
+        "trials",
+        "control_trials",
+        "catch_trials",
+        "feedback_every",
+        "blank_ms",
+        "movie_ms",
+    ),
     "Analysis plan": ("judges", "margin", *Exclusions.model_fields),
     "What participants read": ("consent", "instructions", "quiz", "survey"),
-    "Recruiting": (*CODES, "lapse_minutes"),
+    "Recruiting": (*CODES, "lapse_minutes", "count_unfinished_recruits"),
 }
 COLLECTION_SECTIONS = {
     "What is drawn": ("title", "people", "items", "prompts", "copies", "seconds_to_draw"),
     "What participants read": ("consent", "instructions", "quiz", "survey"),
-    "Recruiting": ("judges", *CODES, "lapse_minutes"),
+    "Recruiting": ("judges", *CODES, "lapse_minutes", "count_unfinished_recruits"),
 }
 COLLECTION_LABELS = {"people": "Prompts from", "items": "Prompts in all", "judges": "Drawers"}
 
@@ -49,7 +57,7 @@ class DesignForm(Form):
         rows=2,
         label="Your own models",
         help_text="One name a line. Each is a condition, for which you upload outputs. "
-        "A new name needs a new upload.",
+        "A renamed one keeps them.",
     )
     machines = forms.MultipleChoiceField(
         label="Other conditions", required=False, widget=forms.CheckboxSelectMultiple
@@ -59,6 +67,10 @@ class DesignForm(Form):
     )
     cells = forms.IntegerField(label="Drawings on each side")
     trials = forms.IntegerField(label="Trials for each judge")
+    control_trials = forms.IntegerField(
+        help_text="Extra trials with a plainly flawed machine. A pass needs judges who beat chance "
+        "on them. With 0, random clicking looks like a perfect machine."
+    )
     catch_trials = forms.IntegerField(help_text="Extra trials that say which side to pick.")
     feedback_every = forms.IntegerField(
         label="Trials between scores", help_text="0 shows judges no score."
@@ -95,8 +107,14 @@ class DesignForm(Form):
     done = forms.CharField(label="Completion code", help_text="Paste each code from Prolific.")
     declined = forms.CharField(label="Code for refused consent")
     failed_quiz = forms.CharField(label="Code for two failed quizzes")
-    full = forms.CharField(label="Code for a full study")
+    full = forms.CharField(label="Code for a full or closed study")
     lapse_minutes = forms.IntegerField(label="Idle minutes before a place is refilled")
+    count_unfinished_recruits = forms.BooleanField(
+        label="Count Prolific participants who do not finish",
+        required=False,
+        help_text="Returning a study is withdrawing from it. Tick this only if your consent form "
+        "says otherwise.",
+    )
 
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, initial=_initial(study))
@@ -129,6 +147,8 @@ class DesignForm(Form):
                 name = next((str(part) for part in fault["loc"] if part in self.fields), None)
                 message = CODE_RULE if name in CODES else fault["msg"]
                 self.add_error(name, message.removeprefix("Value error, "))
+        except SettingError as error:
+            self.add_error(error.setting if error.setting in self.fields else None, str(error))
         except InputError as error:
             self.add_error(None, str(error))
         return not self.errors

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from judging import access
 from judging.admin.base import ResearchersAdmin
 from judging.models import Participant
-from judging.runner import stages
+from judging.studies import withdrawal
 
 
 @admin.register(Participant)
@@ -30,7 +30,12 @@ class ParticipantAdmin(ResearchersAdmin):
         return request.user.is_staff
 
     def get_deleted_objects(self, objs: list[Participant], request: HttpRequest) -> tuple:
-        return [f"{person}, with their answers and drawings" for person in objs], {}, set(), []
+        return list(map(_consequence, objs)), {}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Participant) -> None:
-        stages.withdraw(obj)
+        withdrawal.withdraw(obj)
+
+
+def _consequence(person: Participant) -> str:
+    pay = " They are still owed their pay, and the pay list will say so without their id."
+    return f"{person}, with their answers and drawings.{pay if person.has_earned_pay else ''}"

@@ -2,33 +2,30 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from generation.ink import svg
 from generation.models import Sample
 from judging.admin.base import page
 from judging.models import Study
 from judging.runner import drawing_tasks
-from judging.studies import lifecycle
+from judging.studies import withdrawal
 
 PAGE = 96  # drawings
 
 
 def review(request: HttpRequest, study: Study) -> HttpResponse:
-    drawn = Sample.objects.filter(collection=study.collection_id or 0, visitor__isnull=False)
     if request.method == "POST":
         shown, rejected = (
-            [pk for pk in request.POST.getlist(name) if pk.isdecimal()]
+            [int(pk) for pk in request.POST.getlist(name) if pk.isdecimal()]
             for name in ("shown", "rejected")
         )
-        with transaction.atomic():
-            drawn.filter(pk__in=shown).update(review=Sample.Review.NONE)
-            count = drawn.filter(pk__in=rejected).update(review=Sample.Review.REJECTED)
-            lifecycle.redraft_studies_using(drawn.filter(pk__in=rejected))
-        messages.success(request, f"Saved, with {count} rejected on this page.")
-        return redirect(request.get_full_path())
+        count = withdrawal.reject(study, shown, rejected)
+        messages.success(request, f"Saved that page, with {count} rejected.")
+        return redirect(_next_page(request, study))
+    drawn = drawing_tasks.handed_in(study.collection_id)
     drawings = Paginator(drawn.order_by("label", "pk"), PAGE).get_page(request.GET.get("page"))
     prompts = drawing_tasks.subjects(study.collection_id)
     subjects: dict[str, list[tuple[Sample, str]]] = {}
@@ -39,3 +36,11 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
         for label, samples in subjects.items()
     ]
     return page(request, "review", "Review drawings", study, rows=rows, drawings=drawings)
+
+
+def _next_page(request: HttpRequest, study: Study) -> str:
+    """Every button saves the ticks, and then goes where it says."""
+    if "back" in request.POST:
+        return reverse("admin:judging_study_change", args=[study.pk])
+    number = request.POST.get("page") or request.GET.get("page", "1")
+    return reverse("admin:judging_study_review", args=[study.pk], query={"page": number})

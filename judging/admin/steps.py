@@ -1,6 +1,7 @@
 """A study's own page in the admin: the steps from a design to results, and their buttons."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import cast
 
 from django.contrib import messages
@@ -22,8 +23,9 @@ from judging.models import Study
 from judging.results import machine_judge
 from judging.results.flow import flow
 from judging.results.methods import PEOPLE_SOURCES
-from judging.runner import drawing_tasks
-from judging.stats.power import POWER, Plan, Spread, chance_to_pass
+from judging.results.stock import stock
+from judging.runner import drawing_tasks, places
+from judging.stats.power import POWER, Controls, Plan, Spread, chance_to_pass
 from judging.studies import lifecycle, uploads
 
 PROLIFIC_QUERY = (
@@ -40,6 +42,7 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
     link = public_url(request, study.get_absolute_url())
     own = study.conditions.filter(machine=UPLOAD).annotate(count=Count("outputs__samples"))
     sample, data_error = _planned_sample(study)
+    left = stock(study)
     power = chance_to_pass(sample, study.plan.margin, Spread())
     return page(
         request,
@@ -51,7 +54,11 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         people=PEOPLE_SOURCES[study.plan.people],
         own_models=own.select_related("outputs").order_by("pk"),
         awaits_upload=own.filter(outputs=None).exists(),
-        made=lifecycle.progress(study)[0],
+        made=left.left if left else lifecycle.progress(study)[0],
+        stock=left,
+        leftovers=""
+        if study.is_frozen or sample.items >= sample.trials
+        else prompts.leftovers(study),
         sample=sample,
         data_error=data_error,
         margin_points=f"{100 * study.plan.margin:g}",
@@ -59,6 +66,8 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         is_underpowered=power < POWER,
         drawings=drawing_tasks.drawings_in(study.collection_id).count(),
         flow=flow(study),
+        places=study.plan.judges * max(len(study.plan.conditions), 1),
+        finished=places.finishers(study).count(),
         link=link,
         is_private=is_private(link),
         prolific_link=link + PROLIFIC_QUERY,
@@ -89,25 +98,23 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
 
 @transaction.atomic
 def _delete(study: Study) -> None:
-    """Only a study that never opened, and so holds nobody's answers or drawings."""
     outputs = list(study.conditions.values_list("outputs", flat=True))
-    lifecycle.revise(study, study.plan)
-    if study.collection:
-        study.collection.delete()
-    study.delete()
+    lifecycle.delete(study)
     uploads.discard_unused(outputs)
 
 
 def _planned_sample(study: Study) -> tuple[Plan, str]:
     """The planned sample with the true count of items, and the error if their data is missing."""
     design, first = study.plan, study.conditions.first()
+    planned = Plan(design.judges, design.items, design.trials, 0, Controls(design.control_trials))
     try:
         if first and study.phase in machine_judge.WITH_STIMULI:
-            clusters = list(first.items.filter(is_catch=False).values_list("cluster", flat=True))
+            items = first.items.filter(is_catch=False, is_retired=False)
+            clusters = list(items.values_list("cluster", flat=True))
         else:
             found = prompts.of_study(study) if first else []
             # Listing prompts reads no ink, so only reading some shows that the data is there.
             clusters = [prompt.cluster for prompt in found if found[0].people]
     except InputError as error:
-        return Plan(design.judges, design.items, design.trials), str(error)
-    return Plan(design.judges, len(clusters), design.trials, len(set(clusters))), ""
+        return planned, str(error)
+    return replace(planned, items=len(clusters), clusters=len(set(clusters))), ""

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 
 from judging import access, presets
-from judging.admin import design, power, review, start, steps, upload
+from judging.admin import design, pay, power, review, start, steps, upload
 from judging.admin.base import ResearchersAdmin
-from judging.models import Participant, Study
+from judging.models import Study
+from judging.runner import places
 
 View = Callable[..., HttpResponse]
 
@@ -24,6 +24,8 @@ STUDY_PAGES: dict[str, View] = {
     "design": design.edit,
     "upload": upload.receive,
     "review": review.review,
+    "pay": pay.show,
+    "returned": pay.returned,
 }
 
 
@@ -46,12 +48,7 @@ class StudyAdmin(ResearchersAdmin):
         return request.user.is_staff
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
-        done = Q(participants__stage=Participant.Stage.DONE, participants__is_preview=False)
-        return (
-            access.managed(request)
-            .annotate(done=Count("participants", filter=done))
-            .order_by("-pk")
-        )
+        return access.managed(request).order_by("-pk")
 
     def get_urls(self) -> list[URLPattern]:
         views: dict[str, tuple[str, View]] = {
@@ -69,6 +66,5 @@ class StudyAdmin(ResearchersAdmin):
     def test(self, study: Study) -> str:
         return presets.find(study.preset).title
 
-    @admin.display(ordering="done")
-    def finished(self, study: Any) -> int:
-        return study.done
+    def finished(self, study: Study) -> int:
+        return places.finishers(study).count()

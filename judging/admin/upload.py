@@ -15,7 +15,7 @@ from judging.studies import uploads
 
 class UploadForm(Form):
     condition: forms.ModelChoiceField = forms.ModelChoiceField(
-        None, label="Model", empty_label=None
+        None, label="Model", to_field_name="name", empty_label="Choose one"
     )
     outputs = forms.FileField()
 
@@ -24,7 +24,9 @@ class UploadForm(Form):
         super().__init__(*sent, initial=request.GET.dict())
         choice = self.fields["condition"]
         assert isinstance(choice, forms.ModelChoiceField)
-        choice.queryset = study.conditions.filter(machine=UPLOAD)
+        choice.queryset = own = study.conditions.filter(machine=UPLOAD)
+        if len(own) == 1:
+            self.initial = {"condition": own[0].name, **self.initial}
 
 
 def receive(request: HttpRequest, study: Study) -> HttpResponse:

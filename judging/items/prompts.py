@@ -2,14 +2,15 @@
 
 import random
 import zlib
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, zip_longest
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Count
 
 from generation import registry
 from generation.ink import datasets, omniglot, stimuli_2015
@@ -21,7 +22,7 @@ from generation.ink.public_data import EVALUATION_STROKES, present
 from generation.models import Sample
 from judging import presets
 from judging.design import Design
-from judging.models import Study
+from judging.models import Item, Study
 from judging.presets import TuringTest
 from judging.runner import drawing_tasks
 
@@ -57,7 +58,9 @@ def of_study(study: Study) -> list[Prompt]:
     test, plan = presets.find_test(study.preset), study.plan
     match plan.people:
         case "collection":
-            found = _collected(test, plan)
+            return _keeping_earlier(
+                study, _interleave_clusters(list(_collected(test, plan)), plan.seed)
+            )
         case "2015" if plan.people in test.activity.people_sources:
             found = _people_of_2015(test)
         case "2015" | "2015-images":
@@ -200,6 +203,42 @@ def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:
             cluster = subject if test.clusters_by_subject else _panel(drawers)
             name = "-".join(map(str, dict.fromkeys([subject, ids[0], ids[-1]])))
             yield Prompt(name, cluster, subject, inks, partial(_stored, ids))
+
+
+def subject_of_side(name: str, subjects: Container[str]) -> str:
+    """Which of `subjects` a side that `_collected` named was drawn for; empty if none."""
+    while name and name not in subjects:
+        name = name.rpartition("-")[0]
+    return name
+
+
+def leftovers(study: Study) -> str:
+    """What to do about collected drawings that are too few to fill a side; empty if none are."""
+    drawings, cells = drawing_tasks.drawings_in(study.plan.people_collection), study.plan.cells
+    counts = drawings.values_list("label").annotate(Count("pk"))
+    if not (spare := sum(count % cells for _, count in counts)):
+        return ""
+    return (
+        f"A side takes {cells} drawings of one prompt, which leaves {spare} of the collection's "
+        "unused. Open it again for more drawers, or lower the drawings on each side or the trials."
+    )
+
+
+def _keeping_earlier(study: Study, found: list[Prompt]) -> list[Prompt]:
+    """As many sides as the design asks for, favouring those with outputs or stimuli already."""
+    if len(found) <= study.plan.items:
+        return found
+    uploads = Sample.objects.filter(collection__in=study.conditions.values("outputs"))
+    made = Item.objects.filter(condition__study=study, is_catch=False)
+    earlier = {*uploads.values_list("label", flat=True)} or {*made.values_list("name", flat=True)}
+    subjects, names = {p.subject for p in found}, {p.name for p in found}
+    vacant = Counter(subject_of_side(name, subjects) for name in earlier - names)
+    for prompt in found:
+        if prompt.name not in earlier and vacant[prompt.subject]:
+            vacant[prompt.subject] -= 1
+            earlier.add(prompt.name)
+    kept = set(sorted(found, key=lambda prompt: prompt.name not in earlier)[: study.plan.items])
+    return [prompt for prompt in found if prompt in kept]
 
 
 def _panel(drawers: Sequence[str]) -> str:

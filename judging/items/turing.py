@@ -19,16 +19,15 @@ from generation.ink.picture import Ink
 from generation.models import Sample
 from judging import presets
 from judging.design import ORIGINAL, PEOPLE, UPLOAD
-from judging.items import imitation
+from judging.items import imitation, uploaded
 from judging.items.prompts import Prompt, of_study
-from judging.models import Cell, Condition, Item
+from judging.models import Cell, Condition, Item, Study
 
 PERSON, MACHINE = 0, 1  # the options of every item, before a trial shuffles them
 CATCH_OPTIONS = [
     "<p class='catch'>Attention check:<br>do not pick this one.</p>",
     "<p class='catch'>Attention check:<br>please pick this one.</p>  ",
 ]
-MISSING_NAMES_SHOWN = 5
 
 Side = Callable[[], list[Sample]]
 
@@ -67,10 +66,8 @@ def _machine_sides(condition: Condition, prompts: list[Prompt]) -> Iterator[tupl
     if condition.machine == PEOPLE:
         return _other_people(condition, prompts)
     if condition.machine == UPLOAD:
-        _check_upload(condition, prompts)
-        side = _uploaded
-    else:
-        side = _original if condition.machine.startswith(ORIGINAL) else _generated
+        return uploaded.sides(condition, prompts)
+    side = _original if condition.machine.startswith(ORIGINAL) else _generated
     return ((prompt, partial(side, condition, prompt)) for prompt in prompts)
 
 
@@ -97,22 +94,6 @@ def _original(condition: Condition, prompt: Prompt) -> list[Sample]:
     return [Sample.of(cell, model=source, label=prompt.name) for cell in cells]
 
 
-def _uploaded(condition: Condition, prompt: Prompt) -> list[Sample]:
-    outputs = Sample.objects.filter(collection=condition.outputs_id, label=prompt.name)
-    return list(outputs.order_by("pk")[: condition.study.plan.cells])
-
-
-def _check_upload(condition: Condition, prompts: list[Prompt]) -> None:
-    if condition.outputs is None:
-        raise InputError(f"Upload your model's outputs for “{condition.name}” first.")
-    present = set(condition.outputs.samples.values_list("label", flat=True))
-    if missing := [prompt.name for prompt in prompts if prompt.name not in present]:
-        raise InputError(
-            f"The upload for “{condition.name}” lacks {len(missing)} of the prompts, among them "
-            f"{', '.join(missing[:MISSING_NAMES_SHOWN])}. Download the prompts again."
-        )
-
-
 def _other_people(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple[Prompt, Side]]:
     """A prompt's further people or, where prompts share a subject, the next one's people."""
     cells, subjects = condition.study.plan.cells, defaultdict(list)
@@ -132,9 +113,7 @@ def _people(prompt: Prompt, start: int, count: int) -> list[Sample]:
 
 
 def _make(condition: Condition, prompt: Prompt, machine_side: Side) -> Item:
-    from judging.blinding import blinding
-
-    test, cells = presets.find_test(condition.study.preset), condition.study.plan.cells
+    cells = condition.study.plan.cells
     with naming(prompt.name):
         people, machine = _people(prompt, 0, cells), machine_side()
         if not len(people) == len(machine) == cells:
@@ -147,11 +126,14 @@ def _make(condition: Condition, prompt: Prompt, machine_side: Side) -> Item:
                 random.Random(prompt.name).sample(s, cells) for s in (people, machine)
             )
         sides = _blinded(condition, people, machine)
-    item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster, truth=MACHINE)
-    item.prompt = blinding.prompt(prompt.shown)
-    item.options = blinding.options(sides, as_movies=test.layout.plays_movies)
+    item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster)
     shown = [Sample.of(ink, label=prompt.subject) for ink in prompt.shown]
-    return _save(item, {None: shown, PERSON: people, MACHINE: machine})
+    return save(item, prompt.shown, sides, {None: shown, PERSON: people, MACHINE: machine})
+
+
+def movie_ms(study: Study) -> int | None:
+    """How long each side plays, where the test shows movies."""
+    return study.plan.movie_ms if presets.find(study.preset).layout.plays_movies else None
 
 
 def _blinded(
@@ -159,19 +141,28 @@ def _blinded(
 ) -> tuple[list[Ink], list[Ink]]:
     from judging.blinding import blinding
 
-    study = condition.study
     return blinding.blind(
         [sample.ink for sample in people],
         [sample.ink for sample in machine],
-        study.plan.movie_ms if presets.find(study.preset).layout.plays_movies else None,
+        movie_ms(condition.study),
         made_alike=condition.machine == PEOPLE or condition.machine.startswith(ORIGINAL),
     )
 
 
-@transaction.atomic
-def _save(item: Item, places: dict[int | None, list[Sample]]) -> Item:
-    item.save()
+def save(
+    item: Item,
+    shown: Sequence[Ink],
+    sides: tuple[list[Ink], list[Ink]],
+    places: dict[int | None, list[Sample]],
+) -> Item:
+    """Render an item's prompt and blinded sides, and store it with the samples in each place."""
+    from judging.blinding import blinding
+
+    item.truth, item.prompt = MACHINE, blinding.prompt(shown)
+    item.options = blinding.options(sides, as_movies=bool(movie_ms(item.condition.study)))
     cells = [(option, sample) for option, samples in places.items() for sample in samples]
-    Sample.objects.bulk_create(sample for _, sample in cells if sample.pk is None)
-    Cell.objects.bulk_create(Cell(item=item, option=n, sample=sample) for n, sample in cells)
+    with transaction.atomic():
+        item.save()
+        Sample.objects.bulk_create(sample for _, sample in cells if sample.pk is None)
+        Cell.objects.bulk_create(Cell(item=item, option=n, sample=sample) for n, sample in cells)
     return item

@@ -1,6 +1,15 @@
 from django.db import models
 
 
+def control_name(number: int, item: str) -> str:
+    """A control is named after the item whose people it borrows."""
+    return f"control{number}-{item}"
+
+
+def borrowed_from(control: str) -> str:
+    return control.partition("-")[2]
+
+
 class Item(models.Model):
     """A prompt and its options as HTML, made in advance so that a trial costs no rendering.
 
@@ -12,7 +21,8 @@ class Item(models.Model):
     cluster = models.CharField(max_length=200, help_text="The drawer, panel or alphabet")
     truth = models.PositiveSmallIntegerField(help_text="The index of the right option")
     option_count = models.PositiveSmallIntegerField(default=2)
-    is_catch = models.BooleanField(default=False)
+    is_catch = models.BooleanField(default=False, help_text="It checks attention, and never counts")
+    is_control = models.BooleanField(default=False, help_text="A catch with a flawed machine")
     is_retired = models.BooleanField(default=False, help_text="A drawing in it was withdrawn")
     prompt = models.TextField(blank=True)
     options = models.JSONField()

@@ -13,8 +13,12 @@ def new_pseudonym() -> str:
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
     def people(self) -> Self:
-        """Those who count as people: no models, and no previews."""
+        """No models, and no previews."""
         return self.filter(model="", is_preview=False)
+
+    def counted(self) -> Self:
+        """The people whose answers and drawings are in the results and the download."""
+        return self.people().filter(is_counted=True)
 
     def machines(self) -> Self:
         return self.exclude(model="")
@@ -30,10 +34,15 @@ class Participant(models.Model):
         DRAWING = "drawing"
         TRIALS = "trials"
         SURVEY = "survey"
+        # These end it.
         DONE = "done"
+        STOPPED = "stopped"  # the study could use no more of their work, and pays them in full
         DECLINED = "declined"
         FAILED_QUIZ = "failed_quiz"
+        # These turn someone away for as long as the reason holds.
         FULL = "full"
+        CLOSED = "closed"
+        DREW = "drew"  # for the collection that the study judges
 
     key = models.CharField(max_length=24, unique=True, default=new_key, editable=False)
     pseudonym = models.CharField(max_length=12, default=new_pseudonym, editable=False)
@@ -49,6 +58,12 @@ class Participant(models.Model):
     model = models.CharField(max_length=80, blank=True)
     is_preview = models.BooleanField(default=False)
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.CONSENT)
+    due_stage = models.CharField(
+        max_length=12, choices=Stage, blank=True, help_text="Where they were turned away"
+    )
+    is_counted = models.BooleanField(
+        default=True, help_text="Not while they could still return the study to its recruiter"
+    )
     quiz_failures = models.PositiveSmallIntegerField(default=0)
     survey = models.JSONField(default=dict, blank=True, help_text="Each question's answer")
     # Prolific's PROLIFIC_PID, STUDY_ID and SESSION_ID: personal data.
@@ -84,5 +99,12 @@ class Participant(models.Model):
         return self.model or self.pseudonym
 
     @property
+    def has_earned_pay(self) -> bool:
+        return self.study.rules.recruits and self.stage in PAID
+
+    @property
     def is_host(self) -> bool:
         return self.visitor_id == self.study.host_id
+
+
+PAID = (Participant.Stage.DONE, Participant.Stage.STOPPED)  # the exits with the completion code

@@ -63,6 +63,13 @@ class Study(models.Model):
         """The link for participants."""
         return reverse("judging:study", args=[self.key])
 
+    def lock(self) -> None:
+        """Reread the study, and hold its row until the transaction ends.
+
+        Whatever changes a study's participants takes this lock first, so they change in turn.
+        """
+        self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+
     @property
     def plan(self) -> Design:
         return Design.model_validate(self.design)

@@ -10,8 +10,10 @@ class TrialQuerySet(models.QuerySet["Trial"]):
         return self.filter(choice__isnull=False)
 
     def by_people(self) -> Self:
-        """Answers that count as people's: no models', and no previews'."""
-        return self.answered().filter(participant__model="", participant__is_preview=False)
+        """Answers that count as people's: those of `Participant.objects.counted()`."""
+        return self.answered().filter(
+            participant__model="", participant__is_preview=False, participant__is_counted=True
+        )
 
 
 class Trial(models.Model):

@@ -15,6 +15,7 @@ class Withdrawal(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
     browser = models.CharField(max_length=64)
     recruit = models.CharField(max_length=64)
+    is_owed = models.BooleanField(default=False, help_text="They had earned the completion code")
 
     class Meta:
         constraints = [

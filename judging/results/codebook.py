@@ -1,6 +1,6 @@
 """The columns of each table in the download, in order, with what they mean."""
 
-from judging.results.flow import STATUSES
+from judging.runner.places import STATUSES
 
 _ANSWER = {
     "item": "The item's name, the same in every condition",
@@ -18,9 +18,10 @@ COLUMNS = {
         "side": "The side picked: left or right",
         "response_ms": "Milliseconds from when answers opened",
         "replays": "How often the movies were replayed",
-        "catch": "1 for a catch trial, which never counts towards the ID level",
+        "catch": "1 for a catch or control trial, which never counts towards the ID level",
         "excluded": "1 if an exclusion rule leaves this judge out",
         "margin": "The equivalence margin, as a fraction: a pass is within 0.5 ± this",
+        "control": "1 for a control trial, whose machine is plainly flawed",
     },
     "participants.csv": {
         "judge": _PSEUDONYM,
@@ -31,6 +32,10 @@ COLUMNS = {
         "quiz_failures": "Failed attempts at the quiz",
         "started": "When they arrived (ISO 8601, UTC)",
         "minutes": "From arriving to finishing",
+    },
+    "flow.csv": {
+        "status": "How far people got, as on the dashboard",
+        "count": "All who arrived, with those who are in no other file because they did not finish",
     },
     "survey.csv": {
         "judge": _PSEUDONYM,

@@ -17,8 +17,10 @@ from judging.downloads import File, in_batches, table
 from judging.items import turing
 from judging.models import Condition, Item, Study
 from judging.results import codebook, figures, methods, tidy
+from judging.results.flow import flow
 from judging.results.records import Records
 from judging.results.summary import Summary, summarise
+from judging.runner import drawing_tasks
 
 ITEM_BATCH = 20  # an item's HTML is about 100 kB
 PARTS = ("prompt", "people", "machine")
@@ -47,6 +49,7 @@ def _tables(study: Study, records: Records, with_ids: bool) -> Iterator[File]:
     rows = {
         "participants.csv": tidy.participants(study, records, with_ids),
         "survey.csv": tidy.survey(study),
+        "flow.csv": iter(flow(study)),
     }
     if study.rules.has_trials:
         rows["answers.csv"] = tidy.answers(study, records)
@@ -102,13 +105,16 @@ def _stimulus(folder: str, item: Item) -> Iterator[File]:
             yield f"{folder}/{part}.png", base64.b64decode(still[1])
         elif html:
             yield f"{folder}/{part}.svg", html.rstrip()
+    if turing.movie_ms(item.condition.study):
+        for part, side in zip(PARTS[1:], turing.inks(item)[1:], strict=True):
+            yield f"{folder}/{part}.gif", sheets.gif(side)
     for part, samples in zip(PARTS, turing.samples(item), strict=True):
         yield from _ink_files(f"{folder}/sources/{part}", samples)
 
 
 def _collected(study: Study) -> Iterator[File]:
     samples = Sample.objects.filter(collection=study.collection_id or 0)
-    drawings = in_batches(samples.filter(visitor__isnull=False))
+    drawings = in_batches(drawing_tasks.handed_in(study.collection_id))
     yield "drawings.ndjson", (_line(s, review=s.review).encode() for s in drawings)
     shown = samples.filter(visitor=None).order_by("pk")
     for label in shown.order_by("label").values_list("label", flat=True).distinct():

@@ -7,10 +7,9 @@ from time import monotonic
 
 from django.db.models import Count, Max
 
-from judging.models import Study, Trial
+from judging.models import Item, Study, Trial
 from judging.results.records import Records
 from judging.results.summary import Summary, summarise
-from judging.runner.seats import PAST_TRIALS
 
 MIN_INTERVAL = 1.0  # s
 INTERVAL_FACTOR = 4  # times the last computation, so that a large study cannot slow its judges
@@ -51,7 +50,8 @@ def _fingerprint(study: Study) -> object:
     trials = Trial.objects.filter(participant__study=study)
     return (
         trials.aggregate(Count("choice"), Max("answered_at")),
-        study.participants.filter(stage__in=PAST_TRIALS).count(),
+        sorted(study.participants.values_list("stage", "is_counted").annotate(Count("pk"))),
+        Item.objects.filter(condition__study=study, is_retired=True).count(),
         list(study.conditions.values_list("pk", "examination")),
         study.design,
     )

@@ -5,8 +5,10 @@ from judging import presets
 from judging.design import ORIGINAL, PEOPLE, UPLOAD, Design
 from judging.items.imitation import MOST_DRAWINGS
 from judging.models import Condition, Study
+from judging.results.flow import uncounted
 from judging.results.summary import Outcome, Summary
 from judging.stats import text
+from judging.stats.attention import MIN_SHARE_OF_ANSWERS, fewest_right
 from judging.stats.exclusions import MIN_ANSWERS_FOR_SIDE
 from judging.stats.level import MIN_CLUSTERS
 from judging.stats.verdict import counted, percent
@@ -23,7 +25,12 @@ PEOPLE_SOURCES = {
 
 def write(study: Study, summary: Summary) -> str:
     """Both paragraphs, as plain text."""
-    methods = [*_stimuli(study), *_procedure(study.plan), *_analysis(study, summary)]
+    methods = [
+        *_stimuli(study),
+        *_procedure(study.plan),
+        *_sample(study, summary),
+        *_analysis(study, summary),
+    ]
     results = [_result(outcome) for outcome in summary.outcomes]
     return f"{study.title}\n\nMethods\n{' '.join(methods)}\n\nResults\n{' '.join(results)}\n"
 
@@ -68,8 +75,11 @@ def _source(condition: Condition) -> str:
     if condition.machine.startswith(ORIGINAL):
         made = "the original 2015 stimuli"
     made = made or f"the model {condition.machine}, version {condition.version or 'unknown'}"
-    items = counted(condition.items.filter(is_catch=False).count(), "item")
-    return f"in the condition “{condition.name}”, {made} ({items})"
+    items = condition.items.filter(is_catch=False)
+    pool = counted(items.filter(is_retired=False).count(), "item")
+    if retired := items.filter(is_retired=True).count():
+        pool += f", and {retired:,} more until a drawing in them was withdrawn"
+    return f"in the condition “{condition.name}”, {made} ({pool})"
 
 
 def _procedure(design: Design) -> list[str]:
@@ -83,29 +93,57 @@ def _procedure(design: Design) -> list[str]:
         f"Each judge served in one condition, and had {counted(design.trials, 'trial')}{catches}, "
         f"with no item twice and {feedback}."
     ]
+    if design.control_trials:
+        sentences.append(
+            f"Mixed in were {counted(design.control_trials, 'control trial')}, which set people's "
+            "drawings, mirrored, beside the scribbles of a plainly flawed machine (BPL without "
+            "learning to learn)."
+        )
     if design.quiz:
         sentences.append(f"They first passed a quiz of {counted(len(design.quiz), 'question')}.")
     return sentences
+
+
+def _sample(study: Study, summary: Summary) -> list[str]:
+    finished = counted(sum(outcome.finished for outcome in summary.outcomes), "judge")
+    sentences = [f"{finished} finished."]
+    if study.rules.recruits and not study.plan.count_unfinished_recruits:
+        sentences.append(
+            "Recruits from Prolific who did not finish were taken to have withdrawn, and are left "
+            f"out ({uncounted(study):,} had begun the trials)."
+        )
+    if withdrawn := study.withdrawals.count():
+        sentences.append(
+            f"{counted(withdrawn, 'participant')} withdrew, and their data were deleted."
+        )
+    return sentences
+
+
+def _attention(design: Design) -> str:
+    if not design.control_trials:
+        return "Attention was not checked with control trials."
+    return (
+        "A pass also needed judges who beat chance on the control trials, with at least "
+        f"{fewest_right(design.control_trials)} of {design.control_trials} right: a third or more "
+        f"of the judges had to, and to have given {MIN_SHARE_OF_ANSWERS:.0%} of the answers used."
+    )
 
 
 def _analysis(study: Study, summary: Summary) -> list[str]:
     design = study.plan
     sentences = [
         "The ID level is the share of trials on which the machine was picked out, counting the "
-        "answers of judges who left early.",
+        "answers of judges who left early and had not withdrawn.",
         "Its 95% interval is two-way cluster-robust over judges and items (or over drawers or "
         f"alphabets, where {MIN_CLUSTERS} or more supplied the items), floored at the larger "
         "one-way variance, with t on one less than the smaller number of clusters.",
         "Differences from 50% were tested with Holm's correction across conditions.",
         f"A machine passed if two one-sided tests at the 5% level put it within 50 ± "
         f"{100 * design.margin:g} points.",
+        _attention(design),
     ]
     if study.rules.is_experiment:
         sentences += _exclusions(design, summary)
-    if withdrawn := study.withdrawals.count():
-        sentences.append(
-            f"{counted(withdrawn, 'participant')} withdrew, and their data were deleted."
-        )
     if study.opened_at and study.rules.is_experiment:
         sentences.append(
             f"The margin, these rules and the planned sample of {counted(design.judges, 'judge')} "
@@ -116,6 +154,8 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
 
 def _exclusions(design: Design, summary: Summary) -> list[str]:
     rules, criteria = design.exclusions, []
+    if design.control_trials:
+        criteria.append("missed too many control trials to beat chance")
     if design.catch_trials and rules.min_catch_accuracy is not None:
         criteria.append(f"got fewer than {100 * rules.min_catch_accuracy:g}% of catch trials right")
     if rules.min_median_ms is not None:
@@ -137,8 +177,11 @@ def _result(outcome: Outcome) -> str:
             f"the ID level was {percent(level.level)} ({text.interval(level)}; "
             f"{text.sample(level)}).",
             finding.sentence,
+            text.attention(finding),
             *finding.notes,
         ]
+    elif outcome.with_everyone:
+        sentences.append("every judge so far is excluded, so there is no verdict and no pass.")
     else:
         sentences.append("no person's answers count yet.")
     if (everyone := outcome.with_everyone) and not (finding and everyone.level == finding.level):

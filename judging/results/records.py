@@ -22,6 +22,7 @@ ROW = np.dtype(
         ("ms", np.int32),
     ]
 )
+ITEM_FIELDS = ("pk", "name", "cluster", "condition_id", "is_catch", "is_control")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +34,17 @@ class Records:
     judge_names: dict[int, str]  # pseudonyms, by participant
     item_names: tuple[str, ...]
     is_catch: NDArray[np.bool_]
+    is_control: NDArray[np.bool_]  # these are catch trials too
     exclusions: dict[int, Reason]  # by participant
 
     @classmethod
     def of(cls, study: Study) -> Self:
         """The answers as they stand now."""
         rows = _rows(study)
-        judge_names = dict(study.participants.people().values_list("pk", "pseudonym"))
+        judge_names = dict(study.participants.counted().values_list("pk", "pseudonym"))
         items = Item.objects.filter(condition__study=study).order_by("pk")
-        facts = list(items.values_list("pk", "name", "cluster", "condition_id", "is_catch"))
-        keys, names, clusters, conditions, catches = zip(*facts, strict=True) if facts else [()] * 5
+        facts = list(zip(*items.values_list(*ITEM_FIELDS), strict=True)) or [()] * len(ITEM_FIELDS)
+        keys, names, clusters, conditions, catches, controls = facts
         # An item or a participant may have been deleted between the queries.
         rows = rows[
             np.isin(rows["item_id"], keys) & np.isin(rows["participant_id"], [*judge_names])
@@ -59,9 +61,9 @@ class Records:
             cluster[place],
             cluster_names,
         )
-        is_catch = np.array(catches, dtype=bool)[place]
-        exclusions = _exclusions(study, rows, is_catch)
-        return cls(rows, answers, judge_names, item_names, is_catch, exclusions)
+        is_catch, is_control = (np.array(flags, dtype=bool)[place] for flags in (catches, controls))
+        exclusions = _exclusions(study, rows, is_catch, is_control)
+        return cls(rows, answers, judge_names, item_names, is_catch, is_control, exclusions)
 
     @property
     def is_excluded(self) -> NDArray[np.bool_]:
@@ -71,7 +73,7 @@ class Records:
 def _rows(study: Study) -> NDArray:
     trials = (
         Trial.objects.answered()
-        .filter(participant__in=study.participants.people())
+        .filter(participant__in=study.participants.counted())
         .annotate(ms=Coalesce("response_ms", 0))
         .order_by("participant_id", "position")
     )
@@ -83,7 +85,9 @@ def _encoded(labels: tuple[str, ...]) -> tuple[NDArray, tuple[str, ...]]:
     return codes.astype(np.int32), tuple(names.tolist())
 
 
-def _exclusions(study: Study, rows: NDArray, is_catch: NDArray[np.bool_]) -> dict[int, Reason]:
+def _exclusions(
+    study: Study, rows: NDArray, is_catch: NDArray[np.bool_], is_control: NDArray[np.bool_]
+) -> dict[int, Reason]:
     if not study.rules.is_experiment or not len(rows):
         return {}
     return excluded(
@@ -93,4 +97,6 @@ def _exclusions(study: Study, rows: NDArray, is_catch: NDArray[np.bool_]) -> dic
         is_catch=is_catch,
         side=rows["choice"],
         response_ms=rows["ms"],
+        is_control=is_control,
+        control_trials=study.plan.control_trials,
     )

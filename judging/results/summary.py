@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Count
 from numpy.typing import NDArray
 
 from judging import presets
@@ -13,7 +12,7 @@ from judging.machine.report import Report
 from judging.models import Condition, Study
 from judging.results.machine_judge import examination
 from judging.results.records import Records
-from judging.runner.seats import PAST_TRIALS
+from judging.runner import places
 from judging.stats.answers import Answers, groups, tally
 from judging.stats.level import Level
 from judging.stats.report import Finding, findings
@@ -87,22 +86,22 @@ def summarise(study: Study, records: Records) -> Summary:
     design, test = study.plan, presets.find_test(study.preset)
     paper = test.paper if design.cells == test.cells else {}  # other grids make another test
     kept = ~records.is_catch & ~records.is_excluded
-    found = _findings(records.answers.take(kept), design.margin)
+    controls = records.answers.take(records.is_control)
+    found = _findings(records.answers.take(kept), design.margin, controls)
     everyone = found
     if records.exclusions:
-        everyone = _findings(records.answers.take(~records.is_catch), design.margin)
+        everyone = _findings(records.answers.take(~records.is_catch), design.margin, controls)
     block = design.feedback_every if design.feedback_every >= MIN_BLOCK else BLOCK
     behaviours = _behaviours(records, kept, block)
-    past = study.participants.people().filter(stage__in=PAST_TRIALS)
-    finished = dict(past.values_list("condition").annotate(Count("pk")))
+    finished = Counter(places.finishers(study).values_list("condition", flat=True))
     has_plan = study.rules.has_planned_sample
     outcomes = [
         Outcome(
             condition=condition,
             paper=paper.get(condition.machine),
-            finished=finished.get(condition.pk, 0),
+            finished=finished[condition.pk],
             planned=design.judges,
-            is_provisional=has_plan and finished.get(condition.pk, 0) < design.judges,
+            is_provisional=has_plan and finished[condition.pk] < design.judges,
             finding=found.get(condition.name),
             with_everyone=everyone.get(condition.name),
             behaviour=behaviours.get(condition.name),
@@ -113,8 +112,8 @@ def summarise(study: Study, records: Records) -> Summary:
     return Summary(outcomes, design.margin, dict(Counter(map(str, records.exclusions.values()))))
 
 
-def _findings(answers: Answers, margin: float) -> dict[str, Finding]:
-    return {finding.condition: finding for finding in findings(answers, margin)}
+def _findings(answers: Answers, margin: float, controls: Answers) -> dict[str, Finding]:
+    return {finding.condition: finding for finding in findings(answers, margin, controls)}
 
 
 def _behaviours(records: Records, kept: NDArray, block: int) -> dict[str, Behaviour]:

@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from judging.downloads import CSV_BATCH, in_batches
 from judging.models import Participant, Study
 from judging.results.codebook import RECRUITER_COLUMNS
-from judging.results.flow import with_status
 from judging.results.records import Records
+from judging.runner import places
 
 Rows = Iterator[Sequence[object]]
 
 SIDES = ("left", "right")
-PAY_COLUMNS = ("recruiter_id", "recruiter_session", "judge", "completion_code", "minutes")
 
 
 def answers(study: Study, records: Records) -> Rows:
@@ -38,13 +37,14 @@ def answers(study: Study, records: Records) -> Rows:
             records.is_catch[picked].astype(int).tolist(),
             is_excluded[picked].astype(int).tolist(),
             [margin] * len(picked),
+            records.is_control[picked].astype(int).tolist(),
             strict=True,
         )
 
 
 def participants(study: Study, records: Records, with_ids: bool) -> Rows:
     conditions = dict(study.conditions.values_list("pk", "name"))
-    for person in in_batches(with_status(study)):
+    for person in in_batches(places.standing(study).filter(is_counted=True)):
         yield (
             person.pseudonym,
             conditions.get(person.condition_id),
@@ -53,34 +53,21 @@ def participants(study: Study, records: Records, with_ids: bool) -> Rows:
             records.exclusions.get(person.pk),
             person.quiz_failures,
             person.created_at.isoformat(timespec="seconds"),
-            _minutes(person),
+            minutes(person),
             *(getattr(person, column) for column in RECRUITER_COLUMNS if with_ids),
         )
 
 
 def survey(study: Study) -> Rows:
-    for person in in_batches(study.participants.people()):
+    for person in in_batches(study.participants.counted()):
         yield from ((person.pseudonym, *pair) for pair in person.survey.items())
-
-
-def pay_list(study: Study) -> Rows:
-    """Everyone who finished, whether or not the analysis excludes them."""
-    code = study.plan.codes.done
-    for person in in_batches(study.participants.people().filter(stage=Participant.Stage.DONE)):
-        yield (
-            person.recruiter_id,
-            person.recruiter_session,
-            person.pseudonym,
-            code,
-            _minutes(person),
-        )
 
 
 def _named(names: Sequence[str] | Mapping[int, str], codes: NDArray) -> list[str]:
     return [names[code] for code in codes.tolist()]
 
 
-def _minutes(person: Participant) -> float | None:
+def minutes(person: Participant) -> float | None:
     if person.finished_at is None:
         return None
     return round((person.finished_at - person.created_at).total_seconds() / 60, 1)

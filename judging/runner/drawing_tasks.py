@@ -32,10 +32,16 @@ def subjects(collection: int | None) -> dict[str, list[Sample]]:
     return dict(found) or {presets.NO_PROMPT: []}
 
 
+def handed_in(collection: int | None) -> QuerySet[Sample]:
+    """The drawings of the participants who count."""
+    uncounted = Participant.objects.filter(study__collection=collection or 0, is_counted=False)
+    drawn = Sample.objects.filter(collection=collection or 0, visitor__isnull=False)
+    return drawn.exclude(drawer__in=uncounted.values("pseudonym"))
+
+
 def drawings_in(collection: int | None) -> QuerySet[Sample]:
-    """Participants' drawings, but for those that the host hid or the researcher rejected."""
-    drawn = Sample.objects.filter(collection=collection or 0, visitor__isnull=False, hidden=False)
-    return drawn.exclude(review=Sample.Review.REJECTED)
+    """Those of them that the host has not hidden, nor the researcher rejected."""
+    return handed_in(collection).filter(hidden=False).exclude(review=Sample.Review.REJECTED)
 
 
 def drawings_by(participant: Participant) -> QuerySet[Sample]:

@@ -1,20 +1,20 @@
-"""A participant's stages: joining, each stage in turn, and withdrawing."""
+"""A participant's stages: joining, and then each in turn. Every step is taken under `locked`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from generation.ink.errors import InputError
-from generation.models import Sample, Visitor
+from generation.models import Visitor
+from generation.web.payloads import DrawingPayload
 from judging import notifications
-from judging.models import Item, Participant, Study, Trial
-from judging.models.withdrawal import identity_hash
-from judging.runner import drawing_tasks, seats, trials
+from judging.models import Participant, Study, Trial
+from judging.models.participant import PAID
+from judging.runner import drawing_tasks, identity, places, trials
+from judging.runner.identity import Recruit
 
 Stage, Phase = Participant.Stage, Study.Phase
 
@@ -25,74 +25,96 @@ BY_KEY = 'SELECT * FROM judging_participant WHERE "key" = %s'
 STUDY_BY_ID = "SELECT * FROM judging_study WHERE id = %s"
 
 
-@dataclass(frozen=True)
-class Recruit:
-    """What Prolific adds to a study's link."""
-
-    person: str = ""
-    study: str = ""
-    session: str = ""
-
-
 @transaction.atomic
 def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Participant:
     """This person's one record in the study, made on their first visit."""
-    study = _locked(study)
+    study.lock()
     recruit = recruit or Recruit()
-    if known := _returning(study, visitor, recruit):
+    if known := identity.record_of(study, visitor, recruit):
+        with locked(known):
+            _note_recruit(known, recruit)
+            known.save()
         return known
-    if _has_withdrawn(study, visitor, recruit):
-        raise InputError("You withdrew from this study, so you cannot take part in it again.")
-    if not admits(study):
-        raise InputError("This study is not open just now.")
+    if identity.has_withdrawn(study, visitor, recruit):
+        raise InputError(f"You withdrew from this {study.kind}, so you cannot take part again.")
+    if study.rules.is_managed and not study.is_frozen:
+        raise InputError("This study is not open yet.")
     if not study.rules.admits_guests and visitor.pk != study.host_id:
         raise InputError(f"This is someone else's {study.kind}. Start one of your own.")
-    participant = Participant(
-        study=study,
-        visitor=visitor,
-        recruiter_id=recruit.person,
-        recruiter_study=recruit.study,
-        recruiter_session=recruit.session,
-    )
-    first = _stages(participant)[0]
-    # Check for room before consent. A stage that needs a seat makes its own check.
-    _enter(participant, Stage.FULL if first not in SEATED and seats.is_full(study) else first)
+    participant = Participant(study=study, visitor=visitor)
+    _note_recruit(participant, recruit)
+    _admit(participant, _stages(participant)[0])
     return participant
 
 
 @transaction.atomic
 def preview(study: Study, visitor: Visitor) -> Participant:
     """A fresh record for a researcher, which is left out of the results and holds no place."""
+    study.lock()
     if study.phase in (Phase.DRAFT, Phase.BUILDING):
         raise InputError("There is nothing to preview until the stimuli have been made.")
     for earlier in study.participants.filter(visitor=visitor, is_preview=True):
-        withdraw(earlier)
+        erase(earlier)
     participant = Participant(study=study, visitor=visitor, is_preview=True)
-    _enter(participant, _stages(participant)[0])
+    _admit(participant, _stages(participant)[0])
     return participant
 
 
-def admits(study: Study) -> bool:
-    """Whether newcomers may join. A game admits them in any phase, to wait if need be."""
-    return not study.rules.is_managed or study.phase == Phase.OPEN
+def erase(participant: Participant) -> None:
+    """Delete a record, with its answers and drawings."""
+    drawing_tasks.drawings_by(participant).delete()
+    participant.delete()
+
+
+@contextmanager
+def locked(participant: Participant) -> Iterator[str]:
+    """Lock the study, reread the participant, see that they still have a place, and give the stage.
+
+    Raises Participant.DoesNotExist if they have withdrawn meanwhile.
+    """
+    study = participant.study
+    with transaction.atomic():
+        study.lock()
+        participant.refresh_from_db()
+        participant.study = study
+        if _has_lost_place(participant):
+            _enter(participant, Stage.STOPPED)
+        elif timezone.now() - participant.seen_at > SEEN_INTERVAL:
+            participant.seen_at = timezone.now()
+            participant.save(update_fields=["seen_at", "seat"])
+        yield participant.stage
+
+
+def check_in(key: str) -> Participant:
+    """The participant with this key, whose place is kept from lapsing.
+
+    Every answer begins here, so the queries are raw SQL, which saves the ORM's time.
+    """
+    for participant in Participant.objects.raw(BY_KEY, [key]):
+        [participant.study] = Study.objects.raw(STUDY_BY_ID, [participant.study_id])
+        if timezone.now() - participant.seen_at > SEEN_INTERVAL:
+            with locked(participant):
+                pass
+        return participant
+    raise Participant.DoesNotExist
 
 
 def give_consent(participant: Participant, agreed: bool) -> None:
-    with _locked_at(participant, Stage.CONSENT) as is_due:
-        if is_due:
+    with locked(participant) as stage:
+        if stage == Stage.CONSENT:
             _enter(participant, _next(participant) if agreed else Stage.DECLINED)
 
 
 def read_instructions(participant: Participant) -> None:
-    with _locked_at(participant, Stage.INSTRUCTIONS) as is_due:
-        if is_due:
+    with locked(participant) as stage:
+        if stage == Stage.INSTRUCTIONS:
             _enter(participant, _next(participant))
 
 
 def take_quiz(participant: Participant, answers: Sequence[int], attempt: int) -> None:
     """Mark the quiz. `attempt` counts from 0, so that a form sent twice fails only once."""
-    with _locked_at(participant, Stage.QUIZ) as is_due:
-        if not is_due or attempt != participant.quiz_failures:
+    with locked(participant) as stage:
+        if stage != Stage.QUIZ or attempt != participant.quiz_failures:
             return
         if list(answers) == [question.answer for question in participant.study.plan.quiz]:
             _enter(participant, _next(participant))
@@ -103,9 +125,15 @@ def take_quiz(participant: Participant, answers: Sequence[int], attempt: int) ->
         _enter(participant, Stage.FAILED_QUIZ if is_out else again)
 
 
+def hand_in(participant: Participant, task: int, drawing: DrawingPayload) -> None:
+    with locked(participant) as stage:
+        if stage == Stage.DRAWING:
+            drawing_tasks.keep(participant, task, drawing)
+
+
 def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
-    with _locked_at(participant, Stage.SURVEY) as is_due:
-        if is_due:
+    with locked(participant) as stage:
+        if stage == Stage.SURVEY:
             cleaned = [answer.replace("\0", "") for answer in answers]  # PostgreSQL refuses NUL
             participant.survey = dict(zip(participant.study.plan.survey, cleaned, strict=False))
             _enter(participant, Stage.DONE)
@@ -113,93 +141,47 @@ def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
 
 def start_round(participant: Participant) -> None:
     """Another round, on items not yet seen."""
-    with _locked_at(participant, Stage.DONE) as is_due:
-        if is_due and participant.study.rules.has_rounds:
+    with locked(participant) as stage:
+        if stage == Stage.DONE and participant.study.rules.has_rounds:
             _enter(participant, Stage.TRIALS)
 
 
 def advance(participant: Participant) -> None:
     """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
-    if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
-        with _locked_at(participant, Stage.DRAWING) as is_due:
-            if is_due:
-                _enter(participant, _next(participant))
-    if participant.stage == Stage.TRIALS and _is_judging(participant):
-        with _locked_at(participant, Stage.TRIALS) as is_due:
-            if is_due:
-                _deal_or_finish(participant)
+    if participant.stage not in (*SEATED, *places.TURNED_AWAY):
+        return
+    with locked(participant) as stage:
+        if stage in places.TURNED_AWAY:
+            _admit(participant, participant.due_stage or _stages(participant)[0])
+        if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
+            _enter(participant, _next(participant))
+        if participant.stage == Stage.TRIALS and _is_judging(participant):
+            _deal_or_finish(participant)
 
 
-def check_in(key: str) -> Participant | None:
-    """The participant with this key. Updates `seen_at`, so that their place does not lapse.
-
-    Every answer begins here, so the queries are raw SQL, which saves the ORM's time.
-    """
-    for participant in Participant.objects.raw(BY_KEY, [key]):
-        [participant.study] = Study.objects.raw(STUDY_BY_ID, [participant.study_id])
-        if (now := timezone.now()) - participant.seen_at > SEEN_INTERVAL:
-            Participant.objects.filter(pk=participant.pk).update(seen_at=now)
-        return participant
-    return None
+def _note_recruit(participant: Participant, recruit: Recruit) -> None:
+    """Prolific does not say who returns a study, so a recruit's work counts only once done."""
+    if participant.recruiter_id or not recruit.person:
+        return
+    participant.recruiter_id = recruit.person
+    participant.recruiter_study, participant.recruiter_session = recruit.study, recruit.session
+    if participant.stage not in (Stage.SURVEY, *PAID):
+        participant.is_counted = participant.study.plan.count_unfinished_recruits
 
 
-@transaction.atomic
-def withdraw(participant: Participant) -> None:
-    """Delete a participant with their answers and drawings, wherever those are shown.
-
-    A study remembers that they left. Else they could retake its quiz, or judge its items twice.
-    """
-    study = participant.study
-    if study.rules.recruits and not participant.is_preview:
-        browser, recruit = participant.visitor_id, participant.recruiter_id
-        study.withdrawals.get_or_create(
-            browser=identity_hash(study, browser), recruit=identity_hash(study, recruit)
-        )
-    drawings = drawing_tasks.drawings_by(participant)
-    retire(drawings)
-    drawings.delete()
-    notifications.results_changed(study)
-    participant.delete()
-
-
-@transaction.atomic
-def retire(samples: QuerySet[Sample]) -> None:
-    """Stop showing every item that holds one of `samples`. Answers already given stay."""
-    items = list(Item.objects.filter(cells__sample__in=samples).values_list("pk", flat=True))
-    Trial.objects.filter(item__in=items, choice=None).delete()
-    Item.objects.filter(pk__in=items).update(is_retired=True, prompt="", options=["", ""])
-
-
-def _locked(study: Study) -> Study:
-    return Study.objects.select_for_update(no_key=True).get(pk=study.pk)
-
-
-def _returning(study: Study, visitor: Visitor, recruit: Recruit) -> Participant | None:
-    people = study.participants.filter(is_preview=False)
-    if not recruit.person:
-        return people.filter(visitor=visitor).last()
-    known = people.filter(recruiter_id=recruit.person).first()
-    if known and known.visitor_id != visitor.pk and known.recruiter_session != recruit.session:
-        raise InputError("Someone with this id has already taken part, in another browser.")
-    return known
-
-
-def _has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
-    if not study.rules.recruits:
+def _has_lost_place(participant: Participant) -> bool:
+    """Whether their condition was completed without them, or they lapsed and find no room."""
+    study, stage = participant.study, participant.stage
+    is_unfinished = stage in SEATED or (stage == Stage.SURVEY and not participant.is_counted)
+    if not (is_unfinished and study.rules.recruits) or participant.is_preview:
         return False
-    if recruit.person:
-        return study.withdrawals.filter(recruit=identity_hash(study, recruit.person)).exists()
-    return study.withdrawals.filter(browser=identity_hash(study, visitor.pk)).exists()
-
-
-@contextmanager
-def _locked_at(participant: Participant, stage: str) -> Iterator[bool]:
-    """Lock and reread the participant, and say whether they are still at `stage`."""
-    study = participant.study
-    with transaction.atomic():
-        participant.refresh_from_db(from_queryset=Participant.objects.select_for_update())
-        participant.study = study
-        yield participant.stage == stage
+    if not places.has_lapsed(participant):
+        return places.is_complete(study, participant.condition_id)
+    if not isinstance(place := places.find(participant), places.Place):
+        return True
+    if study.rules.has_trials:  # a drawer's seat picks their prompts, so it must not change
+        participant.seat = place.seat
+    return False
 
 
 def _stages(participant: Participant) -> list[str]:
@@ -221,25 +203,37 @@ def _next(participant: Participant) -> str:
     return stages[stages.index(participant.stage) + 1]
 
 
+def _admit(participant: Participant, stage: str) -> None:
+    """Enter `stage` if there is room. This is asked before consent, and again to take the place."""
+    place = places.find(participant)
+    if not isinstance(place, places.Place):
+        participant.due_stage, stage = stage, place
+    elif stage in SEATED:
+        participant.condition_id, participant.seat = place.condition, place.seat
+    _enter(participant, stage)
+
+
 def _enter(participant: Participant, stage: str) -> None:
-    if stage in SEATED and not _take_seat(participant):
-        stage = Stage.FULL
+    if stage in SEATED and participant.seat is None:
+        _admit(participant, stage)
+        return
     if stage == Stage.TRIALS:
-        participant.quota += participant.study.plan.trials + participant.study.plan.catch_trials
+        participant.quota += participant.study.plan.all_trials
     participant.stage, participant.seen_at = stage, timezone.now()
-    participant.finished_at = timezone.now() if stage == Stage.DONE else None
+    participant.finished_at = timezone.now() if stage in PAID else None
+    participant.is_counted |= stage == Stage.DONE
     participant.save()
+    if stage in (Stage.SURVEY, *PAID):
+        _take_back_trials(participant)
     notifications.results_changed(participant.study)
 
 
-def _take_seat(participant: Participant) -> bool:
-    if participant.seat is None:
-        study = _locked(participant.study) if participant.pk else participant.study  # `join` locks
-        if participant.is_preview:
-            participant.condition, participant.seat = study.conditions.order_by("?").first(), 0
-        elif admits(study):
-            participant.condition, participant.seat = seats.free_seat(study)
-    return participant.seat is not None
+def _take_back_trials(ended: Participant) -> None:
+    """Leave nothing to answer, so that no later answer can move a final result."""
+    ended.trials.filter(choice=None).delete()
+    if places.is_complete(ended.study, ended.condition_id):
+        others = ended.study.participants.people().filter(condition=ended.condition_id)
+        Trial.objects.filter(participant__in=others, choice=None).delete()
 
 
 def _has_finished_drawing(participant: Participant) -> bool:
@@ -255,16 +249,18 @@ def _is_judging(participant: Participant) -> bool:
 
 
 def _deal_or_finish(participant: Participant) -> None:
-    waiting = participant.trials.filter(choice=None)
-    if participant.study.phase == Phase.REVEALED:
+    study, waiting = participant.study, participant.trials.filter(choice=None)
+    if study.phase == Phase.REVEALED:
         waiting.delete()
     else:
         trials.drop_withheld(participant)
         trials.deal(participant)
-    if participant.study.phase in (Phase.DRAFT, Phase.BUILDING):
-        if participant.trials.count() < participant.quota:
+    if (dealt := participant.trials.count()) < participant.quota:
+        if study.phase in (Phase.DRAFT, Phase.BUILDING):
             return
-    elif (dealt := participant.trials.count()) < participant.quota:
+        if study.rules.recruits and not participant.is_preview:  # a drawer has withdrawn
+            _enter(participant, Stage.STOPPED)
+            return
         participant.quota = dealt
         participant.save(update_fields=["quota"])
     if not waiting.exists():

@@ -4,7 +4,6 @@ import json
 import random
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import islice
 
 from django.db import connection, transaction
 from django.db.models import Count, Q, QuerySet
@@ -14,7 +13,7 @@ from generation.ink.errors import InputError
 from generation.models import Sample, withheld
 from judging import kinds, notifications, presets
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
-from judging.runner import seats
+from judging.runner import dealing, places
 
 PRELOADED = 2  # trials that a page holds: the one on show, and the next
 
@@ -65,20 +64,16 @@ def deal(participant: Participant) -> int:
     wanted = participant.quota - len(dealt)
     if wanted <= 0 or participant.condition is None:
         return 0
-    items = participant.condition.items.filter(is_retired=False).order_by("pk")
-    rows = list(items.values_list("pk", "option_count", "is_catch"))
-    barred = {*dealt.values(), *_barred_items(participant)}
-    catches = [row for row in rows if row[2] and row[0] not in barred]
-    plan = participant.study.plan
-    sequence = seats.share(
-        [r for r in rows if not r[2]], participant.seat or 0, plan.trials, plan.seed
-    )
-    chosen = list(islice((row for row in sequence if row[0] not in barred), wanted - len(catches)))
-    chosen = _random.sample(chosen + catches, len(chosen) + len(catches))
+    items = participant.condition.items.order_by("pk")
+    pool = [dealing.Card(*row) for row in items.values_list(*dealing.Card._fields)]
+    plan, seat = participant.study.plan, participant.seat or 0
+    chosen = dealing.choose(pool, {*dealt.values()}, _barred_items(participant), wanted, seat, plan)
     order_of = _shuffled if presets.find(participant.study.preset).shuffled else _in_order
     Trial.objects.bulk_create(
-        Trial(participant=participant, item_id=pk, position=position, order=order_of(option_count))
-        for position, (pk, option_count, _) in enumerate(chosen, max(dealt, default=-1) + 1)
+        Trial(
+            participant=participant, item_id=card.pk, position=n, order=order_of(card.option_count)
+        )
+        for n, card in enumerate(dealing.shuffled(chosen, _random), max(dealt, default=-1) + 1)
     )
     return len(chosen)
 
@@ -167,12 +162,10 @@ def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int
 
 
 def withheld_samples() -> QuerySet[Sample]:
-    """The samples in open studies' options, and the same data-set drawings in other forms."""
-    judged = Cell.objects.filter(
-        item__condition__study__kind__in=kinds.where(lambda rules: rules.withholds_stimuli),
-        item__condition__study__phase=Study.Phase.OPEN,
-        option__isnull=False,
-    )
+    """The samples that judges may yet see, and the same data-set drawings in other forms."""
+    studies = Study.objects.filter(kind__in=kinds.where(lambda rules: rules.withholds_stimuli))
+    judging = studies.filter(Q(phase=Study.Phase.OPEN) | Q(pk__in=places.still_finishing(studies)))
+    judged = Cell.objects.filter(item__condition__study__in=judging, option__isnull=False)
     labels = judged.exclude(sample__dataset="").values("sample__label")
     same_source = Q(label__in=labels, visitor=None) & ~Q(dataset="")
     return Sample.objects.filter(Q(pk__in=judged.values("sample")) | same_source)
@@ -185,7 +178,7 @@ def drop_withheld(participant: Participant) -> None:
 
 
 def withheld_items(participant: Participant) -> set[int]:
-    """The items of this participant's game that show a drawing which an open study uses."""
+    """The items of this participant's game that show a drawing which a study withholds."""
     if not participant.study.rules.is_public:
         return set()
     shown = Sample.objects.filter(cells__item__condition=participant.condition_id)

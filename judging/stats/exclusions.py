@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judging.design import Exclusions
+from judging.stats.attention import fewest_right
 
 MIN_ANSWERS_FOR_SIDE = 10  # an honest judge picks one side ten times running 1 time in 512
 
 
 class Reason(StrEnum):
+    CONTROL = "did not beat chance on the control trials"
     CATCH = "missed catch trials"
     FAST = "answered too fast"
     SIDE = "kept to one side"
@@ -24,10 +26,19 @@ def excluded(
     is_catch: NDArray[np.bool_],
     side: NDArray,
     response_ms: NDArray,
+    is_control: NDArray[np.bool_] | None = None,
+    control_trials: int = 0,
 ) -> dict[int, Reason]:
-    """The first rule that each excluded judge broke. The arrays have an entry for each answer."""
+    """The first rule that each excluded judge broke. The arrays have an entry for each answer.
+
+    Controls are among the catch trials. A judge is out on missing too many to beat chance.
+    """
     judges, code, answers = np.unique(judge, return_inverse=True, return_counts=True)
     broken = {}
+    if is_control is not None and control_trials:
+        missed = np.bincount(code, is_control & ~correct)
+        broken[Reason.CONTROL] = missed > control_trials - fewest_right(control_trials)
+        is_catch = is_catch & ~is_control
     if rules.min_catch_accuracy is not None:
         caught, catches = np.bincount(code, is_catch & correct), np.bincount(code, is_catch)
         broken[Reason.CATCH] = (catches > 0) & (

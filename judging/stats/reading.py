@@ -1,10 +1,11 @@
 """Answers from a CSV: our own export, or one from elsewhere."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from generation.ink.errors import InputError
 from generation.tables import Column, Table, read_table
@@ -13,7 +14,7 @@ from judging.stats.level import Codes
 from judging.stats.verdict import MARGIN
 
 REQUIRED = ("judge", "item", "condition", "correct")
-OPTIONAL = ("cluster", "catch", "excluded", "margin")
+OPTIONAL = ("cluster", "catch", "control", "excluded", "margin")
 MAX_CONDITIONS = 200
 ESCAPED_PREFIXES = tuple(
     f"'{sign}" for sign in "=+-@|%"
@@ -26,7 +27,8 @@ class AnswerFile:
 
     answers: Answers
     margin: float
-    left_out: int  # catch trials, and answers of excluded judges
+    left_out: int  # catch and control trials, and answers of excluded judges
+    controls: Answers | None = None
 
 
 def read_answers(
@@ -41,13 +43,23 @@ def read_answers(
         *conditions(table),
         *clusters(table),
     )
-    counts = np.ones(len(table), dtype=bool)
-    for flag in ("catch",) if keep_excluded else ("catch", "excluded"):
-        if flag in table:
-            counts &= ~table.truths(flag, empty=False)
+    counts = ~_is_catch(table)
+    if not keep_excluded:
+        counts &= ~_flag(table, "excluded")
     if not counts.any():
         raise InputError(f"Every answer in {path.name} is a catch trial or marked as excluded.")
-    return AnswerFile(answers.take(counts), margin or _margin(table), int((~counts).sum()))
+    controls = answers.take(_flag(table, "control"))
+    return AnswerFile(
+        answers.take(counts), margin or _margin(table), int((~counts).sum()), controls
+    )
+
+
+def _is_catch(table: Table) -> NDArray[np.bool_]:
+    return _flag(table, "catch") | _flag(table, "control")
+
+
+def _flag(table: Table, name: str) -> NDArray[np.bool_]:
+    return table.truths(name, empty=False) if name in table else np.zeros(len(table), dtype=bool)
 
 
 def conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
@@ -66,10 +78,16 @@ def conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
 
 
 def clusters(table: Table) -> tuple[Codes | None, tuple[str, ...]]:
-    """Each row's cluster, if the table has any, and their names."""
-    if "cluster" not in table or table.column("cluster").values == ("",):
+    """Each row's cluster, if the table has any, and their names. A catch trial needs none."""
+    if "cluster" not in table:
         return None, ()
-    column = table.labels("cluster")
+    column, needs_one = table.column("cluster"), ~_is_catch(table)
+    is_empty = np.array([not value for value in column.values])[column.codes]
+    if is_empty[needs_one].all():
+        return None, ()
+    if (is_empty & needs_one).any():
+        needed = replace(column, codes=np.where(needs_one, column.codes, -1))
+        raise table.fault(needed, "", "a name or a number")
     return column.codes, _names(column)
 
 

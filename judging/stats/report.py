@@ -4,11 +4,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from judging.stats.answers import Answers, groups, tally
+from judging.stats.attention import Attention, attention_of
 from judging.stats.difference import Difference, difference
 from judging.stats.level import ALPHA, MIN_CLUSTERS, Level, id_level
 from judging.stats.power import Needed, Spread, measured_spread, still_needed
 from judging.stats.scores import Scores, judges_scores
-from judging.stats.verdict import MARGIN, Verdict, counted, holm, sentence, verdict_of
+from judging.stats.verdict import MARGIN, Verdict, counted, holm, no_pass, sentence, verdict_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Finding:
     verdict: Verdict
     sentence: str
     notes: tuple[str, ...]
+    attention: Attention | None  # None without control trials: attention was not checked
     margin: float
     p_holm: float
     p_equivalence: float
@@ -36,31 +38,47 @@ class Finding:
         return {"condition": self.condition, "id_level": level.pop("level"), **level, **fields}
 
 
-def findings(answers: Answers, margin: float = MARGIN) -> list[Finding]:
-    """A finding for each condition that has answers, with Holm's correction across them."""
-    parts = answers.by_condition()
+def findings(
+    answers: Answers, margin: float = MARGIN, controls: Answers | None = None
+) -> list[Finding]:
+    """A finding for each condition that has answers, with Holm's correction across them.
+
+    `controls` are the answers to control trials, excluded judges' too.
+    """
+    parts, checks = answers.by_condition(), controls.by_condition() if controls else {}
     levels = {name: part.level() for name, part in parts.items()}
     corrected = holm([level.p_differs() for level in levels.values()])
     return [
-        _finding(name, parts, levels[name], p_holm, margin)
+        _finding(name, parts, levels[name], p_holm, margin, checks.get(name))
         for name, p_holm in zip(parts, corrected, strict=True)
     ]
 
 
 def _finding(
-    name: str, parts: dict[str, Answers], level: Level, p_holm: float, margin: float
+    name: str,
+    parts: dict[str, Answers],
+    level: Level,
+    p_holm: float,
+    margin: float,
+    controls: Answers | None,
 ) -> Finding:
     part, first = parts[name], next(iter(parts))
-    verdict = verdict_of(level, margin, p_holm)
-    unsettled = verdict is Verdict.INCONCLUSIVE and level.general
-    needed = still_needed(level, margin, len(parts)) if unsettled else None
+    attention = attention_of(part, controls) if controls else None
+    verdict = verdict_of(level, margin, p_holm, attention)
+    unsettled = verdict is Verdict.INCONCLUSIVE
+    if unsettled and attention and not attention.allows_pass:
+        needed, said = None, no_pass(level, attention)
+    else:
+        needed = still_needed(level, margin, len(parts)) if unsettled and level.general else None
+        said = sentence(level, verdict, margin, needed)
     few = _groups(part) if not level.clusters else {}
     return Finding(
         condition=name,
         level=level,
         verdict=verdict,
-        sentence=sentence(level, verdict, margin, needed),
+        sentence=said,
         notes=_notes(level, verdict, p_holm, len(few)),
+        attention=attention,
         margin=margin,
         p_holm=p_holm,
         p_equivalence=level.p_within(margin),

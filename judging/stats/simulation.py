@@ -1,10 +1,15 @@
 """Simulated judges, for checking the statistics and the power calculator. They are not people."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
 from judging.stats.answers import Answers
+from judging.stats.attention import attention_of, fewest_right
+from judging.stats.level import CHANCE
 from judging.stats.power import Plan, Spread
+from judging.stats.verdict import MARGIN, Verdict, verdict_of
 
 
 def simulate(plan: Plan, level: float, spread: Spread, rng: np.random.Generator) -> Answers:
@@ -24,6 +29,24 @@ def simulate(plan: Plan, level: float, spread: Spread, rng: np.random.Generator)
     names = tuple(f"group {n + 1}" for n in range(plan.clusters))
     correct = rng.random(len(judge)) < chance
     return Answers(correct, judge, item, np.zeros_like(judge), ("simulated",), cluster, names)
+
+
+def simulate_verdict(
+    plan: Plan, level: float, spread: Spread, rng: np.random.Generator, guessers: float = 0.0
+) -> Verdict:
+    """A whole study with its control trials, in which a share of the judges click at random."""
+    answers, guessing = simulate(plan, level, spread, rng), round(guessers * plan.judges)
+    coins = rng.random(len(answers)) < CHANCE
+    answers = replace(answers, correct=np.where(answers.judge < guessing, coins, answers.correct))
+    if not (count := plan.controls.trials):
+        return verdict_of(answers.level())
+    judge, item = np.divmod(np.arange(plan.judges * count), count)
+    right = rng.random(len(judge)) < np.where(judge < guessing, CHANCE, plan.controls.level)
+    controls = Answers(right, judge, item, np.zeros_like(judge), answers.condition_names)
+    kept = answers.take((np.bincount(judge, right) >= fewest_right(count))[answers.judge])
+    if not kept:
+        return Verdict.INCONCLUSIVE
+    return verdict_of(kept.level(), MARGIN, attention=attention_of(kept, controls))
 
 
 def _effects(deviation: float, count: int, rng: np.random.Generator) -> NDArray[np.float64]:

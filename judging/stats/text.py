@@ -2,7 +2,7 @@
 
 from judging.stats.level import Level
 from judging.stats.report import Finding
-from judging.stats.verdict import counted, percent
+from judging.stats.verdict import Verdict, counted, percent
 
 SMALLEST_P = 0.001
 LARGEST_FACTOR = 1_000_000
@@ -14,10 +14,22 @@ def describe(finding: Finding) -> str:
     lines = [
         f"{name}: ID level {percent(finding.level.level)} ({interval(finding.level)})",
         finding.sentence,
+        attention(finding),
         *finding.notes,
         *(f"{topic}: {said}" for topic, said in details(finding)),
     ]
     return "\n  ".join(" ".join(line.split()) for line in lines)
+
+
+def attention(finding: Finding) -> str:
+    """What is known of whether the judges could have told."""
+    if not (found := finding.attention):
+        doubt = ", so the judges may have been guessing" * (finding.verdict is Verdict.PASSES)
+        return f"Attention was not checked with control trials{doubt}."
+    return (
+        f"On the control trials {found.attentive:,} of {counted(found.tested, 'judge')} beat "
+        f"chance, and {percent(found.level)} of answers were right."
+    )
 
 
 def details(finding: Finding) -> list[tuple[str, str]]:

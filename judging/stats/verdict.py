@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from judging.stats.attention import Attention
 from judging.stats.level import ALPHA, CHANCE, Level
 from judging.stats.power import Needed
 
@@ -26,14 +27,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return adjusted.tolist()
 
 
-def verdict_of(level: Level, margin: float = MARGIN, p_holm: float | None = None) -> Verdict:
+def verdict_of(
+    level: Level,
+    margin: float = MARGIN,
+    p_holm: float | None = None,
+    attention: Attention | None = None,
+) -> Verdict:
     """The verdict on one condition. `p_holm` is its p value corrected across conditions.
 
-    A difference from chance that is shown to be smaller than the margin is still a pass.
+    A difference from chance that is shown to be smaller than the margin is still a pass. Where
+    there were control trials, a pass also needs judges who beat chance on them.
     """
     if not level.general:
         return Verdict.INCONCLUSIVE
-    if level.p_within(margin) < ALPHA:
+    if level.p_within(margin) < ALPHA and (attention is None or attention.allows_pass):
         return Verdict.PASSES
     if (level.p_differs() if p_holm is None else p_holm) < ALPHA:
         return Verdict.DISTINGUISHABLE
@@ -61,6 +68,19 @@ def sentence(level: Level, verdict: Verdict, margin: float, needed: Needed | Non
     more = f"{counted(needed.judges, 'more judge')} and {counted(needed.items, 'more item')}"
     fresh = ", from new drawers or alphabets," if level.clusters else ""
     return f"Inconclusive: if the level stays near {share}, about {more}{fresh} would settle it."
+
+
+def no_pass(level: Level, attention: Attention) -> str:
+    """Why these judges cannot show that the machine passes."""
+    if not attention.tested:
+        reason = "no judge has had enough control trials to beat chance on them"
+    elif not attention.has_enough_judges:
+        judges = f"{attention.attentive:,} of {counted(attention.tested, 'judge')}"
+        reason = f"only {judges} beat chance on the control trials"
+    else:
+        share = f"{attention.share_of_answers:.0%} of the answers"
+        reason = f"only {share} come from judges who beat chance on the control trials"
+    return f"No pass: {reason}, so {percent(level.level)} right may be mere guessing."
 
 
 def percent(share: float) -> str:

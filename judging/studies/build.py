@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.jobs import jobs
 from generation.jobs.worker import DATABASE_DOWN
-from generation.models import Job
-from judging import notifications
-from judging.items import makers, prompts, turing
+from generation.models import Job, Sample
+from judging import notifications, presets
+from judging.items import controls, makers, prompts, turing
 from judging.items.makers import Makers
-from judging.models import Condition, Study
+from judging.models import Condition, Item, Study
+from judging.runner import drawing_tasks
 
 Phase = Study.Phase
 
@@ -34,6 +36,30 @@ def start(study: Study) -> None:
     make = make_game_items if study.rules.has_drawing_phase else make_study_items
     for condition in study.conditions.all():
         make.submit(condition=condition.pk)
+
+
+def remake(study: Study, outdated: QuerySet[Item]) -> None:
+    """Drop some of an unopened study's items, and carry on building if it had begun."""
+    discard(outdated)
+    if study.phase != Phase.DRAFT:
+        start(study)
+
+
+def discard(items: QuerySet[Item]) -> None:
+    """Delete items, with the samples that were made for them alone."""
+    doomed = list(items.values_list("pk", flat=True))
+    made_for_them = Sample.objects.filter(cells__item__in=doomed, collection=None)
+    Sample.objects.filter(pk__in=made_for_them).only("pk").delete()
+    Item.objects.filter(pk__in=doomed).only("pk").delete()
+
+
+@transaction.atomic
+def fail(study: Study, reason: str) -> None:
+    """Tell the study's pages why its work stopped. They offer to try again."""
+    Study.objects.filter(pk=study.pk).update(problem=reason)
+    if study.rules.is_managed:
+        move(study, Phase.BUILDING, Phase.DRAFT)
+    notifications.study_changed(study)
 
 
 def start_early(study: Study) -> None:
@@ -63,9 +89,11 @@ def plan_study(job: Job, study: int) -> None:
     with _reporting_failure(found):
         if found.rules.collects_drawings:
             prompts.store_subjects(found)
+            _check_subjects(found)
         conditions = list(found.conditions.all())
         for condition in conditions:
-            _check_enough(found, condition, len(_makers(condition)))
+            _drop_outdated(condition)
+            _check_enough(found, condition)
             turing.make_catches(condition)
         for shard in range(SHARDS):
             for condition in conditions:
@@ -115,8 +143,9 @@ def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
 def _makers(condition: Condition) -> Makers:
     found = makers.of_condition(condition)
     if condition.planned_items != len(found):
+        condition.planned_items = len(found)
         Condition.objects.filter(pk=condition.pk).update(planned_items=len(found))
-    return found
+    return {**found, **controls.makers(condition)}
 
 
 def _missing(condition: Condition) -> Makers:
@@ -124,11 +153,21 @@ def _missing(condition: Condition) -> Makers:
     return {name: make for name, make in _makers(condition).items() if name not in made}
 
 
-def _check_enough(study: Study, condition: Condition, count: int) -> None:
-    if count < study.plan.trials:
+def _check_enough(study: Study, condition: Condition) -> None:
+    if (count := condition.planned_items) < study.plan.trials:
         raise InputError(
             f"“{condition.name}” would have {count} items, and each judge is to have "
-            f"{study.plan.trials} trials without seeing one twice. Lower the number of trials."
+            f"{study.plan.trials} trials without seeing one twice. "
+            + (prompts.leftovers(study) or "Lower the number of trials.")
+        )
+
+
+def _check_subjects(study: Study) -> None:
+    count = len(drawing_tasks.subjects(study.collection_id))
+    if presets.find_test(study.preset).has_prompts and count < study.plan.prompts:
+        raise InputError(
+            f"The data has {count} prompts, and each drawer is to have {study.plan.prompts}. "
+            "Lower “Prompts for each drawer”."
         )
 
 
@@ -143,15 +182,16 @@ def _announce_progress(study: Study) -> None:
 def _finish_if_complete(study: Study) -> None:
     _announce_progress(study)
     if study.phase == Phase.BUILDING and not any(map(_missing, study.conditions.all())):
-        if study.rules.is_managed:
-            _drop_outdated(study)
+        for condition in study.conditions.all() if study.rules.is_managed else ():
+            _drop_outdated(condition)
         move(study, Phase.BUILDING, Phase.READY if study.rules.is_managed else Phase.OPEN)
 
 
-def _drop_outdated(study: Study) -> None:
-    """Rejecting a drawing regroups the others, and an older grid would show some of them twice."""
-    for condition in study.conditions.filter(study__opened_at=None):
-        condition.items.filter(is_catch=False).exclude(name__in=_makers(condition)).delete()
+def _drop_outdated(condition: Condition) -> None:
+    """Losing a drawing regroups the others, and an older grid would show some of them twice."""
+    current = list(_makers(condition))
+    unopened = condition.items.filter(condition__study__opened_at=None)
+    discard(unopened.exclude(is_catch=True, is_control=False).exclude(name__in=current))
 
 
 @contextmanager
@@ -162,10 +202,7 @@ def _reporting_failure(study: Study) -> Iterator[None]:
     except DATABASE_DOWN:  # the job will be run again
         raise
     except Exception as error:
-        reason = str(error) if isinstance(error, InputError) else "A model failed while drawing."
-        with transaction.atomic():
-            Study.objects.filter(pk=study.pk).update(problem=reason)
-            if study.rules.is_managed:
-                move(study, Phase.BUILDING, Phase.DRAFT)
-            notifications.study_changed(study)
+        fail(
+            study, str(error) if isinstance(error, InputError) else "A model failed while drawing."
+        )
         raise

@@ -16,8 +16,8 @@ from judging import kinds, notifications, presets
 from judging.design import Arm, Design, Exclusions
 from judging.items import turing
 from judging.models import Item, Participant, Study
-from judging.runner import drawing_tasks, stages, trials
-from judging.studies import build, lifecycle
+from judging.runner import drawing_tasks, trials
+from judging.studies import build, lifecycle, withdrawal
 
 Phase = Study.Phase
 
@@ -93,13 +93,24 @@ def end_drawing(study: Study) -> None:
         build.start(study)
 
 
+@transaction.atomic
 def retry(study: Study) -> None:
     """Carry on with a game whose job failed."""
-    if study.problem and study.phase == Phase.DRAFT:
-        Study.objects.filter(pk=study.pk).update(problem="")
-        build.invent_subjects.submit(study=study.pk)
-    elif study.problem and study.phase == Phase.BUILDING:
-        build.start(study)
+    study.lock()
+    if not study.problem or study.rules.is_managed:
+        return
+    study.problem = ""
+    study.save(update_fields=["problem"])
+    match study.phase:
+        case Phase.DRAFT:
+            build.invent_subjects.submit(study=study.pk)
+        case Phase.DRAWING:
+            build.start_early(study)
+        case Phase.BUILDING:
+            build.start(study)
+        case Phase.REVEALED if study.rules.machine_judges_at_reveal:
+            guess_duel.submit(topic=study.results_topic, study=study.pk)
+    notifications.study_changed(study)
 
 
 @transaction.atomic
@@ -126,10 +137,11 @@ def guess_duel(job: Job, study: int) -> None:
 @transaction.atomic
 def hide(study: Study, sample: int) -> None:
     """Take one of the players' drawings out of the game."""
+    study.lock()
     drawing = Sample.objects.filter(pk=sample, collection=study.collection_id or 0)
     drawing = drawing.exclude(visitor=None)
     drawing.update(hidden=True)
-    stages.retire(drawing)
+    withdrawal.retire(drawing)
     notifications.study_changed(study)
 
 
@@ -153,8 +165,7 @@ def _replace(study: Study) -> None:
         return
     notifications.study_changed(study)
     if not study.participants.exists():
-        shown = Sample.objects.filter(cells__item__condition__study=study, collection=None)
-        Sample.objects.filter(pk__in=shown).delete()
+        build.discard(Item.objects.filter(condition__study=study))
         study.delete()
     demonstration(study.preset)
 

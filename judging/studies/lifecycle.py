@@ -6,15 +6,26 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from generation.ink.errors import InputError
-from generation.models import Collection, Sample, Visitor
-from judging import kinds, notifications, presets
-from judging.design import Codes, Design
-from judging.models import Condition, Item, Study
-from judging.studies import build
+from generation.models import Collection, Visitor
+from judging import kinds, notifications
+from judging.design import CONTROL_TRIALS, Codes, Design
+from judging.models import Item, Study
+from judging.runner import places, stages
+from judging.studies import build, checks, conditions
 
 Phase = Study.Phase
 
-SMALLEST_BLOCK = 5  # trials; a score over fewer would give away single trials
+# The settings that the stimuli are made from. A change to any other keeps them.
+SHAPES_STIMULI = (
+    "people",
+    "people_collection",
+    "items",
+    "cells",
+    "seed",
+    "movie_ms",
+    "catch_trials",
+    "control_trials",
+)
 
 
 @transaction.atomic
@@ -35,26 +46,54 @@ def create(
         if kind.has_drawing_phase:
             design = design.but(people="collection", people_collection=study.collection_id)
     _save_design(study, design)
+    conditions.renew(study, keep_stimuli=False)
     return study
 
 
 @transaction.atomic
 def revise(study: Study, design: Design) -> None:
-    """Change the design of a study that has not opened. Its stimuli must then be made again."""
-    _lock_unfrozen(study)
-    study.participants.all().delete()
-    made_for_it = Sample.objects.filter(cells__item__condition__study=study, collection=None)
-    Sample.objects.filter(pk__in=made_for_it).delete()
-    if study.collection:
-        study.collection.samples.all().delete()
-    study.phase, study.problem = Phase.DRAFT, ""
+    """Change the design of a study that has not opened, keeping the stimuli that still fit it."""
+    lock_unfrozen(study)
+    before = study.plan
     _save_design(study, design)
+    for preview in study.participants.all():
+        stages.erase(preview)
+    same_stimuli = all(getattr(design, name) == getattr(before, name) for name in SHAPES_STIMULI)
+    if study.collection and not same_stimuli:
+        study.collection.samples.all().delete()
+    if not same_stimuli or design.conditions != before.conditions:
+        conditions.renew(study, keep_stimuli=same_stimuli)
+    is_made = same_stimuli and design.prompts <= before.prompts and not places.shortage(study)
+    if not (study.phase == Phase.READY and is_made):
+        redraft(study)
+
+
+def redraft(study: Study) -> None:
+    """Note that stimuli are missing, and stop making them."""
+    study.phase, study.problem = Phase.DRAFT, ""
+    study.save(update_fields=["phase", "problem"])
+
+
+@transaction.atomic
+def delete(study: Study) -> None:
+    """Only a study that never opened, and so holds nobody's answers or drawings."""
+    lock_unfrozen(study)
+    if user := Study.objects.filter(design__people_collection=study.collection_id or 0).first():
+        raise InputError(
+            f"“{user}” takes its people from this collection. Change its design first."
+        )
+    for preview in study.participants.all():
+        stages.erase(preview)
+    build.discard(Item.objects.filter(condition__study=study))
+    if study.collection:
+        study.collection.delete()
+    study.delete()
 
 
 @transaction.atomic
 def make_stimuli(study: Study) -> None:
     """Have the workers make whatever stimuli are missing."""
-    _lock_unfrozen(study)
+    lock_unfrozen(study)
     drawers = collections().filter(collection=study.plan.people_collection or 0)
     if still_open := drawers.filter(phase=Phase.OPEN).first():
         raise InputError(f"Close “{still_open}” first: people are still drawing for it.")
@@ -66,13 +105,6 @@ def collections() -> QuerySet[Study]:
     return Study.objects.filter(kind__in=kinds.where(lambda rules: not rules.has_trials))
 
 
-def redraft_studies_using(rejected: QuerySet[Sample]) -> None:
-    """Return to draft any unopened study whose stimuli hold one of these drawings."""
-    showing = Study.objects.filter(opened_at=None, conditions__items__cells__sample__in=rejected)
-    reason = "Some of its drawings have since been rejected. Make the stimuli again."
-    showing.update(phase=Phase.DRAFT, problem=reason)
-
-
 def progress(study: Study) -> tuple[int, int]:
     """Items made, and items planned."""
     made = Item.objects.filter(condition__study=study, is_catch=False).count()
@@ -82,57 +114,42 @@ def progress(study: Study) -> tuple[int, int]:
 @transaction.atomic
 def open_study(study: Study) -> None:
     """Admit participants, and freeze the design, the stimuli and the analysis plan for good."""
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+    study.lock()
     if study.phase not in (Phase.READY, Phase.OPEN, Phase.CLOSED):
         raise InputError("Make the stimuli before opening the study.")
+    if short := places.shortage(study):
+        raise InputError(f"{short} Copy the study, to make its stimuli again.")
     study.phase, study.opened_at = Phase.OPEN, study.opened_at or timezone.now()
     study.save()
     notifications.study_changed(study)
 
 
 def close(study: Study) -> None:
-    """Admit nobody new. Those who have begun their trials may finish."""
+    """Admit nobody new. Those at work on their trials may finish, unless they lapse."""
     if not build.move(study, Phase.OPEN, Phase.CLOSED):
         raise InputError("Only an open study can be closed.")
 
 
 @transaction.atomic
 def copy(study: Study, owner: User) -> Study:
-    """A draft with the same design and uploads, and completion codes of its own."""
+    """A draft with the same design and uploads, its own codes, and a new study's safeguards."""
     title = f"Copy of {study.title}"[:200]
-    draft = create(owner, title, study.preset, study.plan.but(codes=Codes()), study.rules)
+    design = study.plan.but(codes=Codes(), count_unfinished_recruits=False)
+    if study.rules.has_trials and not design.control_trials:
+        design = design.but(control_trials=CONTROL_TRIALS)
+    draft = create(owner, title, study.preset, design, study.rules)
     for condition in study.conditions.exclude(outputs=None):
         draft.conditions.filter(name=condition.name).update(outputs=condition.outputs)
     return draft
 
 
-def _lock_unfrozen(study: Study) -> None:
-    study.refresh_from_db(from_queryset=Study.objects.select_for_update())
+def lock_unfrozen(study: Study) -> None:
+    study.lock()
     if study.is_frozen:
         raise InputError("This study was frozen when it opened. To change it, copy it.")
 
 
 def _save_design(study: Study, design: Design) -> None:
-    """Save `design`, with fresh condition rows, so that queued jobs skip the old ones."""
-    _check(study, design)
+    checks.check(study, design)
     study.design = design.model_dump(mode="json")
     study.save()
-    uploads = dict(study.conditions.values_list("name", "outputs"))
-    study.conditions.all().delete()
-    Condition.objects.bulk_create(
-        Condition(study=study, name=arm.name, machine=arm.machine, outputs_id=uploads.get(arm.name))
-        for arm in design.conditions
-    )
-
-
-def _check(study: Study, design: Design) -> None:
-    preset = presets.find(study.preset)
-    if not study.rules.has_trials:
-        if design.conditions or design.people == "collection":
-            raise InputError("A collection has no conditions, and takes prompts from a data set.")
-        return
-    if not design.conditions:
-        raise InputError("A study needs at least one condition.")
-    if study.rules.is_experiment and 0 < design.feedback_every < SMALLEST_BLOCK:
-        raise InputError(f"Feedback comes in blocks of at least {SMALLEST_BLOCK} trials.")
-    preset.check(design)

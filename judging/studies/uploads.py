@@ -20,9 +20,9 @@ from judging import presets
 from judging.design import UPLOAD
 from judging.downloads import File, table
 from judging.items import prompts
-from judging.models import Condition, Study
+from judging.models import Condition, Item, Study
 from judging.stats.verdict import counted
-from judging.studies import lifecycle
+from judging.studies import build, conditions, lifecycle
 
 MAX_BYTES = 100 * 2**20  # 200 targets of nine 256×256 images come to about 20 MB
 MAX_PROBLEMS = 2_000  # reading stops here; more than one for each of 200 × 9 outputs
@@ -139,17 +139,22 @@ def check(study: Study, file_name: str, content: bytes) -> list[Sample]:
 
 @transaction.atomic
 def store(condition: Condition, file_name: str, samples: list[Sample]) -> None:
-    """Make checked `samples` the condition's outputs. Stimuli must then be made again."""
-    study, replaced = condition.study, condition.outputs_id
-    lifecycle.revise(study, study.plan)
+    """Make checked `samples` the condition's outputs. Its stimuli must then be made again."""
+    study = condition.study
+    lifecycle.lock_unfrozen(study)
+    if not (current := study.conditions.filter(name=condition.name, machine=UPLOAD).first()):
+        raise InputError(f"The design no longer has a model called “{condition.name}”.")
+    conditions.renew(study, keep_stimuli=True)
+    build.discard(Item.objects.filter(condition__study=study, condition__name=condition.name))
+    lifecycle.redraft(study)
     collection = Collection.objects.create(
         kind=Collection.Kind.UPLOAD, name=file_name[:200], owner=study.owner, is_open=False
     )
     for sample in samples:
         sample.collection = collection
     Sample.objects.bulk_create(samples, batch_size=500)
-    study.conditions.filter(name=condition.name).update(outputs=collection)
-    discard_unused([replaced])
+    study.conditions.filter(name=condition.name).update(outputs=collection, examination=None)
+    discard_unused([current.outputs_id])
 
 
 def discard_unused(uploads: Sequence[int | None]) -> None:

@@ -19,7 +19,8 @@ from judging import access, kinds, presets
 from judging.items import turing
 from judging.models import Item, Trial
 from judging.results import live, machine_judge
-from judging.results.flow import flow
+from judging.results.flow import flow, uncounted
+from judging.results.stock import stock
 
 PAGE = 12  # studies
 
@@ -40,7 +41,10 @@ def overview(request: HttpRequest) -> HttpResponse:
     latest = [(study, *live.latest(study)) for study in page]
     context = {
         "page": page,
-        "studies": [(study, presets.find(study.preset), summary) for study, summary, _ in latest],
+        "studies": [
+            (study, presets.find(study.preset), summary, stock(study), uncounted(study))
+            for study, summary, _ in latest
+        ],
     }
     return live_page(request, "overview", "results", context, any(lags for *_, lags in latest))
 
@@ -54,6 +58,8 @@ def results(request: HttpRequest, key: str) -> HttpResponse:
         "test": presets.find(study.preset),
         "summary": summary,
         "flow": flow(study),
+        "uncounted": uncounted(study),
+        "stock": stock(study),
         "can_examine": study.phase in machine_judge.WITH_STIMULI,
         "examining": machine_judge.pending(study),
         "is_owner": study.owner_id == request.user.pk,

@@ -7,7 +7,7 @@ from django.urls import path
 
 from judging import access
 from judging.downloads import attachment, table, zipped
-from judging.results import export, tidy
+from judging.results import export, pay
 from judging.studies import uploads
 
 
@@ -27,7 +27,7 @@ def prompts(request: HttpRequest, key: str) -> StreamingHttpResponse:
 @staff_member_required
 def pay_list(request: HttpRequest, key: str) -> StreamingHttpResponse:
     study = get_object_or_404(access.owned(request), key=key)
-    return attachment(table(tidy.PAY_COLUMNS, tidy.pay_list(study)), study.title, "-pay.csv")
+    return attachment(table(pay.COLUMNS, pay.rows(study)), study.title, "-pay.csv")
 
 
 urlpatterns = [

@@ -1,7 +1,11 @@
-"""The one page on which every study and game is played, and what that page posts."""
+"""The one page on which every study and game is played, and what that page posts.
+
+A participant's key is known only to their own page, and is their authorisation.
+"""
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import wraps
 from typing import Annotated
 
 from django.contrib.admin.views.decorators import staff_member_required
@@ -18,9 +22,9 @@ from generation.web.visitors import visitor
 from judging import access
 from judging.kinds import Ending
 from judging.models import Participant, Study
-from judging.runner import drawing_tasks, stages, trials
-from judging.runner.stages import Recruit
-from judging.studies import games
+from judging.runner import stages, trials
+from judging.runner.identity import Recruit
+from judging.studies import games, withdrawal
 from judging.views import screens
 
 LONGEST_MS = 2**31 - 1  # what the column holds: 24 days
@@ -28,6 +32,7 @@ LONGEST_ANSWER = 10_000  # characters
 JOINS = "120/minute"
 PLACEHOLDER = b"{{%"  # opens each id that Prolific has yet to fill in
 
+View = Callable[..., HttpResponse]
 RecruiterId = Annotated[str, Field(pattern=r"^[\w-]{0,64}$")]
 
 
@@ -64,6 +69,19 @@ class Drawn(DrawingPayload):
     task: int
 
 
+def _unless_withdrawn(view: View) -> View:
+    """A participant may be deleted at any moment, from another tab or by the researcher."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **route: str) -> HttpResponse:
+        try:
+            return view(request, **route)
+        except Participant.DoesNotExist:
+            return JsonResponse(screens.withdrawn(None))
+
+    return guarded
+
+
 def page(request: HttpRequest, study: Study, join_url: str | None = None) -> HttpResponse:
     """Loading the page changes nothing, so a link's previewer takes no place. Its script joins."""
     context = {"study": study, "join_url": join_url or study.get_absolute_url()}
@@ -71,6 +89,7 @@ def page(request: HttpRequest, study: Study, join_url: str | None = None) -> Htt
 
 
 @require_http_methods(["GET", "POST"])
+@_unless_withdrawn
 def study(request: HttpRequest, key: str) -> HttpResponse:
     found = get_object_or_404(Study, key=key)
     if request.method == "GET":
@@ -92,9 +111,10 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_POST
+@_unless_withdrawn
 def answer(request: HttpRequest, key: str) -> JsonResponse:
     """Store an answer, and reply with the next trial: five small queries, one of them a write."""
-    participant, sent = _participant(key), read_json(request, Answer)
+    participant, sent = stages.check_in(key), read_json(request, Answer)
     position = trials.record_answer(
         participant, sent.key, sent.choice, sent.response_ms, sent.replays
     )
@@ -114,25 +134,19 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
 def withdraw(request: HttpRequest, key: str) -> JsonResponse:
     """Safe to repeat: a participant who is gone stays gone."""
     if participant := Participant.objects.filter(key=key).first():
-        stages.withdraw(participant)
+        withdrawal.withdraw(participant)
     return JsonResponse(screens.withdrawn(participant))
 
 
 @require_POST
+@_unless_withdrawn
 def step(request: HttpRequest, key: str, action: str) -> JsonResponse:
     """Do one of the things that a screen offers, and reply with the screen that follows."""
     if action not in STEPS:
         raise Http404
-    participant = _participant(key)
+    participant = stages.check_in(key)
     STEPS[action](request, participant)
     return JsonResponse(_advance(request, participant))
-
-
-def _participant(key: str) -> Participant:
-    """The key is known only to the participant's own page, and is their authorisation."""
-    if not (participant := stages.check_in(key)):
-        raise Http404
-    return participant
 
 
 def _advance(request: HttpRequest, participant: Participant) -> screens.Screen:
@@ -153,8 +167,8 @@ def _quiz(request: HttpRequest, participant: Participant) -> None:
 
 def _drawing(request: HttpRequest, participant: Participant) -> None:
     sent = read_json(request, Drawn)
+    stages.hand_in(participant, sent.task, sent)
     if participant.stage == Participant.Stage.DRAWING:
-        drawing_tasks.keep(participant, sent.task, sent)
         games.after_drawing(participant)
 
 

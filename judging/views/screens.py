@@ -12,7 +12,8 @@ from generation.web.addresses import is_private, public_url, qr_svg
 from judging import presets
 from judging.kinds import Ending
 from judging.models import Item, Participant, Study, Trial
-from judging.runner import drawing_tasks, scores, trials
+from judging.models.participant import PAID
+from judging.runner import drawing_tasks, places, scores, trials
 
 Stage, Phase = Participant.Stage, Study.Phase
 Screen = dict[str, Any]
@@ -20,6 +21,12 @@ Screen = dict[str, Any]
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc="
 ALPHABET_COLUMNS = 5
 FORMS = (Stage.CONSENT, Stage.INSTRUCTIONS, Stage.QUIZ, Stage.SURVEY)
+CODES = {  # each exit's field of `design.Codes`
+    **dict.fromkeys(PAID, "done"),
+    **dict.fromkeys(places.TURNED_AWAY, "full"),
+    Stage.DECLINED: "declined",
+    Stage.FAILED_QUIZ: "failed_quiz",
+}
 
 
 def current(request: HttpRequest, participant: Participant) -> Screen:
@@ -41,8 +48,20 @@ def feedback(participant: Participant, position: int) -> str | None:
 
 
 def withdrawn(participant: Participant | None) -> Screen:
-    html = render_to_string("judging/screens/withdrawn.html", {"participant": participant})
-    return {"screen": "withdrawn", "html": html}
+    """`participant` is the record as it was, or None if it had gone already."""
+    context: dict[str, object] = {"participant": participant}
+    if participant and participant.has_earned_pay:
+        context |= _code(participant)
+    return {
+        "screen": "withdrawn",
+        "html": render_to_string("judging/screens/withdrawn.html", context),
+    }
+
+
+def _code(participant: Participant) -> dict[str, str]:
+    """The code for the participant's exit, and the address that takes it to Prolific."""
+    code = getattr(participant.study.plan.codes, CODES[Stage(participant.stage)])
+    return {"code": code, "back": PROLIFIC_RETURN + code}
 
 
 def _topic(study: Study) -> str | None:
@@ -102,10 +121,10 @@ def _trials(participant: Participant) -> Screen:
 
 
 def _exit(participant: Participant) -> Screen:
-    plan = participant.study.plan
-    code = getattr(plan.codes, participant.stage)
-    score = trials.score(participant.trials.all()) if plan.feedback_every else None
-    return _page("exit", participant, code=code, back=PROLIFIC_RETURN + code, score=score)
+    score = (
+        trials.score(participant.trials.all()) if participant.study.plan.feedback_every else None
+    )
+    return _page("exit", participant, score=score, **_code(participant))
 
 
 def _score(participant: Participant) -> Screen:

@@ -39,6 +39,7 @@ def design(page):
     for label, value in {
         "Drawings on each side": 4,
         "Trials for each judge": TRIALS,
+        "Control trials": 0,
         "Judges in each condition": 2,
         "Exclude under this median time": "",
         "Quiz": "What do you pick?\n- The neater side\n* The machine's side",

@@ -179,7 +179,8 @@ def study(site, new_page):
     steps = page.url.removeprefix(site.url)
     yield "a study's steps", page
     press(page, "Edit the design")
-    for name, value in {"items": 2, "trials": 2, "judges": 2, "survey": "Any remarks?"}.items():
+    small = {"items": 2, "trials": 2, "control_trials": 0, "judges": 2, "survey": "Any remarks?"}
+    for name, value in small.items():
         page.locator(f"[name={name}]").fill(str(value))
     page.locator("[name=quiz]").fill("What do you pick?\n- The neater side\n* The machine's side")
     page.get_by_label("Exclude under this median time").fill("")
@@ -193,7 +194,7 @@ def study(site, new_page):
     page.locator(".steps").get_by_role("link", name="Dashboard").click()
     expect(page.get_by_text("1 of 2 planned judges finished")).to_be_visible()
     yield "a study's results", page
-    forms = [steps.replace("/change/", f"/{form}/") for form in ("upload", "review")]
+    forms = [steps.replace("/change/", f"/{form}/") for form in ("upload", "review", "pay")]
     lists = [f"/admin/{path}" for path in ("", "judging/study/", "judging/participant/")]
     yield from plain_pages(site, page, [*forms, *lists, "/admin/judging/study/power/"])
 

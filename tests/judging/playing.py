@@ -1,8 +1,12 @@
 """Studies to take part in, a machine that draws at once, and participants who use the views."""
 
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from uuid import uuid4
 
 import numpy as np
+from django.db import connection
+from django.utils import timezone
 
 from generation import registry
 from generation.ink.drawing import Drawing
@@ -11,10 +15,12 @@ from judging import kinds, presets
 from judging.blinding import blinding
 from judging.design import Arm, Design
 from judging.items import turing
-from judging.models import Item, Study, Trial
+from judging.models import Item, Participant, Study, Trial
 from judging.studies import lifecycle
 from tests.support.letters import LETTERS, handwritten
 from tests.support.visitors import STROKES, Browser, run_jobs
+
+BARE = {"consent": "", "instructions": "", "quiz": [], "survey": [], "control_trials": 0}
 
 
 class Scribe:
@@ -56,7 +62,47 @@ def collected(preset, drawers, copies=1):
         samples += [Sample.of(ink, **own, **by) for ink in drawn]
     Sample.objects.bulk_create(samples)
     people = {"people": "collection", "people_collection": study.collection_id}
-    return test.design().but(**people, consent="", instructions="", quiz=[], survey=[], seed=1)
+    return test.design().but(**people, **BARE, seed=1)
+
+
+def drawn_for(design, owner=None):
+    """An open collection for the exemplars test, whose subjects are a few letters."""
+    plan = Design(**design)
+    study = lifecycle.create(owner, "Drawers", "exemplars", plan, kinds.COLLECTION)
+    rng, names = np.random.default_rng(1), list(LETTERS)[: plan.items]
+    Sample.objects.bulk_create(
+        Sample.of(handwritten(name, rng), collection=study.collection, label=name) for name in names
+    )
+    Study.objects.filter(pk=study.pk).update(phase=Study.Phase.READY)
+    lifecycle.open_study(study)
+    return study
+
+
+def judging_of(drawers, **changes):
+    """A design whose people are those of a collection."""
+    people = {"people": "collection", "people_collection": drawers.collection_id}
+    return presets.find_test(drawers.preset).design().but(**{**people, **BARE, **changes})
+
+
+def lapse(*players):
+    keys = [player.home.split("/")[2] for player in players]
+    Participant.objects.filter(key__in=keys).update(seen_at=timezone.now() - timedelta(hours=1))
+
+
+def recruit(name):
+    """The query of Prolific's link."""
+    return {"PROLIFIC_PID": name, "STUDY_ID": "study", "SESSION_ID": f"session-{name}"}
+
+
+def at_once(count, deed):
+    def in_own_connection(number):
+        try:
+            return deed(number)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(in_own_connection, range(count)))
 
 
 def built(preset, design, owner=None):
@@ -77,6 +123,17 @@ def plain_study(items=12, conditions=1, owner=None, **design):
             Item(condition=condition, name=n, cluster=n, truth=1, options=["person", "machine"])
             for n in range(items)
         )
+        Item.objects.bulk_create(
+            Item(
+                condition=condition,
+                name=f"control1-{n}",
+                is_catch=True,
+                is_control=True,
+                truth=1,
+                options=["person", "scribble"],
+            )
+            for n in range(plan.control_trials)
+        )
         turing.make_catches(condition)
     Study.objects.filter(pk=study.pk).update(phase=Study.Phase.READY)
     lifecycle.open_study(study)
@@ -96,8 +153,8 @@ class Player(Browser):
         return self.state
 
     def answer(self, trial, is_right=True, **body):
-        row = Trial.objects.select_related("item").get(key=trial["key"])
-        choice = row.order.index(row.item.truth) ^ (not is_right)
+        row = Trial.objects.select_related("item").filter(key=trial["key"]).first()
+        choice = row.order.index(row.item.truth) ^ (not is_right) if row else 0  # taken back
         sent = {"key": trial["key"], "choice": choice, "response_ms": 900, **body}
         reply = self.send(f"{self.home}answer/", **sent).json()
         self.state = reply if "screen" in reply else self.state | reply

@@ -24,8 +24,8 @@ AWAY = (502, 503, 504)
 STUDY = """
 from judging import presets
 from judging.studies import lifecycle
-plain = dict(consent="", instructions="", quiz=[], survey=[], judges=100_000, seed=1)
-design = presets.EXEMPLARS.design().but(people="omniglot-background", **plain, **{design})
+plain = dict(consent="", instructions="", quiz=[], survey=[], control_trials=0, judges=100_000)
+design = presets.EXEMPLARS.design().but(people="omniglot-background", seed=1, **plain, **{design})
 owner, _ = User.objects.get_or_create(username="owner", is_staff=True)
 study = lifecycle.create(owner, "Load", "exemplars", design)
 lifecycle.make_stimuli(study)

@@ -23,7 +23,7 @@ class Command(base.Command):
             type=Path,
             metavar="CSV",
             help="columns judge, item, condition and correct (1/0 or true/false); "
-            "optionally cluster, catch, excluded and margin",
+            "optionally cluster, catch, control, excluded and margin",
         )
         parser.add_argument(
             "--key",
@@ -53,8 +53,8 @@ class Command(base.Command):
             file, reason = AnswerFile(answers, options["margin"] or MARGIN, blank), "blank"
         else:
             file = read_answers(options["csv"], options["keep_excluded"], options["margin"])
-            reason = "catch or excluded"
-        found = findings(file.answers, file.margin)
+            reason = "catch, control or excluded"
+        found = findings(file.answers, file.margin, file.controls)
         if options["json"]:
             self.stdout.write(json.dumps([finding.as_json() for finding in found], indent=2))
             return

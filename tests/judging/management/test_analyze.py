@@ -54,3 +54,33 @@ def test_catch_trials_and_excluded_judges_are_left_out(analyze):
 def test_a_bad_cell_is_named(analyze, row, words):
     with pytest.raises(CommandError, match=words):
         analyze([*ROWS, row])
+
+
+def test_a_file_without_controls_says_that_attention_was_not_checked(analyze):
+    assert "Attention was not checked" in analyze(ROWS)
+    assert analyze(ROWS, "--json")[0]["attention"] is None
+
+
+@pytest.mark.parametrize(
+    ("careful", "words"),
+    [
+        (10, "The machine passes"),
+        (5, "No pass: only 50% of the answers"),
+        (3, "No pass: only 3 of 10"),
+    ],
+)
+def test_a_pass_needs_judges_who_beat_chance_on_the_controls(analyze, careful, words):
+    controls = [
+        (f"j{j}", f"c{c}", "bpl", int(j < careful or c % 2), 1) for j in range(10) for c in range(8)
+    ]
+    rows = [(f"j{j}", f"i{i}", "bpl", (i + j) % 2, 0) for j in range(10) for i in range(12)]
+    rows += controls
+    assert words in analyze(rows, "--margin", "0.45", header=(*HEADER, "control"))
+
+
+def test_only_a_catch_trial_may_lack_a_cluster(analyze):
+    header = (*HEADER, "cluster", "catch")
+    rows = [("j0", "c", "bpl", 1, "", 1)] + [(*row, row[1], 0) for row in ROWS]
+    assert analyze(rows, "--json", header=header)[0]["clusters"] == 12
+    with pytest.raises(CommandError, match="row 123: column 'cluster' is empty"):
+        analyze([*rows, ("j0", "i", "bpl", 1, "", 0)], header=header)

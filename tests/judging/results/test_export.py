@@ -1,4 +1,3 @@
-import csv
 import io
 import json
 import zipfile
@@ -10,6 +9,7 @@ from django.urls import reverse
 
 from judging.models import Trial
 from judging.stats.power import Plan
+from tests.judging.reading import rows
 from tests.support.simulated import add_judges, judged_study, researcher
 
 pytestmark = pytest.mark.django_db
@@ -33,10 +33,6 @@ def download(client, study, name="study-export", query=""):
     response = client.get(reverse(f"judging:{name}", args=[study.key]) + query)
     assert response.streaming
     return io.BytesIO(response.getvalue())
-
-
-def rows(content):
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 
 @pytest.mark.parametrize("options", [(), ("--keep-excluded",)])

@@ -120,7 +120,7 @@ def test_closing_admits_nobody_new_and_lets_judges_finish():
     study = plain_study()
     inside = Player().join(study)
     lifecycle.close(study)
-    assert "not open" in Player().join(study).state["error"]
+    assert "not open" in Player().join(study).state["html"]
     inside.judge()
     assert study.plan.codes.done in inside.state["html"]
 

@@ -1,30 +1,17 @@
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from django.db import connection
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from judging.models import Participant, Trial
-from judging.runner import seats, trials
-from tests.judging.playing import Player, plain_study
+from judging.runner import places, seats, trials
+from tests.judging.playing import Player, at_once, plain_study
 
 pytestmark = pytest.mark.django_db
-
-
-def at_once(count, deed):
-    def in_own_connection(number):
-        try:
-            return deed(number)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(in_own_connection, range(count)))
 
 
 def test_the_server_scores_the_side_that_was_picked():
@@ -146,13 +133,13 @@ def test_twenty_arrive_at_once_and_lapsed_places_are_refilled():
     study = plain_study(conditions=3, judges=6)
     screens = at_once(20, lambda _: Player().join(study).state["screen"])
     assert Counter(screens) == {"trials": 18, "exit": 2}
-    places = set(seats.holders(study).values_list("condition", "seat"))
-    assert places == {(c.pk, seat) for c in study.conditions.all() for seat in range(6)}
+    held = set(places.holders(study).values_list("condition", "seat"))
+    assert held == {(c.pk, seat) for c in study.conditions.all() for seat in range(6)}
 
     gone = Participant.objects.filter(condition=study.conditions.last(), seat__in=[1, 4])
     gone.update(seen_at=timezone.now() - timedelta(hours=1))
     assert [Player().join(study).state["screen"] for _ in range(3)] == ["trials", "trials", "exit"]
-    assert set(seats.holders(study).values_list("condition", "seat")) == places
+    assert set(places.holders(study).values_list("condition", "seat")) == held
 
 
 def test_a_finished_judge_keeps_the_place_for_good():
@@ -170,4 +157,4 @@ def test_a_model_answers_apart_from_people_and_takes_no_place():
     trials.answer_as_model(condition, "bpl", {first: 0})
     assert trials.score(Trial.objects.all()) == trials.Score(right=1, answered=2)
     assert not Trial.objects.by_people().exists()
-    assert not seats.is_full(study)
+    assert not places.holders(study).exists()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from judging.stats.power import (
+    Controls,
     Plan,
     Spread,
     chance_to_pass,
@@ -16,7 +17,7 @@ from judging.stats.simulation import simulate
 from judging.stats.verdict import Verdict, verdict_of
 
 RUNS = 800
-SMALL = Plan(40, 49, 49)
+SMALL = Plan(40, 49, 49, clusters=0, controls=Controls(0))
 
 
 def levels(plan, level, spread=None, runs=RUNS):
@@ -41,7 +42,7 @@ def test_a_machine_at_the_margin_rarely_passes():
     assert share(levels(Plan(60, 150, 40), 0.55), Verdict.PASSES) <= 0.05 + allowance
 
 
-@pytest.mark.parametrize("plan", [SMALL, Plan(50, 120, 30)])
+@pytest.mark.parametrize("plan", [SMALL, Plan(50, 120, 30, controls=Controls(0))])
 def test_calculator_agrees_with_simulation(plan):
     simulated = share(levels(plan, 0.5), Verdict.PASSES)
     assert chance_to_pass(plan, 0.05, Spread()) == pytest.approx(simulated, abs=0.05)
@@ -66,8 +67,8 @@ def test_no_number_of_judges_makes_up_for_too_few_items():
 
 
 def test_what_is_still_needed_settles_four_studies_in_five():
-    pilot = levels(Plan(12, 30, 20), 0.56, runs=200)
+    pilot = levels(Plan(12, 30, 20, clusters=0), 0.56, runs=200)
     typical = replace(pilot[0], level=0.56, error=np.mean([level.error for level in pilot]))
     more = still_needed(typical, 0.05)
-    full = levels(Plan(12 + more.judges, 30 + more.items, 20), 0.56, runs=300)
+    full = levels(Plan(12 + more.judges, 30 + more.items, 20, clusters=0), 0.56, runs=300)
     assert share(full, Verdict.DISTINGUISHABLE) == pytest.approx(0.8, abs=0.08)

@@ -12,10 +12,10 @@ from generation.models import Sample
 from judging import kinds, presets
 from judging.design import PEOPLE, UPLOAD, Arm, Design
 from judging.items import prompts, turing
-from judging.models import Cell, Item, Participant, Study
+from judging.models import Cell, Item, Study, Trial
 from judging.runner import drawing_tasks
 from judging.studies import build, lifecycle
-from tests.judging.playing import Player, Scribe, built, collected, use_scribe
+from tests.judging.playing import Player, Scribe, built, collected, judging_of, use_scribe
 from tests.support.letters import letter
 from tests.support.visitors import run_jobs
 
@@ -83,7 +83,7 @@ def test_opening_freezes_a_study_and_its_copy_is_a_draft(design):
         with pytest.raises(InputError, match="copy it"):
             change()
     draft = lifecycle.copy(study, None)
-    assert draft.plan.but(codes=study.plan.codes) == study.plan != draft.plan
+    assert draft.plan.but(codes=study.plan.codes, control_trials=0) == study.plan != draft.plan
     with pytest.raises(InputError, match="Make the stimuli"):
         lifecycle.open_study(draft)
 
@@ -130,7 +130,7 @@ def test_the_control_sets_people_against_others_and_uses_no_drawing_twice(design
     assert judged.count() == judged.values("sample__visitor").distinct().count() == 8
 
 
-def test_a_rejection_sends_an_unopened_study_back_to_be_built_without_it(design, admin_client):
+def test_a_rejection_has_an_unopened_study_built_again_without_it(design, admin_client):
     study, opened = built("exemplars", design.but(trials=3)), built("exemplars", design)
     lifecycle.open_study(opened)
     drawers = Study.objects.filter(kind=kinds.COLLECTION.name)
@@ -140,7 +140,6 @@ def test_a_rejection_sends_an_unopened_study_back_to_be_built_without_it(design,
     with pytest.raises(InputError, match="Make the stimuli"):
         lifecycle.open_study(study)
     assert Study.objects.get(pk=opened.pk).phase == "open"
-    lifecycle.make_stimuli(study)
     run_jobs()
     people = Cell.objects.filter(option=turing.PERSON, item__condition__study=study)
     shown = people.values_list("sample__drawer", flat=True)
@@ -169,9 +168,7 @@ class TestCollections:
         return study
 
     def judging(self, drawers):
-        people = {"people": "collection", "people_collection": drawers.collection_id}
-        bare = {"consent": "", "instructions": "", "quiz": [], "trials": 2}
-        return built("unconstrained", presets.UNCONSTRAINED.design().but(**people, **bare))
+        return built("unconstrained", judging_of(drawers, trials=2))
 
     def test_a_drawing_sent_twice_is_kept_once_and_an_empty_one_is_refused(self, drawers):
         player = Player().join(drawers)
@@ -190,10 +187,7 @@ class TestCollections:
         lifecycle.close(drawers)
         lifecycle.open_study(study := self.judging(drawers))
         judges = ada.join(study), Player().join(study, PROLIFIC_PID="bob"), Player().join(study)
-        assert [len(judge.judge()) for judge in judges] == [1, 1, 2]
-        drawer_seen = study.participants.order_by("pk").values_list("trials__item__cluster")
-        ada_name, bob_name = drawers.participants.order_by("pk").values_list("pseudonym")
-        assert list(drawer_seen[:2]) == [bob_name, ada_name]
+        assert [len(judge.judge()) for judge in judges] == [0, 0, 2]
 
     def test_a_drawer_who_withdraws_leaves_every_study(self, drawers):
         ada, _ = (Player().join(drawers).copy_all() for _ in range(2))
@@ -203,8 +197,7 @@ class TestCollections:
         ada.do("withdraw")
         assert not Sample.objects.filter(visitor=ada.id).exists()
         assert Item.objects.get(is_retired=True).options == ["", ""]
-        assert len(judge.join(study).judge()) == 1
-        assert Participant.objects.get(study=study).stage == "survey"
+        assert judge.do()["screen"] == "exit" and not Trial.objects.exists()
 
 
 @pytest.mark.data
@@ -234,12 +227,21 @@ class TestPublicData:
     @pytest.mark.parametrize("people", ["2015", "2015-images", "omniglot-background"])
     @pytest.mark.parametrize("preset", ["exemplars", "dynamic"])
     def test_each_source_of_people_makes_items(self, preset, people):
-        design = presets.find_test(preset).design().but(people=people, items=2, trials=2)
+        design = (
+            presets.find_test(preset)
+            .design()
+            .but(people=people, items=2, trials=2, control_trials=0)
+        )
         study = built(preset, design)
         assert (study.problem, Item.objects.count()) == ("", 2)
 
     def test_omniglots_prompts_are_spread_over_alphabets_and_the_control_has_other_drawers(self):
-        changes = {"people": "omniglot-background", "items": 16, "conditions": against(PEOPLE)}
+        changes = {
+            "people": "omniglot-background",
+            "items": 16,
+            "trials": 16,
+            "conditions": against(PEOPLE),
+        }
         study = lifecycle.create(
             None, "Real", "exemplars", presets.EXEMPLARS.design().but(**changes)
         )
@@ -249,7 +251,7 @@ class TestPublicData:
         assert len({sample.drawer for sample in people + others}) == 18
 
     def test_drawers_are_shown_an_alphabet(self):
-        plan = presets.ALPHABET.collection_design().but(items=2)
+        plan = presets.ALPHABET.collection_design().but(items=2, prompts=2)
         study = lifecycle.create(None, "Drawers", "alphabet", plan, kinds.COLLECTION)
         lifecycle.make_stimuli(study)
         run_jobs()

@@ -1,0 +1,49 @@
+"""Which items a judge gets, and in what order."""
+
+import random
+from collections.abc import Sequence, Set
+from itertools import islice
+from typing import NamedTuple
+
+from judging.design import Design
+from judging.models.item import borrowed_from
+from judging.runner import seats
+
+
+class Card(NamedTuple):
+    """What dealing needs of an item."""
+
+    pk: int
+    name: str
+    option_count: int
+    is_catch: bool
+    is_control: bool
+    is_retired: bool
+
+
+def choose(
+    pool: Sequence[Card], dealt: Set[int], barred: Set[int], wanted: int, seat: int, plan: Design
+) -> list[Card]:
+    """Up to `wanted` more: the catch and control trials still due, and the seat's share."""
+    usable = [card for card in pool if not card.is_retired]
+    gone = dealt | barred
+    catches = [c for c in usable if c.is_catch and not c.is_control and c.pk not in gone]
+    due = plan.control_trials - sum(card.is_control and card.pk in dealt for card in pool)
+    share = seats.share([c for c in usable if not c.is_catch], seat, plan.trials, plan.seed)
+    room = max(wanted - len(catches) - due, 0)
+    chosen = list(islice((card for card in share if card.pk not in gone), room))
+    seen = {card.name for card in chosen} | {card.name for card in pool if card.pk in dealt}
+    controls = seats.share([c for c in usable if c.is_control], seat, due, plan.seed)
+    unseen_first = sorted(controls, key=lambda card: borrowed_from(card.name) in seen)
+    return chosen + catches + [card for card in unseen_first if card.pk not in gone][:due]
+
+
+def shuffled(cards: Sequence[Card], rng: random.Random) -> list[Card]:
+    """A control follows the item whose people it borrows, so that it cannot give that one away."""
+    order = rng.sample(cards, len(cards))
+    for control in [card for card in order if card.is_control]:
+        place = {card.name: number for number, card in enumerate(order)}
+        own, other = place[control.name], place.get(borrowed_from(control.name), -1)
+        if own < other:
+            order[own], order[other] = order[other], order[own]
+    return order

@@ -1,0 +1,182 @@
+"""Who holds a place in a study, and who may have one. All else counts people from `standing`.
+
+A place is a seat in a condition. It is held for good on finishing, and until then only while its
+holder is active. A condition is complete when its planned places are all held for good.
+"""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import count
+
+from django.db.models import (
+    Case,
+    CharField,
+    Count,
+    Exists,
+    F,
+    Max,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from generation.models import Sample
+from judging.models import Participant, Study
+from judging.models.participant import PAID
+
+Stage = Participant.Stage
+
+TURNED_AWAY = (Stage.FULL, Stage.CLOSED, Stage.DREW)
+EXITS = (*PAID, Stage.DECLINED, Stage.FAILED_QUIZ, *TURNED_AWAY)
+
+# A status is one of the exits, or one of these.
+ACTIVE, LAPSED, AT_SURVEY, REJECTED = "active", "dropped_out", "at_survey", "rejected"
+STATUSES = {
+    Stage.DONE.value: "Finished",
+    AT_SURVEY: "Finished, but for the survey",
+    REJECTED: "Finished, with every drawing rejected",
+    ACTIVE: "Taking part now",
+    LAPSED: "Dropped out",
+    Stage.STOPPED.value: "Stopped early by the study, with full pay",
+    Stage.DECLINED.value: "Declined consent",
+    Stage.FAILED_QUIZ.value: "Failed the quiz twice",
+    Stage.FULL.value: "Found the study full",
+    Stage.CLOSED.value: "Found the study closed",
+    Stage.DREW.value: "Turned away, having drawn for it",
+}
+FINISHED = Q(status__in=(Stage.DONE, AT_SURVEY))
+WORKING = Q(status=ACTIVE, seat__isnull=False)
+
+
+@dataclass(frozen=True)
+class Place:
+    condition: int | None  # a collection has none
+    seat: int
+
+
+def standing(study: Study) -> QuerySet:
+    """The study's people, each with a `status` that is a key of STATUSES."""
+    cases = [
+        When(stage__in=EXITS, then=F("stage")),
+        When(stage=Stage.SURVEY, is_counted=True, then=Value(AT_SURVEY)),
+        When(seen_at__lt=timezone.now() - _idle_limit(study), then=Value(LAPSED)),
+    ]
+    if not study.rules.has_trials:
+        drawn = Sample.objects.filter(visitor=OuterRef("visitor"), drawer=OuterRef("pseudonym"))
+        has_none_kept = Exists(drawn) & ~Exists(drawn.exclude(review=Sample.Review.REJECTED))
+        has_drawn_all = Q(stage__in=(Stage.SURVEY, Stage.DONE), is_counted=True)
+        cases.insert(0, When(has_drawn_all & has_none_kept, then=Value(REJECTED)))
+    status = Case(*cases, default=Value(ACTIVE), output_field=CharField())
+    return study.participants.people().annotate(status=status)
+
+
+def finishers(study: Study) -> QuerySet[Participant]:
+    return standing(study).filter(FINISHED)
+
+
+def holders(study: Study) -> QuerySet[Participant]:
+    return standing(study).filter(FINISHED | WORKING)
+
+
+def has_lapsed(participant: Participant) -> bool:
+    return participant.seen_at < timezone.now() - _idle_limit(participant.study)
+
+
+def is_complete(study: Study, condition: int | None) -> bool:
+    """Whether the condition's result is final. A game's never is."""
+    finished = finishers(study).filter(condition=condition)
+    return study.rules.recruits and finished.count() >= study.plan.judges
+
+
+def still_finishing(studies: QuerySet[Study]) -> list[int]:
+    """The ids of those of `studies` that have closed, with a judge still at work."""
+    judges = Participant.objects.people().filter(
+        study__in=studies.filter(phase=Study.Phase.CLOSED), stage=Stage.TRIALS
+    )
+    latest = judges.values_list("study", "study__design__lapse_minutes").annotate(Max("seen_at"))
+    return [pk for pk, idle, seen in latest if seen >= timezone.now() - timedelta(minutes=idle)]
+
+
+def shortage(study: Study) -> str:
+    """Why a condition can no longer give a judge every trial; empty if each can."""
+    plan, usable = study.plan, Q(items__is_retired=False)
+    for condition in study.conditions.annotate(
+        trials=Count("items", filter=usable & Q(items__is_catch=False)),
+        controls=Count("items", filter=usable & Q(items__is_control=True)),
+    ):
+        for noun, left, needed in (
+            ("items", condition.trials, plan.trials),
+            ("control items", condition.controls, plan.control_trials),
+        ):
+            if left < needed:
+                return f"“{condition}” has {left} of the {needed} {noun} that each judge needs."
+    return ""
+
+
+def find(participant: Participant) -> Place | Stage:
+    """A place for this person, or the stage that turns them away. Call it with the study locked.
+
+    Someone who has lapsed needs a place in the condition that they began.
+    """
+    study = participant.study
+    conditions: list[int | None] = list(study.conditions.values_list("pk", flat=True)) or [None]
+    if participant.is_preview:
+        return Place(random.choice(conditions), 0)
+    if study.rules.is_managed and (study.phase != Study.Phase.OPEN or shortage(study)):
+        return Stage.CLOSED
+    if study.rules.recruits and _has_drawn_for(participant):
+        return Stage.DREW
+    if participant.seat is not None:
+        conditions = [participant.condition_id]
+    return _free(study, conditions) or _shared(participant, conditions) or Stage.FULL
+
+
+def _idle_limit(study: Study) -> timedelta:
+    return timedelta(minutes=study.plan.lapse_minutes)
+
+
+def _has_drawn_for(participant: Participant) -> bool:
+    same = Q(visitor=participant.visitor_id)
+    if participant.recruiter_id:
+        same |= Q(recruiter_id=participant.recruiter_id)
+    collection = participant.study.plan.people_collection or 0
+    drawers = Participant.objects.people().filter(same, study__collection=collection)
+    drawn = Sample.objects.filter(collection=collection, drawer__in=drawers.values("pseudonym"))
+    return drawn.exists()
+
+
+def _free(study: Study, conditions: Sequence[int | None]) -> Place | None:
+    """The lowest free seat in the emptiest condition. Ties are broken by chance."""
+    taken: dict[int | None, list[int | None]] = defaultdict(list)
+    for condition, seat in holders(study).values_list("condition", "seat"):
+        taken[condition].append(seat)
+    emptiest = min(conditions, key=lambda pk: (len(taken[pk]), random.random()))
+    if study.rules.recruits and len(taken[emptiest]) >= study.plan.judges:
+        return None
+    held = set(taken[emptiest])
+    return Place(emptiest, next(seat for seat in count() if seat not in held))
+
+
+def _shared(participant: Participant, conditions: Sequence[int | None]) -> Place | None:
+    """For a recruit, the place of the unfinished recruit who has been idle longest.
+
+    Prolific sends one more only when one has left, and does not tell us who. If the guess is
+    wrong, the first to finish counts and the other is stopped, with full pay.
+    """
+    if not participant.recruiter_id:
+        return None
+    study = participant.study
+    unsettled = [pk for pk in conditions if not is_complete(study, pk)]
+    recruits = standing(study).filter(WORKING).exclude(recruiter_id="")
+    by_idleness = recruits.annotate(last=Coalesce(Max("trials__answered_at"), "seen_at"))
+    idle = by_idleness.order_by("last", "pk").values_list("condition", "seat")
+    sharers = Counter(holders(study).values_list("condition", "seat"))
+    found = min((row for row in idle if row[0] in unsettled), key=sharers.__getitem__, default=None)
+    return Place(*found) if found else None
