@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from generation.ink.picture import Ink
 
 MOST_DRAWINGS = 10_000
+INVENTED = "invented"  # the target of new characters
 FILE_HELP = "an image, a stroke file (.ndjson, or Omniglot's .txt), or a zip or folder of them"
 
 
@@ -68,14 +69,19 @@ def check_imitates(name: str, ability: "Ability", option: str) -> None:
 
 
 def read_groups(paths: Sequence[Path], out: Path) -> list[list["Ink"]]:
-    """People's drawings, in groups of one thing. One with no label and no folder is alone."""
+    """People's drawings, in groups of one thing. Each of several folders is a group.
+
+    Inventions, and drawings with no label or folder to tell them apart, are each alone.
+    """
     from generation.ink import groups
     from generation.ink.framing import centred
     from generation.ink.picture import Picture
 
     _check_output(paths, out)
     found: dict[object, list[Ink]] = defaultdict(list)
+    folders = [path for path in paths if path.is_dir()]
     for path in paths:
+        folder = path if path in folders and len(folders) > 1 else None
         for each in groups.labelled(path):
             ink = each.ink
             if isinstance(ink, Picture):
@@ -84,7 +90,8 @@ def read_groups(paths: Sequence[Path], out: Path) -> list[list["Ink"]]:
                         f"--like {each.origin}: The image is blank or one solid colour."
                     )
                 ink = centred(ink)
-            found[each.group or object()].append(ink)
+            group = None if each.group == INVENTED else each.group or folder
+            found[group or object()].append(ink)
     return list(found.values())
 
 

@@ -1,6 +1,7 @@
 """The drawing commands, as a user runs them."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -65,9 +66,13 @@ def test_like_is_grouped_by_target_word_or_folder_across_files(folder, monkeypat
     like = ["F.ndjson", "P.ndjson", "people", "f.png", "f.png"]
     call_command("exemplars", "Z.ndjson", "--like", *like, "--writers=2", "--out=a.ndjson", seed=1)
     call_command("exemplars", "Z.ndjson", "--out=b.ndjson", seed=1)
-    call_command("invent", "--writers=1", "-n1", "--out=c.ndjson")
+    call_command("invent", "--writers=1", "-n2", "--out=c.ndjson")
+    shutil.copytree("people/t", "more")
+    for like in (["c.ndjson"], ["people/t", "more"], ["more"]):
+        call_command("exemplars", "Z.ndjson", "-n1", "--like", *like, "--out=d.ndjson")
     shapes = [([len(group) for group in groups], writers) for _, groups, writers in asked]
-    assert shapes == [([2, 3, 1, 1], 2), ([], None), ([], 1)]
+    assert shapes[:3] == [([2, 3, 1, 1], 2), ([], None), ([], 1)]
+    assert [sizes for sizes, _ in shapes[3:]] == [[1, 1], [3, 3], [1, 1, 1]]
     assert lines(folder / "a.ndjson") != lines(folder / "b.ndjson")
 
 

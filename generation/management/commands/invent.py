@@ -31,5 +31,5 @@ class Command(base.Command):
         model = drawing.load_writer(options["model"], "invent", like, options["writers"])
         with base.progress_bar("Inventing"):
             inks = model.invent(examples, options["count"], np.random.default_rng(options["seed"]))
-        files.write(options["out"], [files.Named("invented", ink) for ink in inks])
+        files.write(options["out"], [files.Named(drawing.INVENTED, ink) for ink in inks])
         self.stdout.write(f"Wrote {len(inks)} new characters to {options['out']}")
