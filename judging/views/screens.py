@@ -124,7 +124,8 @@ def _exit(participant: Participant) -> Screen:
     score = (
         trials.score(participant.trials.all()) if participant.study.plan.feedback_every else None
     )
-    return _page("exit", participant, score=score, **_code(participant))
+    may_retry = participant.stage in (Stage.FULL, Stage.CLOSED)
+    return _page("exit", participant, score=score, may_retry=may_retry, **_code(participant))
 
 
 def _score(participant: Participant) -> Screen:

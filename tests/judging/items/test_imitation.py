@@ -118,7 +118,10 @@ def test_other_drawings_of_the_same_prompt_are_not_shown_to_it(given):
     ],
 )
 def test_a_study_imitates_a_data_sets_people(given, preset, people, writers, sizes):
-    study = built(preset, presets.find_test(preset).design().but(people=people, items=2, trials=2))
+    study = built(
+        preset,
+        presets.find_test(preset).design().but(people=people, items=2, trials=2, control_trials=0),
+    )
     for _, groups, count in given(study):
         assert ([len(group) for group in groups], count) == (sizes, writers)
 
