@@ -20,6 +20,7 @@ from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand
 from generation.bpl.hand.posing import framed
 from generation.bpl.hand.style import Style
+from generation.bpl.invent.gist import CAREFUL, HURRIED, IDLE, Brief
 from generation.bpl.invent.inventor import Inventor, Task, proposals
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
@@ -114,7 +115,11 @@ class BPL:
         if self.settings.invention == "warped-copies":
             return self._copies(parses, count, rng)
         sketches = [Sketch.of(best.token.paths) for best, *_ in parses]
-        return [self._written(sketch, rng) for sketch in self._sketches(sketches, count, rng)]
+        if self.settings.invention == "other-alphabet":
+            sketches = self.inventor.another_alphabet(sketches, rng)
+        if self.settings.invention in ("gist", "other-alphabet"):
+            return self._by_gist(examples, sketches, count, rng)
+        return [self._written(s, self.style, rng) for s in self._sketches(sketches, count, rng)]
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """A score for each class, given its examples. Higher is likelier."""
@@ -167,27 +172,39 @@ class BPL:
         chosen = np.resize(rng.permutation(len(parses)), count)
         return [self.exemplars_from(parses[index], 1, rng)[0] for index in chosen]
 
+    def _by_gist(
+        self, examples: Sequence[Ink], sketches: list[Sketch], count: int, rng: np.random.Generator
+    ) -> list[Drawing]:
+        """Examples that are recorded strokes are someone's own alphabet, and get more care."""
+        style, care = self.style, HURRIED if sketches else IDLE
+        if examples and all(isinstance(example, Drawing) for example in examples):
+            care = CAREFUL
+            if not style.specimens:
+                style = Style.of([[example] for example in examples], style.writers or 1)
+        peers = [Sketch.of([s.unit * path for path in s.paths]) for s in style.specimens]
+        made = Brief(sketches, peers, care).invent(self.inventor, self.prior, count, rng)
+        return [self._written(sketch, style, rng) for sketch in made]
+
     def _sketches(
         self, examples: list[Sketch], count: int, rng: np.random.Generator
     ) -> list[Sketch]:
+        """As in the paper: from the examples' parts, from remembered parts, or from the prior."""
         invention, prior = self.settings.invention, self.prior
         if not self.settings.type_learning:  # so no critic and no memory either
             if examples:
                 return proposals(Task.ALPHABET, examples, prior, count, rng)
             types = (type_level.sample(prior, rng) for _ in range(count))
             return [Sketch.of(token_level.sample(prior.spreads, t, rng).paths) for t in types]
-        if invention == "other-alphabet":
-            examples = self.inventor.another_alphabet(examples, rng)
-        if examples and invention != "prior":
+        if examples and invention == "reuse":
             return self.inventor.like(examples, prior, count, rng)
         task = Task.PRIOR if invention == "prior" else Task.REUSE
         return self.inventor.from_nothing(task, prior, count, rng)
 
-    def _written(self, sketch: Sketch, rng: np.random.Generator) -> Drawing:
+    def _written(self, sketch: Sketch, style: Style, rng: np.random.Generator) -> Drawing:
         """A token of an invented type."""
         paths = framed(sketch.paths)
         if self.settings.token == "learned":
-            return self.hand.write(paths, rng, self.style)
+            return self.hand.write(paths, rng, style)
         character = type_of(paths, self.prior, self.settings)
         return self._timed(token_level.sample(self.prior.spreads, character, rng).paths, rng)
 

@@ -16,7 +16,7 @@ class Settings:
     type_learning: false flattens the prior over types, so that primitives vanish.
     compositional: false makes every character one stroke of one spline.
     order: what happens to the strokes' order and direction in each new example.
-    invention: where new characters come from.
+    invention: where new characters come from. The paper's reuse the examples' parts.
     """
 
     prior: Literal["background", "five-a", "five-b"] = "background"
@@ -25,10 +25,10 @@ class Settings:
     type_learning: bool = True
     compositional: bool = True
     order: Literal["natural", "random", "reversed"] = "natural"
-    invention: Literal["reuse", "prior", "warped-copies", "other-alphabet"] = "reuse"
+    invention: Literal["gist", "reuse", "prior", "warped-copies", "other-alphabet"] = "gist"
 
 
-_PAPER = Settings(token="2015")
+_PAPER = Settings(token="2015", invention="reuse")
 
 VARIANTS = {
     "bpl": Settings(),

@@ -30,6 +30,7 @@ from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
 PLANNED = 12  # examples at once; more would take memory, and save no time
+HASTE = 0.75  # an inventor's looseness over a copyist's; set on the 2015 inventions' first half
 MANY = Style()
 
 Strokes = list[Floats]
@@ -78,8 +79,9 @@ class Hand:
         self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
     ) -> Drawing:
         """A new character's paths as one person would draw them, in the same proportions."""
-        careful = replace(style, writers=None, looseness=c.ONE_WRITER, poses=Poses.usual(0))
-        return self.exemplars(paths, 1, rng, careful)[0]
+        looseness = HASTE * style.usual_looseness
+        own = replace(style, writers=None, looseness=looseness, poses=Poses.usual(0))
+        return self.exemplars(paths, 1, rng, own)[0]
 
     def timed(self, paths: Sequence[Floats], rng: np.random.Generator) -> Drawing:
         """The paths as they are, in their order, with one person's speed, pauses and lifts."""

@@ -78,6 +78,7 @@ class Style:
     looseness: float | None = None
     poses: Poses | None = None
     tick: float = 0.0  # ms between their device's samples
+    specimens: Sequence[Specimen] = ()  # those that it was measured from
 
     @property
     def mousiness(self) -> float:
@@ -101,6 +102,7 @@ class Style:
             writers,
             np.array([texture(s.strokes) for s in specimens]).reshape(-1, MEASURES),
             tick=float(np.median([specimen.tick for specimen in specimens] or [0.0])),
+            specimens=specimens,
         )
         if not repeats:
             return style

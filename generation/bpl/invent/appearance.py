@@ -21,7 +21,11 @@ AT_EDGE = 4.0  # px from the bounding box
 
 WHOLE, SYMMETRIES = 12, 4
 SIZE = WHOLE + SYMMETRIES + DIRECTIONS + len(BENDS) + 3 + 3 * (len(GAPS) + 1) + 4
-DENSITY, ASPECT, SLANT, PIECES = 1, 3, 10, SIZE - 1  # where to find these four measures
+RADIUS, DENSITY, ASPECT, SLANT, PIECES = 0, 1, 3, 10, SIZE - 1  # where to find these measures
+SQUARENESS = WHOLE + SYMMETRIES + DIRECTIONS + len(BENDS) + 1
+BENDING = slice(SQUARENESS - len(BENDS) - 1, SQUARENESS)  # square roots of shares of the line
+ALONGSIDE = slice(SQUARENESS + 2, SQUARENESS + 5)  # likewise, of line that is near a parallel one
+LOOSE_ENDS = slice(SIZE - 4, SIZE - 2)  # square roots of counts
 
 
 @kernel

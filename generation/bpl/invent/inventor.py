@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -64,6 +65,15 @@ class Inventor:
     alphabets: list[list[Sketch]]
     critics: dict[Task, Critic]
 
+    @cached_property
+    def remembered(self) -> list[Sketch]:
+        return [sketch for alphabet in self.alphabets for sketch in alphabet]
+
+    @cached_property
+    def gists(self) -> Floats:
+        """A row for each remembered character."""
+        return np.array([sketch.gist for sketch in self.remembered])
+
     def like(
         self, examples: Sequence[Sketch], prior: Prior, count: int, rng: np.random.Generator
     ) -> list[Sketch]:
@@ -93,7 +103,7 @@ class Inventor:
         """Characters of a remembered alphabet, but not of the one most like the examples."""
         choices = self.alphabets
         if examples and len(choices) > 1:
-            scale = np.std([s.appearance for alphabet in choices for s in alphabet], axis=0) + 1e-9
+            scale = np.std([s.appearance for s in self.remembered], axis=0) + 1e-9
             own = mean_appearance(examples)
             gaps = [np.abs((mean_appearance(other) - own) / scale).sum() for other in choices]
             choices = [choices[i] for i in np.argsort(gaps, kind="stable")[1:]]
@@ -117,7 +127,7 @@ class Inventor:
             weights = INVERSE_TEMPERATURE * self.critics[task].log_weights(
                 context.features(sketches)
             )
-            weights -= _style_penalty(sketches, examples[0]) + _duplicate_penalty(sketches, known)
+            weights -= _style_penalty(sketches, examples[0]) + duplicate_penalty(sketches, known)
             best = int(np.argmax(weights + rng.gumbel(size=len(weights))))
             if later:
                 plans = [
@@ -128,7 +138,7 @@ class Inventor:
 
     def save(self, path: Path, provenance: Provenance) -> None:
         """Write the inventor as plain arrays."""
-        sketches = [sketch for alphabet in self.alphabets for sketch in alphabet]
+        sketches = self.remembered
         points = np.concatenate([sketch.points for sketch in sketches]).view(np.float64)
         critics = {
             f"{task}.{name}": array.astype(np.float32)
@@ -168,7 +178,8 @@ def _style_penalty(sketches: Sequence[Sketch], model: Sketch) -> Floats:
     return 0.5 * ((gaps[:, list(STYLE_SPREADS)] / list(STYLE_SPREADS.values())) ** 2).sum(axis=1)
 
 
-def _duplicate_penalty(sketches: Sequence[Sketch], outlines: Floats) -> Floats:
+def duplicate_penalty(sketches: Sequence[Sketch], outlines: Floats) -> Floats:
+    """Nats for each sketch that repeats one of the outlines."""
     return DUPLICATE_COST * np.array(
         [distances(s.outline, outlines).min() < DUPLICATE for s in sketches]
     )

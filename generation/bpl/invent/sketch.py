@@ -8,12 +8,13 @@ from typing import Self
 
 import numpy as np
 
-from generation.bpl.invent.appearance import appearance, outline
+from generation.bpl.invent.appearance import ASPECT, BENDING, SQUARENESS, appearance, outline
 from generation.ink.arrays import Floats, Points
 from generation.ink.drawing import CENTRE
 from generation.ink.geometry import as_points, as_xy, respaced
 
 SPACING = 2.0  # px
+TOP = 0.35  # radii from the highest ink, within which a bar is on top
 SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
 
 
@@ -41,6 +42,12 @@ class Sketch:
         """From each stroke's (n, 2) points."""
         return cls.centred([points_of(path) for path in paths])
 
+    @classmethod
+    def even(cls, strokes: Sequence[Points], radius: float) -> Self:
+        """From strokes of any size and spacing."""
+        rough = cls.centred(strokes, radius).strokes
+        return cls.centred([points_of(as_xy(stroke)) for stroke in rough], radius)
+
     @property
     def paths(self) -> list[Floats]:
         """Each stroke's (n, 2) points, in the middle of the frame."""
@@ -67,6 +74,15 @@ class Sketch:
         """The critic's measures of it."""
         sizes = np.array([len(stroke) for stroke in self.strokes])
         return appearance(self.points, sizes, self.outline, self.radius)
+
+    @cached_property
+    def gist(self) -> Floats:
+        """Its squareness; shares of straight line, curls and corners; bar on top; and aspect."""
+        bends, x, y = self.appearance[BENDING] ** 2, self.points.real, self.points.imag
+        covered = len(set((x[y < y.min() + TOP * self.radius] // (2 * SPACING)).tolist()))
+        bar = 2 * SPACING * covered / (np.ptp(x) + self.radius / 2)
+        shares = bends[:2].sum(), bends[3:5].sum(), bends[5:].sum()
+        return np.array([self.appearance[SQUARENESS], *shares, bar, self.appearance[ASPECT]])
 
 
 def mean_appearance(sketches: Sequence[Sketch]) -> Floats:

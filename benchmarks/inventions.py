@@ -1,0 +1,95 @@
+"""Invented characters against the 2015 people's: machine-judged levels, or sheets for a reader."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from generation import registry
+from generation.bpl.parse.tracing import traced
+from generation.ink import stimuli_2015 as stimuli
+from generation.ink.drawing import Drawing
+from judging.blinding import blinding
+from judging.machine.judge import examine
+from judging.machine.pairing import Trial
+from judging.machine.sides import pair
+from judging.sheets.write import write_sheets
+
+TESTS = "alphabet", "unconstrained"
+HALVES = "first", "second"
+CONTROL = "traced-people"
+STYLE_GRIDS = 8  # of the first half, which the model is shown with --like
+
+
+def numbers(test, half):
+    return np.split(np.arange(1, stimuli.COUNTS[test] + 1), 2)[HALVES.index(half)].tolist()
+
+
+def group(test, number):
+    return f"alphabet {stimuli.alphabet_of(number)}" if test == "alphabet" else f"grid {number}"
+
+
+def people(test, number):
+    return stimuli.side(test, stimuli.PEOPLE, number)
+
+
+def invented(name, like, test, number, rng):
+    """Any style comes from the first half, and never from the item's own alphabet or grid."""
+    model = registry.load(name, "invent")
+    if like:
+        others = [n for n in numbers(test, "first") if group(test, n) != group(test, number)]
+        grids = rng.choice(others, STYLE_GRIDS, replace=False).tolist()
+        model = model.like([[ink] for n in grids for ink in people(test, n)])
+    return model.invent(stimuli.prompt(test, number), 4, rng)
+
+
+def traced_people(test, number):
+    """The next item's inventions as strokes, which differ from images by their rendering alone."""
+    return [Drawing.from_paths(traced(ink)) for ink in people(test, number + 1)]
+
+
+def trials(test, options, rng):
+    items = numbers(test, options.half)
+    if options.model == CONTROL:  # a drawing that stood on both sides would mislead the judge
+        items = items[:-1:2]
+    for number in items * options.rounds:
+        if options.model == CONTROL:
+            machine = traced_people(test, number)
+        else:
+            machine = invented(options.model, options.like, test, number, rng)
+        prompt = stimuli.prompt(test, number)
+        yield Trial(prompt, people(test, number), machine, f"{test} {number}", group(test, number))
+
+
+def judged(made, seed):
+    return examine(
+        [pair(t.prompt, *blinding.blind(t.people, t.machine), t.cluster) for t in made], seed
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--half", choices=HALVES, default="second", help="tune on the first")
+    parser.add_argument("--tests", nargs="+", choices=TESTS, default=TESTS)
+    parser.add_argument("--model", default="bpl", help=f"or {CONTROL}, to check the rendering")
+    parser.add_argument("--like", action="store_true", help="show it other items' drawings")
+    parser.add_argument("--sheets", type=Path, metavar="DIR", help="only write blind sheets")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    options.rounds, rng = 2 if options.sheets else 1, np.random.default_rng(options.seed)
+    for test in options.tests:
+        made = list(trials(test, options, rng))
+        if options.sheets:
+            write_sheets(made, options.sheets / test, rng, condition=options.model)
+            print(f"{test}: {len(made)} trials in {options.sheets / test}")
+            continue
+        report = judged(made, options.seed)
+        print(f"{test}, {len(made)} pairs: {report}")
+        for kind, level in report.levels.items():
+            print(f"  {level.level:6.1%} ({level.low:.1%} to {level.high:.1%})  {kind}")
+        for tell in report.tells:
+            print(f"  {tell}")
+
+
+if __name__ == "__main__":
+    main()
