@@ -14,23 +14,22 @@ import numpy as np
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
 from generation.bpl.hand.order import WORD
-from generation.bpl.hand.paths import as_drawing, sampled, sharpened
+from generation.bpl.hand.paths import as_drawing, sharpened
 from generation.bpl.hand.planning import Plan, Writers
 from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.relations import Figure
-from generation.bpl.hand.style import Specimen, Style
-from generation.bpl.hand.texture import pooled, texture
+from generation.bpl.hand.style import Specimen, Style, is_fine
+from generation.bpl.hand.texture import pooled
 from generation.bpl.hand.watching import closed, pieces_and_loops
 from generation.ink.arrays import Floats, Ints, Singles
-from generation.ink.drawing import FRAME, Drawing
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import as_points, as_xy, parted
-from generation.ink.picture import Ink, Picture
+from generation.ink.picture import Ink
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
 PLANNED = 12  # examples at once; more would take memory, and save no time
-HASTE = 0.75  # an inventor's looseness over a copyist's; set on the 2015 inventions' first half
 MANY = Style()
 
 Strokes = list[Floats]
@@ -56,14 +55,10 @@ class Hand:
     ) -> list[Drawing]:
         """New examples of strokes, of a picture at any resolution, or of paths."""
         specimen = Specimen.of(target)
-        # Omniglot's pictures are too coarse to show their texture, but we know who drew them.
-        is_coarse = isinstance(target, Picture) and target.pixels.shape == (FRAME, FRAME)
-        is_fine = isinstance(target, Ink) and not is_coarse
-        if is_fine and not len(style.textures):
-            style = replace(style, textures=texture(specimen.strokes)[None], tick=specimen.tick)
+        style = style.completed(target, specimen)
         writers = Writers(specimen, style, self.planner, rng)
         # People who have been measured are as careless as they are; others look their work over.
-        checks = is_fine and (style.looseness is None or writers.characters > WORD)
+        checks = is_fine(target) and (style.looseness is None or writers.characters > WORD)
         styles, drawings = self._styles(style, count, rng), []
         for first in range(0, count, PLANNED):
             numbers = np.arange(first, min(first + PLANNED, count))
@@ -72,14 +67,14 @@ class Hand:
                 made = self._checked(made, writers, numbers, styles[numbers], rng)
             for strokes in made:
                 drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
-                drawings.append(Drawing(tuple(framed(sampled(drawing, style.tick)))))
+                drawings.append(Drawing(tuple(map(style.device.recorded, framed(drawing.strokes)))))
         return drawings
 
     def write(
         self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
     ) -> Drawing:
         """A new character's paths as one person would draw them, in the same proportions."""
-        looseness = HASTE * style.usual_looseness
+        looseness = c.HASTE * style.usual_looseness
         own = replace(style, writers=None, looseness=looseness, poses=Poses.usual(0))
         return self.exemplars(paths, 1, rng, own)[0]
 
@@ -96,10 +91,9 @@ class Hand:
         """The motor model's style for each example. Writers take turns."""
         writers, seen = min(style.writers or count, count), style.textures
         if len(seen):
-            shares = np.array_split(
-                rng.permutation(len(seen)), min(style.writers or len(seen), len(seen))
-            )
-            hands = np.array([pooled(seen[share]) for share in shares[:writers]])
+            people = min(style.writers or len(seen), len(seen))
+            shares = np.array_split(rng.permutation(seen), people)[:writers]
+            hands = np.array([pooled(np.repeat(share, c.TRUST, axis=0)) for share in shares])
         else:
             hands = rng.permutation(self.drawers)[:writers]
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
@@ -132,7 +126,7 @@ class Hand:
     ) -> list[Strokes]:
         """Writers watch their ink, and keep to the plan's relations as they go."""
         counts = [len(plan.strokes) for plan in plans]
-        looseness = np.repeat([plan.looseness for plan in plans], counts)
+        looseness = np.sqrt(np.repeat([plan.looseness for plan in plans], counts))
         rows, batch = batched([plan.strokes for plan in plans], styles, c.DISTANCE * looseness)
         extents = np.array([np.ptp(s[:, :2], axis=0).max() for plan in plans for s in plan.strokes])
         in_place = c.NOISE * looseness * np.minimum(extents / c.SMALL_PART + 0.1, 1)
@@ -146,7 +140,7 @@ class Hand:
             closed(
                 [next(strokes) for _ in plan.strokes],
                 [stroke[:, 5:] for stroke in plan.strokes],
-                rng.random(2 * len(plan.strokes)) > c.OVERSIGHT * plan.looseness**2,
+                rng.random(2 * len(plan.strokes)) > c.OVERSIGHT * plan.looseness**0.5,
             )
             for plan in plans
         ]

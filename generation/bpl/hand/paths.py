@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from generation.bpl.hand import constants as c
 from generation.ink.arrays import Floats
 from generation.ink.detail import USUAL_SIZE, character_size
 from generation.ink.drawing import Drawing
@@ -21,8 +22,7 @@ from generation.ink.geometry import (
 
 SPACING = 2.0  # units between points; a character is USUAL_SIZE units across
 MOST_POINTS = 2500
-LONGEST_RUN = 14.0  # units between a device's samples
-CUSP = 0.8  # radians; the pen all but stops at such a turn, so a sample falls there
+CORNER = 0.4  # radians, beyond what the steps on either side turn
 TYPICAL_WAIT = 30.0  # ms for one step; centres the logarithms
 CLOCK_GRAIN = 2.0  # ms; added to waits, many of which are recorded as zero
 LONGEST_WAIT = 4000.0  # ms
@@ -64,30 +64,20 @@ def as_drawing(strokes: Sequence[Floats], unit: float) -> Drawing:
     return Drawing(tuple(parted(np.column_stack([unit * points[:, :2], waits.cumsum()]), bounds)))
 
 
-def sampled(drawing: Drawing, tick: float) -> list[Floats]:
-    """The strokes as a device would record them, every `tick` ms: where quick, as straight runs."""
-    strokes = []
-    for stroke in drawing.strokes:
-        ticks = np.minimum(np.diff(stroke[:, 2]) / max(tick, 1e-9), 1.0)
-        clock = np.cumsum(np.maximum(ticks, SPACING / LONGEST_RUN)).astype(int)
-        kept = np.diff(clock, prepend=[-1, 0]) > 0
-        kept[-1] = True
-        strokes.append(stroke[kept | (np.abs(turning_angles(stroke)) > CUSP)])
-    return strokes
-
-
 def sharpened(stroke: Floats) -> Floats:
-    """With the tip put back on each corner that fell between two points."""
+    """With the fine detail that even spacing took: the wobble's height, and each corner's tip."""
+    stroke = stroke.copy()
+    stroke[1:-1, :2] -= c.CRISPNESS * np.diff(stroke[:, :2], 2, axis=0).clip(-0.6, 0.6)
+    stroke[2:-1, 2] -= c.CRISPNESS * np.diff(stroke[1:, 2], 2) / 2
     turns = np.concatenate([[0.0], turning_angles(stroke), [0.0]])
     before, first, second, after = (turns[n : n + len(stroke) - 1] for n in range(4))
     turn = first + second
-    is_cut = (first * second > 0) & (np.abs(before) + np.abs(after) + CUSP / 2 < np.abs(turn))
-    cut = np.flatnonzero(is_cut & (np.abs(turn) < np.pi - CUSP / 2))
+    is_cut = (first * second > 0) & (np.abs(before) + np.abs(after) + CORNER < np.abs(turn))
+    cut = np.flatnonzero(is_cut & (np.abs(turn) < np.pi - CORNER))
     points = as_points(stroke)
     share = np.minimum(np.sin(second[cut]) / np.sin(turn[cut]), 1.0)
     tips = points[cut] + np.diff(points)[cut] * share * np.exp(-1j * first[cut])
     # The wait that the step had is shared between its two halves.
     halves = np.log((np.exp(stroke[cut + 1, 2]) + CLOCK_GRAIN / TYPICAL_WAIT) / 2)
-    stroke = stroke.copy()
     stroke[cut + 1, 2] = halves
     return np.insert(stroke, cut + 1, np.column_stack([as_xy(tips), halves]), axis=0)

@@ -22,6 +22,7 @@ from generation.ink.errors import InputError
 from generation.ink.geometry import arc_lengths, as_xy, ink_length
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
+MOST_HABITS = 64  # further writers share them
 READINGS = 4  # that a figure's writers choose among
 
 
@@ -83,7 +84,7 @@ class Writers:
     @cached_property
     def _habitual(self) -> int:
         """How many sets of habits there are. Strangers share one, as people of one script do."""
-        return min(self.style.writers or 1, c.MOST_HABITS)
+        return min(self.style.writers or 1, MOST_HABITS)
 
     @cached_property
     def _readings(self) -> Points:
@@ -118,15 +119,25 @@ class Writers:
     def _plan(self, points: Points, guide: Points, route: order.Route, looseness: float) -> Plan:
         waits = np.concatenate(self.target.strokes)[:, 2] if self.is_author else 0 * points.real
         rows = np.column_stack([as_xy(points), waits, as_xy(guide), as_xy(self.figure.points)])
-        reaches = self.rng.normal(0, c.TIPS * looseness, (len(route.indices), 2))
-        strokes = [_tipped(rows[i], r) for i, r in zip(route.indices, reaches, strict=True)]
+        # Each stroke is aimed afresh. Most land close, and a few well off.
+        reaches, slips = (
+            math.sqrt(looseness)
+            * c.SLIP
+            * self.rng.laplace(size=(2, len(route.indices), 2)).clip(-3, 3)
+        )
+        strokes = [
+            _tipped(rows[i], r)
+            for i, r in zip(route.indices, reaches + c.OVERSHOOT * looseness, strict=True)
+        ]
+        for stroke, slip in zip(strokes, slips, strict=True):
+            stroke[:, :2] += slip / 2
         return Plan(strokes, looseness, c.AUTHORS_TIME_NOISE if self.is_author else MOST_NOISE[1])
 
 
 def _tipped(stroke: Floats, reaches: Floats) -> Floats:
     """Evenly spaced again, with each end run on by its reach, or stopped short by it."""
     lengths = arc_lengths(stroke)
-    back, on = np.clip(reaches, -0.1 * lengths[-1], 0.15 * lengths[-1])
+    back, on = np.clip(reaches, -0.12 * lengths[-1], 0.25 * lengths[-1])
     stops = np.linspace(
         -back, lengths[-1] + on, max(2, round((lengths[-1] + back + on) / SPACING) + 1)
     )

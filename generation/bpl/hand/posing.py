@@ -47,7 +47,7 @@ class Poses:
     def luck(self, count: int, rng: np.random.Generator) -> Floats:
         """Rows of changes about no change."""
         luck = rng.standard_normal((count, 5)).clip(-2, 2)
-        luck[:, SLANT] *= np.abs(luck[:, SLANT]) / 3  # the parts' own angles make up the rest
+        luck[:, SLANT] *= 0.5 * np.abs(luck[:, SLANT])  # the parts' own angles make up the rest
         return self.spreads * luck * c.POSE_SHARE
 
 

@@ -12,7 +12,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
-from scipy.spatial import Delaunay
+from scipy.spatial import Delaunay, KDTree
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.paths import SPACING
@@ -48,6 +48,15 @@ class Figure:
     def straightness(self) -> Floats:
         """Of each step, from 0 to 1."""
         return 1 / (1 + (self.bends / c.STRAIGHT) ** 2)
+
+    @cached_property
+    def mirror(self) -> tuple[Ints, float]:
+        """For each step, the one opposite from left to right; and the symmetry, from 0 to 1."""
+        middles = self.points[self.starts] + self.steps / 2
+        centre = middles.real.mean() if len(middles) else 0.0
+        gaps, partners = KDTree(as_xy(middles)).query(as_xy(2 * centre - middles.conj()))
+        overall = np.sqrt(np.square(gaps).sum() / max(len(gaps), 1))
+        return partners, float(np.exp(-((overall / c.SYMMETRY) ** 4)))
 
     def settled(self, points: Points, gaps: Points) -> Points:
         """Columns of `points`, moved as little as will bring the ties near to columns of `gaps`."""

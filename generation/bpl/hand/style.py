@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from generation.bpl.hand import constants as c
+from generation.bpl.hand.device import COARSEST, Device
 from generation.bpl.hand.paths import spaced, unit_of, with_waits
 from generation.bpl.hand.posing import Poses, pose_of
 from generation.bpl.hand.relations import Figure
@@ -17,9 +18,9 @@ from generation.bpl.hand.texture import MEASURES, ON_AXIS, texture
 from generation.bpl.hand.variation import varied
 from generation.bpl.parse.tracing import traced
 from generation.ink.arrays import Floats, Points
-from generation.ink.drawing import Drawing
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.geometry import as_points, as_xy
-from generation.ink.picture import Ink
+from generation.ink.picture import Ink, Picture
 
 MOST_GROUPS, MOST_DRAWINGS, MOST_IN_GROUP = 16, 96, 9  # more would add time, and little else
 OUTLINE_POINTS = 80
@@ -32,14 +33,13 @@ class Specimen:
 
     strokes: list[Floats]
     unit: float
-    tick: float = 0.0  # ms between the device's samples
 
     @classmethod
     def of(cls, ink: Ink | Sequence[Floats]) -> Self:
         """From strokes, a picture, or (n, 2) paths."""
         if isinstance(ink, Drawing):
             unit = unit_of(ink.paths)
-            return cls(with_waits(ink, unit), unit, _tick(ink))
+            return cls(with_waits(ink, unit), unit)
         paths = (
             [np.asarray(path, float) for path in ink] if isinstance(ink, Sequence) else traced(ink)
         )
@@ -77,7 +77,7 @@ class Style:
     textures: Floats = field(default_factory=lambda: np.empty((0, MEASURES)))
     looseness: float | None = None
     poses: Poses | None = None
-    tick: float = 0.0  # ms between their device's samples
+    device: Device = field(default_factory=Device)
     specimens: Sequence[Specimen] = ()  # those that it was measured from
 
     @property
@@ -95,13 +95,14 @@ class Style:
     @classmethod
     def of(cls, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
         """From groups of drawings. Those in one group show the same thing."""
-        groups = [[Specimen.of(ink) for ink in group] for group in _some(like)]
+        like = _some(like)
+        groups = [[Specimen.of(ink) for ink in group] for group in like]
         specimens = [specimen for group in groups for specimen in group]
         repeats = [group for group in groups if len(group) > 1]
         style = cls(
             writers,
             np.array([texture(s.strokes) for s in specimens]).reshape(-1, MEASURES),
-            tick=float(np.median([specimen.tick for specimen in specimens] or [0.0])),
+            device=Device.of([ink for group in like for ink in group if isinstance(ink, Drawing)]),
             specimens=specimens,
         )
         if not repeats:
@@ -109,6 +110,22 @@ class Style:
         looseness = _looseness(repeats, style.usual_looseness)
         poses = [np.array([pose_of(s.unit * s.points) for s in group]) for group in groups]
         return replace(style, looseness=looseness, poses=Poses.usual(looseness).updated(poses))
+
+    def completed(self, target: Ink | Sequence[Floats], specimen: Specimen) -> Self:
+        """With what is not known of these people taken from the target that they will copy."""
+        if is_fine(target) and not len(self.textures):
+            device = Device.of([target] if isinstance(target, Drawing) else [])
+            return replace(self, textures=texture(specimen.strokes)[None], device=device)
+        is_coarse = isinstance(target, Picture) and not is_fine(target)
+        if is_coarse and self.device == Device() and self.mousiness > 0.5:
+            return replace(self, device=Device(grid=COARSEST))
+        return self
+
+
+def is_fine(target: Ink | Sequence[Floats]) -> bool:
+    """Whether it shows a hand's texture. Bare paths do not, nor does Omniglot's broad pen."""
+    is_large = isinstance(target, Picture) and target.pixels.shape != (FRAME, FRAME)
+    return is_large or isinstance(target, Drawing)
 
 
 def _some(like: Sequence[Sequence[Ink]]) -> list[Sequence[Ink]]:
@@ -150,11 +167,3 @@ def _dissimilarity(figures: Sequence[Points] | Points) -> float:
         outlines.append(xy @ (axes / np.sqrt(values)) @ axes.T)
     tables = [cdist(one, other) for one, other in combinations(outlines, 2)]
     return float(np.median([t.min(axis=0).mean() + t.min(axis=1).mean() for t in tables])) + 0.02
-
-
-def _tick(drawing: Drawing) -> float:
-    """The usual time between one place of the pen and the next."""
-    moves = [
-        np.diff(s[np.diff(s[:, :2], axis=0, prepend=np.inf).any(1), 2]) for s in drawing.strokes
-    ]
-    return float(np.median(ticks)) if len(ticks := np.concatenate(moves)) else 0.0

@@ -62,12 +62,20 @@ def _remeasured(
         np.column_stack([turned, along]), len(looseness), rng
     )
     turn = c.ANGLE * _field(np.column_stack([turned, along / 3]), len(looseness), rng)
+    longer, turn = _mirrored(figure, longer, 1), _mirrored(figure, turn, -1)
     off_axis = np.angle(steps**4) / 4
     level = figure.straightness[:, None] * np.exp(-((off_axis / c.LEVEL) ** 2))
     level = level * np.minimum(tidying, 1)
     return steps * np.exp(
         looseness * longer + 1j * ((1 - level) * looseness * turn - level * off_axis)
     )
+
+
+def _mirrored(figure: Figure, noise: Floats, sign: int) -> Floats:
+    """People vary the two halves of a symmetric figure together."""
+    partners, symmetry = figure.mirror
+    share = 0.8 * symmetry
+    return (noise + sign * share * noise[partners]) / np.sqrt(1 + share**2)
 
 
 def _reproportioned(
@@ -77,19 +85,19 @@ def _reproportioned(
     turned, along = _course(figure)
     middles = _running_mean(figure.points[figure.starts] + figure.steps / 2, turned + along / 3)
     x, y = as_xy(np.concatenate([middles, figure.points[figure.ties].mean(axis=1)])).T / USUAL_SIZE
+    if figure.mirror[1] > 0.6:
+        x = np.abs(x - figure.points.real.mean() / USUAL_SIZE)
     wide, tall = (
-        np.exp(
-            c.PROPORTION * looseness * _field(np.column_stack([a / c.BAND, b]), len(looseness), rng)
-        )
-        for a, b in ((x, y), (y, x))
+        _field(np.column_stack([a / c.BAND, b]), len(looseness), rng) for a, b in ((x, y), (y, x))
     )
+    wide, tall = np.exp(c.PROPORTION * looseness * np.array([wide, tall]))
     both = np.concatenate([steps, gaps])
     both = both.real * wide + 1j * both.imag * tall
     return both[: len(steps)], both[len(steps) :]
 
 
 def _misses(figure: Figure, looseness: Floats, rng: np.random.Generator) -> Points:
-    """Each part is placed by eye: a little off what it touches, and more off what is far from it."""
+    """Each part is placed by eye: a little off what it touches, and more off what is farther."""
     turned = np.zeros(len(figure.points))
     turned[figure.starts] = turned[figure.starts + 1] = _course(figure)[0] / 3
     offsets = _field(turned[:, None], 2 * len(looseness), rng).view(complex)
@@ -124,4 +132,4 @@ def _field(places: Floats, count: int, rng: np.random.Generator) -> Floats:
     waves = rng.standard_normal((places.shape[1], count * WAVES))
     phases = places @ waves + rng.uniform(0, 2 * np.pi, count * WAVES)
     heights = np.cos(phases, dtype=np.float32).reshape(len(places), count, WAVES)
-    return heights.sum(axis=2, dtype=float) * np.sqrt(2 / WAVES)
+    return (heights.sum(axis=2, dtype=float) * np.sqrt(2 / WAVES)).clip(-2, 2)

@@ -147,7 +147,8 @@ def test_each_set_of_alphabets_has_its_own_drawers_and_all_fit_in_two_megabytes(
     counts = [
         len(Hand.load(weights_path(name)).drawers) for name in ("background", "five-a", "five-b")
     ]
-    assert counts[0] == 160
+    assert counts == [160, 100, 100]
+    assert weights_path("five-a").read_bytes() != weights_path("five-b").read_bytes()
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 2e6
 
 

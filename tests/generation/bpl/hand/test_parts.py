@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generation.bpl.hand import alignment, denoiser, motor, order
+from generation.bpl.hand.device import Device
 from generation.bpl.hand.model import Hand, weights_path
-from generation.bpl.hand.paths import as_drawing, sampled, sharpened, spaced, with_waits
+from generation.bpl.hand.paths import as_drawing, sharpened, spaced, with_waits
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.variation import varied
@@ -106,8 +107,11 @@ def test_a_corner_between_two_points_gets_its_tip_back_and_takes_no_longer():
 
 def test_a_slow_device_records_a_quick_ring_as_a_polygon():
     quick = Drawing((np.column_stack([RING, 5.0 * np.arange(60)]),))
-    assert len(sampled(quick, 2.0)[0]) == 60
-    assert np.diff(sampled(quick, 20.0)[0][:-1, 2]) == pytest.approx(20)
+    polygon = Device(tick=20, grid=0.5).recorded(quick.strokes[0])
+    assert np.diff(polygon[:-1, 2]) == pytest.approx(20)
+    assert Device.of([Drawing((polygon,))]).tick == 20
+    assert Device.of([Drawing((Device(grid=0.5).recorded(quick.strokes[0]),))]).grid == 0.5
+    assert Device.of([quick]) == Device(tick=5)
 
 
 def test_strokes_are_matched_whichever_way_and_in_whatever_order_they_ran(rng):
