@@ -9,6 +9,7 @@ from generation import registry
 from generation.bpl.parse.tracing import traced
 from generation.ink import stimuli_2015 as stimuli
 from generation.ink.drawing import Drawing
+from generation.ink.geometry import gaussian_smoothed
 from judging.blinding import blinding
 from judging.machine.judge import examine
 from judging.machine.pairing import Trial
@@ -18,6 +19,7 @@ from judging.sheets.write import write_sheets
 TESTS = "alphabet", "unconstrained"
 HALVES = "first", "second"
 CONTROL = "traced-people"
+STEPS_HIDDEN = 1.5  # px of smoothing, since a traced line goes from pixel to pixel
 STYLE_GRIDS = 8  # of the first half, which the model is shown with --like
 
 
@@ -44,8 +46,12 @@ def invented(name, like, test, number, rng):
 
 
 def traced_people(test, number):
-    """The next item's inventions as strokes, which differ from images by their rendering alone."""
-    return [Drawing.from_paths(traced(ink)) for ink in people(test, number + 1)]
+    """The next item's inventions as strokes, to show what tracing and rendering give away."""
+    figures = (
+        [gaussian_smoothed(p, STEPS_HIDDEN) for p in traced(ink)]
+        for ink in people(test, number + 1)
+    )
+    return [*map(Drawing.from_paths, figures)]
 
 
 def trials(test, options, rng):
