@@ -4,12 +4,12 @@ import pytest
 from generation import registry
 from generation.bpl.invent.appearance import DENSITY
 from generation.bpl.invent.gestures import doodle
+from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch
 from generation.ink.drawing import Drawing
 from generation.ink.geometry import ink_length
 from judging.machine import structure
 from tests.generation.bpl.shapes import RING, drawn, pictured
-from tests.support import novelty
 
 SQUARENESS, STRAIGHT, CURLS, CORNERS, BAR, ASPECT = range(6)
 
@@ -46,13 +46,12 @@ def test_inventions_are_square_or_round_as_their_examples_are(rng, shown):
     assert square[SQUARENESS] > curved[SQUARENESS] + 0.2
 
 
-def test_inventions_keep_farther_from_their_examples_than_the_paper_s_reused_parts(rng):
-    examples = [pictured(letter) for letter in "THZL+"]
-    ours, papers = (
-        novelty.nearest(registry.load(name).invent(examples, 12, rng), novelty.outlines(examples))
-        for name in ("bpl", "bpl-2015")
-    )
-    assert np.median(ours) > np.median(papers)
+@pytest.mark.parametrize(("name", "from_memory"), [("bpl", True), ("bpl-2015", False)])
+def test_only_the_paper_s_model_takes_parts_from_the_examples(rng, monkeypatch, name, from_memory):
+    model, lenders, begin = registry.load(name), [], Reuse.__init__
+    monkeypatch.setattr(Reuse, "__init__", lambda *args: lenders.extend(args[1]) or begin(*args))
+    model.invent([drawn(letter) for letter in "TZ"], 8, rng)
+    assert {lender in model.inventor.remembered for lender in lenders} == {from_memory}
 
 
 def test_from_nothing_many_characters_cross_themselves_and_many_do_not(rng):
