@@ -42,7 +42,8 @@ def _of_people_and_generators() -> list[Panel]:
 
 
 def _own_collections(request: HttpRequest) -> QuerySet[Collection]:
-    return Collection.objects.filter(Q(owner=request.user.pk) | Q(host=visitor_id(request)))
+    hosted_here = Q(host=visitor_id(request), owner=None)  # an owner's stay with their account
+    return Collection.objects.filter(Q(owner=request.user.pk) | hosted_here)
 
 
 urlpatterns = [

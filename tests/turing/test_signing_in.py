@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from generation.ink.errors import InputError
+from judging.models import Study
 from tests.judging.playing import plain_study
 from tests.support.visitors import Browser
 from turing import site_key
@@ -58,7 +59,10 @@ def test_a_researcher_s_class_goes_with_the_account_and_not_the_browser():
     assert {lectern.get(page).status_code for page in pages} == {404}
     lectern.post(invite("bob"))
     assert lectern.send(f"{projector}slide/", move="reveal").status_code == 404
+    pen = f"/dashboard/pen/{Study.objects.get().collection_id}/"
+    assert lectern.get(pen).status_code == 404
     laptop.post(invite("ada"))
+    assert laptop.get(pen).status_code == 200
     assert laptop.get(projector).status_code == 200
 
 
