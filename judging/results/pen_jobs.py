@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.utils import timezone
 
 from generation import registry
@@ -15,6 +15,7 @@ from generation.ink.drawing import Drawing
 from generation.ink.picture import Ink
 from generation.jobs import jobs
 from generation.models import Collection, Job, Sample
+from judging.runner import drawing_tasks
 
 TOPIC = "pen-laws"
 PEOPLE_DRAWINGS = 1200
@@ -34,16 +35,16 @@ def of_generators() -> dict[str, Job]:
 
 
 def of_pointers(collection: Collection) -> dict[str, Job]:
-    """A new drawing calls for a new search, so the count is part of each job's key."""
-    counts = _drawn(collection.pk).values_list("pointer").annotate(Count("pk")).order_by("pointer")
+    """A drawing added or withdrawn calls for a new search, so it changes the job's key."""
+    pk, by_pointer = collection.pk, _drawn(collection.pk).values_list("pointer").order_by("pointer")
     return {
-        kind: _latest(pointer, f"pen.{collection.pk}.{kind}.{n}", pk=collection.pk, kind=kind)
-        for kind, n in counts
+        kind: _latest(pointer, f"pen.{pk}.{kind}.{count}.{newest}", pk=pk, kind=kind)
+        for kind, count, newest in by_pointer.annotate(Count("pk"), Max("pk"))
     }
 
 
 def _drawn(collection: int) -> QuerySet[Sample]:
-    return Sample.objects.filter(collection=collection, model="").exclude(pointer="")
+    return drawing_tasks.counted(collection).filter(model="").exclude(pointer="")
 
 
 def _latest(work: jobs.Kind, key: str, **arguments: Any) -> Job:

@@ -32,11 +32,16 @@ def subjects(collection: int | None) -> dict[str, list[Sample]]:
     return dict(found) or {presets.NO_PROMPT: []}
 
 
+def counted(collection: int | None) -> QuerySet[Sample]:
+    """A collection's samples, but for those of recruits who may have returned the study."""
+    uncounted = Participant.objects.filter(study__collection=collection or 0, is_counted=False)
+    drawn = Sample.objects.filter(collection=collection or 0)
+    return drawn.exclude(drawer__in=uncounted.values("pseudonym"))
+
+
 def handed_in(collection: int | None) -> QuerySet[Sample]:
     """The drawings of the participants who count."""
-    uncounted = Participant.objects.filter(study__collection=collection or 0, is_counted=False)
-    drawn = Sample.objects.filter(collection=collection or 0, visitor__isnull=False)
-    return drawn.exclude(drawer__in=uncounted.values("pseudonym"))
+    return counted(collection).filter(visitor__isnull=False)
 
 
 def drawings_in(collection: int | None) -> QuerySet[Sample]:

@@ -2,7 +2,9 @@ import pytest
 
 from generation.jobs import jobs, worker
 from generation.models import Collection, Job, Sample
+from judging.results import pen_jobs
 from tests.generation.laws.arcs import two_thirds_arcs
+from tests.judging.playing import Player, drawn_for, recruit
 from tests.support.simulated import researcher
 
 pytestmark = pytest.mark.django_db
@@ -30,3 +32,15 @@ def test_without_data_the_page_says_so_and_queues_nothing(client, monkeypatch, t
     client.force_login(researcher("ada"))
     assert "inkling data" in client.get("/dashboard/pen/").text
     assert not Job.objects.exists()
+
+
+def test_the_law_is_of_those_who_count_and_forgets_a_withdrawn_drawer():
+    study = drawn_for({"items": 2, "prompts": 2})
+    Player().join(study, **recruit("returner")).copy()
+    assert pen_jobs.of_pointers(study.collection) == {}
+    leaver = Player().join(study).copy_all()
+    with_theirs = pen_jobs.of_pointers(study.collection)
+    assert pen_jobs.of_pointers(study.collection) == with_theirs
+    Player().join(study).copy_all()
+    leaver.do("withdraw")
+    assert pen_jobs.of_pointers(study.collection)["pen"] != with_theirs["pen"]
