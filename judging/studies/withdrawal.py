@@ -33,10 +33,7 @@ def withdraw(participant: Participant, has_returned: bool = False) -> None:
             )
         drawings = drawing_tasks.drawings_by(participant)
         retire(drawings)
-        named_for_them = Item.objects.filter(
-            cells__sample__in=drawings, cluster=participant.pseudonym
-        )
-        named_for_them.update(cluster=f"withdrawn-{new_key()[:8]}")
+        _remove_traces(Item.objects.filter(cells__sample__in=drawings), participant.pseudonym)
         stages.erase(participant)
         notifications.results_changed(study)
 
@@ -80,6 +77,13 @@ def retire(samples: QuerySet[Sample]) -> None:
             Trial.objects.filter(item__in=items, choice=None).delete()
             items.update(is_retired=True, prompt="", options=["", ""])
             notifications.study_changed(study)
+
+
+def _remove_traces(items: QuerySet[Item], pseudonym: str) -> None:
+    """A drawer's retired items keep neither their name, nor what a model drew in their hand."""
+    made_for_them = Sample.objects.filter(cells__item__in=items, collection=None).exclude(model="")
+    Sample.objects.filter(pk__in=made_for_them).only("pk").delete()
+    items.filter(cluster=pseudonym).update(cluster=f"withdrawn-{new_key()[:8]}")
 
 
 def _showing(samples: QuerySet[Sample]) -> list[tuple[Study, QuerySet[Item]]]:

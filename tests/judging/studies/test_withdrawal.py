@@ -60,6 +60,13 @@ class TestADrawer:
         assert b"(4 items, and 1 more until" in owner.download()["methods.txt"]
         assert len(judge.join(study).judge()) == len(Player().join(study).judge()) == 4
 
+    def test_what_a_model_drew_in_their_hand_goes_too(self, drawers):
+        lifecycle.open_study(self.study(drawers, trials=4))
+        imitations = Sample.objects.exclude(model="")
+        assert imitations.count() == 10
+        self.players[0].do("withdraw")
+        assert imitations.count() == imitations.filter(cells__item__is_retired=False).count() == 8
+
     def test_an_open_study_that_is_short_stops_recruiting(self, drawers):
         lifecycle.open_study(study := self.study(drawers, trials=5))
         judge, owner = Player().join(study), Owner(study)
