@@ -130,6 +130,13 @@ def test_its_downloads_give_the_same_answers(upgraded):
             assert_kept(parsed(name, old), parsed(name, new), f"{study} {name}")
 
 
+def test_its_frozen_studies_keep_their_plans_and_say_that_attention_was_not_checked(upgraded):
+    files = upgraded.downloads["closed"]
+    design = json.loads(files["design.json"])["design"]
+    assert (design["control_trials"], design["count_unfinished_recruits"]) == (0, True)
+    assert b"Attention was not checked" in files["methods.txt"]
+
+
 def test_its_jobs_finish(upgraded):
     rows = query(upgraded.site, "SELECT id, kind, state, error FROM generation_job")
     assert [row for row in rows if row[2] != "done"] == []
