@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from generation.bpl.generative.program import Parse
     from generation.bpl.parse.parser import Effort
     from generation.ink.arrays import Floats
+    from generation.ink.drawing import Drawing
     from generation.ink.picture import Ink
     from generation.ink.progress import Progress
 
@@ -79,7 +80,7 @@ class Parser(Model, Protocol):
 
     def exemplars_from(
         self, parses: Sequence[Parse], count: int, rng: np.random.Generator
-    ) -> Sequence[Ink]:
+    ) -> Sequence[Drawing]:
         """New examples of a character that has been parsed."""
 
     def warm(self) -> None:

@@ -26,8 +26,8 @@ def varied(
     `tidying` is how far each copy opens tight loops and narrow gaps, and makes lines level.
     Each is the least damaged of a few attempts, as a writer redraws what has gone wrong.
     """
-    again = (np.repeat(each, c.ATTEMPTS, axis=0) for each in (readings, looseness, tidying))
-    attempts = _attempts(figure, *again, rng=rng)
+    rows = np.repeat(np.arange(len(readings)), c.ATTEMPTS)
+    attempts = _attempts(figure, readings[rows], looseness[rows], tidying[rows], rng)
     best = figure.damage(attempts).reshape(-1, c.ATTEMPTS).argmin(axis=1)
     return attempts[c.ATTEMPTS * np.arange(len(readings)) + best]
 

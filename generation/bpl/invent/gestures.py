@@ -70,7 +70,8 @@ def _waves(rng: Generator) -> Points:
     width, height, pace = (np.interp(cycles, knots, rng.lognormal(0, 0.4, 5)) for _ in range(3))
     x = rng.uniform(0, 0.5) * width * np.sin(phase + rng.normal(0, 0.5))
     x += rng.uniform(0.3, 1.2) * pace.cumsum() * cycles[1]
-    return 1j ** (rng.integers(4) + rng.normal(0, 0.13)) * (x + 0.6j * height * np.cos(phase))
+    turn: complex = 1j ** (rng.integers(4) + rng.normal(0, 0.13))
+    return np.multiply(turn, x + 0.6j * height * np.cos(phase))
 
 
 def _closed(rng: Generator, shapes: Sequence = ((3, 0), (4, 0), (4, 1), (4, 1))) -> Points:
