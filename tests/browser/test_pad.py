@@ -107,7 +107,7 @@ def test_resizing_zooming_and_scrolling_mid_drawing_keep_the_coordinates(open_pa
     page.set_viewport_size({"width": 400, "height": 800})
     page.mouse.move(*on_screen(page, 74, 80))
     page.mouse.up()
-    page.evaluate("document.body.look.zoom = 1.5")
+    page.evaluate("document.body.style.zoom = 1.5")
     draw(page, LETTER[1:], steps=1)
     assert_drawn(page, LETTER)
     assert tag_at(page, on_screen(page, 52, 58)) == "path"

@@ -33,8 +33,9 @@ def sign_in(page, site, name="owner"):
 def on_screen(page, x, y, frame="[data-pad] > svg"):
     """Where a point of the frame lies in the window."""
     box = page.locator(frame).bounding_box()
-    scale = box["height"] / 105  # a wide pad has the frame in its middle
-    return box["x"] + box["width"] / 2 + (x - 52) * scale, box["y"] + (y + 0.5) * scale
+    scale = (box["height"] - 2) / 105  # within its border; a wide pad has the frame in its middle
+    middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return middle[0] + (x - 52) * scale, middle[1] + (y - 52) * scale
 
 
 def draw(page, strokes=LETTER, steps=4):
