@@ -123,6 +123,8 @@ RULES = {
     "GET /admin/judging/study/{study_pk}/design/": ADA,
     "GET /admin/judging/study/{study_pk}/upload/": ADA,
     "GET /admin/judging/study/{study_pk}/review/": ADA,
+    "GET /admin/judging/study/{study_pk}/pay/": ADA,
+    "POST /admin/judging/study/{study_pk}/returned/": ADA,
 }
 # Django's five pages for a model: who may list its rows, see the row named, and delete it.
 MODEL_RULES = {

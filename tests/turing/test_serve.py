@@ -24,7 +24,7 @@ from judging.studies import lifecycle
 mine = {"name": "Mine", "machine": "upload"}
 design = presets.EXEMPLARS.design().but(people="omniglot", conditions=[mine])
 study = lifecycle.create(User.objects.get(), "Outputs", "exemplars", design)
-print(study.pk, study.conditions.get().pk)
+print(study.pk, study.conditions.get().name)
 """
 
 
@@ -143,7 +143,7 @@ def memory_cap(site, headroom=200 * 2**20):
 
 
 def test_oversized_deep_and_truncated_input_is_refused_under_a_memory_cap(site, http):
-    study, condition = site.python(AWAITING_OUTPUTS).split()
+    study, condition = site.python(AWAITING_OUTPUTS).strip().split(maxsplit=1)
     site.sign_in(http)
     http.headers.update({"X-CSRFToken": http.cookies["csrftoken"], "Accept": "application/json"})
 

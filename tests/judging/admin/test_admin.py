@@ -19,7 +19,7 @@ from judging.admin import review
 from judging.admin.start import STARTS
 from judging.blinding import blinding
 from judging.items import prompts, turing
-from judging.machine import judge, report
+from judging.machine import controls
 from judging.models import Item, Participant, Study, Trial
 from judging.runner import drawing_tasks
 from judging.studies import lifecycle
@@ -182,8 +182,8 @@ def test_opening_freezes_and_a_copy_can_change(ready):
 
 def test_the_machine_judge_runs_before_anyone_is_paid(ready, client, monkeypatch):
     use_scribe(monkeypatch)
-    for module in judge, report:  # the neural judge has tests of its own
-        monkeypatch.setattr(module, "examine", partial(module.examine, network=False))
+    # The neural judges have tests of their own.
+    monkeypatch.setattr(controls, "examine", partial(controls.examine, network=False))
     client.post(reverse("judging:dashboard-examine", args=[ready.study.key]))
     while worker.run_next("bulk"):
         pass

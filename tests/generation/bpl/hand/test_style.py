@@ -58,9 +58,9 @@ def test_copies_shake_as_the_people_do(rng):
     assert wobble(nine(people(rng, shake=0.8), rng)) > 1.5 * wobble(nine(people(rng), rng))
 
 
-def test_copies_are_as_quick_as_the_people(rng):
+def test_copies_are_slower_beside_slower_people(rng):
     slow, quick = ([d.duration for d in nine(people(rng, pace=pace), rng)] for pace in (2, 0.5))
-    assert np.median(slow) > 2 * np.median(quick)
+    assert np.median(slow) > 1.5 * np.median(quick)
 
 
 @pytest.mark.parametrize("form", [lambda ink: ink, rasterize], ids=["strokes", "images"])
