@@ -58,7 +58,7 @@ def trials(test, options, rng):
     items = numbers(test, options.half)
     if options.model == CONTROL:  # a drawing that stood on both sides would mislead the judge
         items = items[:-1:2]
-    for number in items * options.rounds:
+    for number in items:
         if options.model == CONTROL:
             machine = traced_people(test, number)
         else:
@@ -82,7 +82,7 @@ def main():
     parser.add_argument("--sheets", type=Path, metavar="DIR", help="only write blind sheets")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    options.rounds, rng = 2 if options.sheets else 1, np.random.default_rng(options.seed)
+    rng = np.random.default_rng(options.seed)
     for test in options.tests:
         made = list(trials(test, options, rng))
         if options.sheets:
