@@ -26,7 +26,9 @@ Study.objects.filter(pk=movies.pk).update(preset="dynamic")
 Item.objects.filter(condition__study=movies).update(options=[svg.figure(letter())] * 2)
 timed = Design(prompts=2, seconds_to_draw=1)
 made["timed"] = lifecycle.create(None, "Timed", "unconstrained", timed, kinds.COLLECTION)
-Study.objects.filter(kind="collection").update(phase="open")
+made["timed"].phase = Study.Phase.READY
+made["timed"].save()
+lifecycle.open_study(made["timed"])
 print(json.dumps({name: study.get_absolute_url() for name, study in made.items()}))
 """
 
