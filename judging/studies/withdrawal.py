@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from generation.models import Sample
 from judging import notifications
-from judging.models import Item, Participant, Study, Trial
+from judging.models import Cell, Item, Participant, Study, Trial
 from judging.models.keys import new_key
 from judging.models.withdrawal import identity_hash
 from judging.runner import drawing_tasks, stages
@@ -33,7 +33,7 @@ def withdraw(participant: Participant, has_returned: bool = False) -> None:
             )
         drawings = drawing_tasks.drawings_by(participant)
         retire(drawings)
-        _remove_traces(Item.objects.filter(cells__sample__in=drawings), participant.pseudonym)
+        _remove_traces(list(drawings.values_list("pk", flat=True)), participant.pseudonym)
         stages.erase(participant)
         notifications.results_changed(study)
 
@@ -79,11 +79,14 @@ def retire(samples: QuerySet[Sample]) -> None:
             notifications.study_changed(study)
 
 
-def _remove_traces(items: QuerySet[Item], pseudonym: str) -> None:
+def _remove_traces(drawings: Sequence[int], pseudonym: str) -> None:
     """A drawer's retired items keep neither their name, nor what a model drew in their hand."""
-    made_for_them = Sample.objects.filter(cells__item__in=items, collection=None).exclude(model="")
-    Sample.objects.filter(pk__in=made_for_them).only("pk").delete()
-    items.filter(cluster=pseudonym).update(cluster=f"withdrawn-{new_key()[:8]}")
+    # Lists of ids, since PostgreSQL can take minutes over these queries when they are nested.
+    items = list(Cell.objects.filter(sample__in=drawings).values_list("item", flat=True))
+    shown = list(Cell.objects.filter(item__in=items).values_list("sample", flat=True))
+    Sample.objects.filter(pk__in=shown, collection=None).exclude(model="").only("pk").delete()
+    named = Item.objects.filter(pk__in=items, cluster=pseudonym)
+    named.update(cluster=f"withdrawn-{new_key()[:8]}")
 
 
 def _showing(samples: QuerySet[Sample]) -> list[tuple[Study, QuerySet[Item]]]:
