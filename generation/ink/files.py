@@ -60,13 +60,18 @@ def load(path: Path | str) -> Ink:
     return found[0].ink
 
 
-def decode(file_name: str, content: bytes) -> list[Named]:
-    """As `read`, for a file that is already in memory."""
+def decode(file_name: str, content: bytes, *, as_drawn: bool = False) -> list[Named]:
+    """As `read`, for a file that is already in memory.
+
+    `as_drawn` keeps strokes' own coordinates, for `placing.placed` to scale a source as a whole.
+    """
     path = PurePath(file_name)
     with naming(file_name):
         inks = list(_inks(path.suffix.lower(), content))
         if not inks:
             raise InputError("The file is empty.")
+    if not as_drawn:
+        inks = [ink.in_frame() if isinstance(ink, Drawing) else ink for ink in inks]
     if len(inks) == 1:
         return [Named(path.stem, inks[0])]
     return [Named(path.stem, ink, number) for number, ink in enumerate(inks, 1)]
@@ -123,9 +128,9 @@ def _inks(suffix: str, content: bytes) -> Iterator[Ink]:
     if not content:
         return
     if suffix in NDJSON_SUFFIXES:
-        yield from (drawing for _, drawing in ndjson.read_records(content))
+        yield from (drawing for _, drawing in ndjson.read_records(content, as_drawn=True))
     elif suffix == ".txt":
-        yield omniglot.parse_strokes(content).in_frame()
+        yield omniglot.parse_strokes(content)
     elif suffix in IMAGE_SUFFIXES:
         yield read_image(content)
     else:

@@ -17,23 +17,23 @@ MAX_LINE_BYTES = 4 * 2**20  # twice what the most points allowed take, at full p
 NAME_KEYS = ("target", "key_id", "word")
 
 
-def read_records(content: bytes) -> Iterator[tuple[Fields, Drawing]]:
+def read_records(content: bytes, *, as_drawn: bool = False) -> Iterator[tuple[Fields, Drawing]]:
     """Each line's fields, their names in lower case, and its drawing. Errors name the line."""
     for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         if line.strip():
             with naming(f"line {number}"):
-                yield _record(line)
+                yield _record(line, as_drawn)
 
 
-def read_line(line: bytes) -> tuple[str | None, Drawing]:
+def read_line(line: bytes, *, as_drawn: bool = False) -> tuple[str | None, Drawing]:
     """The line's name, if it has one, and its drawing."""
-    fields, drawing = _record(line)
+    fields, drawing = _record(line, as_drawn)
     name = next((str(fields[key]) for key in NAME_KEYS if fields.get(key) is not None), None)
     return name, drawing
 
 
-def _record(line: bytes) -> tuple[Fields, Drawing]:
-    """A drawing that already lies in the frame stays as it is; any other is fitted into it."""
+def _record(line: bytes, as_drawn: bool) -> tuple[Fields, Drawing]:
+    """Unless it is wanted `as_drawn`, a drawing that lies off the frame is fitted into it."""
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"The line is longer than the limit of {MAX_LINE_BYTES // 2**20} MB.")
     try:
@@ -43,7 +43,8 @@ def _record(line: bytes) -> tuple[Fields, Drawing]:
     fields = {key.lower(): v for key, v in record.items()} if isinstance(record, dict) else {}
     if "drawing" not in fields:
         raise InputError('Each line should be a JSON object with a "drawing".')
-    return fields, from_lists(fields.pop("drawing")).in_frame()
+    drawing = from_lists(fields.pop("drawing"))
+    return fields, drawing if as_drawn else drawing.in_frame()
 
 
 def write_line(target: str, drawing: Drawing, **more: Any) -> str:

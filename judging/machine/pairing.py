@@ -66,7 +66,9 @@ def from_files(
     `model` is a registry name, or else a path. A model from the registry is given the prompt's
     image and nothing else. Without `prompts`, they are held out of people's drawings.
     """
-    drawn = groups.read(people)
+    seen = {store.to_bytes(e.ink) for p in prompts for e in groups.labelled(p, as_drawn=True)}
+    found = list(groups.labelled(people, as_drawn=True))
+    drawn = groups.grouped([e for e in found if store.to_bytes(e.ink) not in seen] or found)
     given, aliases = _read_prompts(prompts, drawn)
     made = _read_machine(model, drawn, aliases)
     test = test or ("unconstrained" if not given and [*drawn] == [UNNAMED] else "exemplars")
