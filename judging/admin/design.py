@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from generation.ink.errors import InputError
 from judging import presets
-from judging.admin.base import Form, page
+from judging.admin.base import WIDGETS, Form, page
 from judging.admin.fields import Lines, Points, Quiz, Text
 from judging.design import UPLOAD, Codes, Design, Exclusions
 from judging.models import Condition, Study
@@ -29,7 +29,7 @@ LONGEST_NAME = Condition._meta.get_field("name").max_length
 CODES = tuple(Codes.model_fields)
 CODE_RULE = "A code is up to 32 letters and digits."
 JUDGING_SECTIONS = {
-    "What is compared": ("title", "people", "own_models", "machines", "items", "cells"),
+    "What is compared": ("title", "people", "new_models", "machines", "items", "cells"),
     "Trials": (
         "trials",
         "control_trials",
@@ -53,11 +53,10 @@ COLLECTION_LABELS = {"people": "Prompts from", "items": "Prompts in all", "judge
 class DesignForm(Form):
     title = forms.CharField(max_length=200)
     people = forms.ChoiceField(label="People's side")
-    own_models = Lines(
+    new_models = Lines(
         rows=2,
-        label="Your own models",
-        help_text="One name a line. Each is a condition, for which you upload outputs. "
-        "A renamed one keeps them.",
+        label="Add models of your own",
+        help_text="One name a line. Each is a condition, for which you upload outputs.",
     )
     machines = forms.MultipleChoiceField(
         label="Other conditions", required=False, widget=forms.CheckboxSelectMultiple
@@ -125,6 +124,7 @@ class DesignForm(Form):
             heading: [name for name in names if name not in unused]
             for heading, names in sections.items()
         }
+        self.own_models = self._add_own_models()
         self._offer("people", _people_choices(study, self.test))
         self._offer("machines", {k: v for k, v in self.test.machines.items() if k != UPLOAD})
         self.fields = {name: self.fields[name] for names in self.layout.values() for name in names}
@@ -155,9 +155,11 @@ class DesignForm(Form):
 
     def _keep(self, design: Design) -> None:
         Study.objects.filter(pk=self.study.pk).update(title=self.cleaned_data["title"])
-        if design != self.study.plan:
+        former = self._former_names()
+        is_as_before = former == {name: name for name in self.own_models.values()}
+        if design != self.study.plan or not is_as_before:
             before = list(self.study.conditions.values_list("outputs", flat=True))
-            lifecycle.revise(self.study, design)
+            lifecycle.revise(self.study, design, None if is_as_before else former)
             uploads.discard_unused(before)
 
     def _design(self) -> Design:
@@ -176,12 +178,37 @@ class DesignForm(Form):
     def _arms(self) -> list[dict[str, str]]:
         """Own models first, since the others are compared with the first condition."""
         names = {arm.machine: arm.name for arm in self.study.plan.conditions}
-        own = [{"name": name, "machine": UPLOAD} for name in self.cleaned_data["own_models"]]
+        typed = [
+            *(self.cleaned_data[box] for box in self.own_models),
+            *self.cleaned_data["new_models"],
+        ]
+        own = [{"name": name, "machine": UPLOAD} for name in typed if name]
         return own + [
             {"name": names.get(machine) or label[:LONGEST_NAME], "machine": machine}
             for machine, label in self.test.machines.items()
             if machine in self.cleaned_data["machines"]
         ]
+
+    def _add_own_models(self) -> dict[str, str]:
+        """A box for each, so that a rename is not taken for a swap. Gives each box's model."""
+        own = [arm.name for arm in self.study.plan.conditions if arm.machine == UPLOAD]
+        boxes = {f"model_{name.encode().hex()}": name for name in own}
+        for box, name in boxes.items():
+            self.fields[box] = forms.CharField(
+                label=f"Your model “{name}”",
+                initial=name,
+                required=False,
+                max_length=LONGEST_NAME,
+                help_text="A new name keeps its outputs. An empty box removes it, with them.",
+                widget=WIDGETS[forms.TextInput],
+            )
+            compared = self.layout["What is compared"]
+            compared.insert(compared.index("new_models"), box)
+        return boxes
+
+    def _former_names(self) -> dict[str, str]:
+        data = self.cleaned_data
+        return {data[box]: name for box, name in self.own_models.items() if data[box]}
 
     def _offer(self, name: str, choices: dict[str, str]) -> None:
         field = self.fields[name]
@@ -205,7 +232,6 @@ def _initial(study: Study) -> dict[str, Any]:
         **dict(design.codes),
         "title": study.title,
         "people": f"{COLLECTED}{pk}" if (pk := design.people_collection) else design.people,
-        "own_models": [arm.name for arm in design.conditions if arm.machine == UPLOAD],
         "machines": [arm.machine for arm in design.conditions if arm.machine != UPLOAD],
     }
 

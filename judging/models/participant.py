@@ -1,5 +1,6 @@
 import secrets
 from typing import Self
+from uuid import UUID
 
 from django.db import models
 from django.utils import timezone
@@ -19,6 +20,12 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
     def counted(self) -> Self:
         """The people whose answers and drawings are in the results and the download."""
         return self.people().filter(is_counted=True)
+
+    def in_browser(self, visitor: UUID | None) -> Self:
+        """Those who began in this browser, or went on in it."""
+        resumed = Participant.other_browsers.through.objects.filter(visitor=visitor)
+        ids = list(resumed.values_list("participant", flat=True))
+        return self.filter(models.Q(visitor=visitor) | models.Q(pk__in=ids))
 
     def machines(self) -> Self:
         return self.exclude(model="")
@@ -54,6 +61,9 @@ class Participant(models.Model):
     quota = models.PositiveIntegerField(default=0, help_text="Trials to be dealt in all")
     visitor = models.ForeignKey(
         "generation.Visitor", models.SET_NULL, null=True, blank=True, related_name="participants"
+    )
+    other_browsers = models.ManyToManyField(
+        "generation.Visitor", blank=True, related_name="+", help_text="Where a recruit resumed"
     )
     model = models.CharField(max_length=80, blank=True)
     is_preview = models.BooleanField(default=False)

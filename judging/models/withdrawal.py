@@ -14,6 +14,7 @@ class Withdrawal(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
     browser = models.CharField(max_length=64)
+    other_browsers = models.TextField(blank=True, help_text="Their hashes, with spaces between")
     recruit = models.CharField(max_length=64)
     is_owed = models.BooleanField(default=False, help_text="They had earned the completion code")
 

@@ -19,20 +19,25 @@ class Recruit:
     session: str = ""
 
 
-def record_of(study: Study, visitor: Visitor, recruit: Recruit) -> Participant | None:
-    """This person's record. Two people share a browser only if each has a recruiter's id."""
+def records_of(study: Study, visitor: Visitor, recruit: Recruit) -> list[Participant]:
+    """This person's record. Two people share a browser only if each has a recruiter's id.
+
+    There are two if they came by the plain link here, and by the recruiter's in another browser.
+    """
     people = study.participants.filter(is_preview=False)
+    here = people.in_browser(visitor.pk).order_by("-pk")
     if not recruit.person:
-        return people.filter(visitor=visitor).last()
+        return list(here[:1])
     known = people.filter(recruiter_id=recruit.person).first()
     if known and known.visitor_id != visitor.pk and known.recruiter_session != recruit.session:
         raise InputError("Someone with this id has already taken part, in another browser.")
-    return known or people.filter(visitor=visitor, recruiter_id="").first()
+    return [record for record in (known, here.filter(recruiter_id="").first()) if record]
 
 
 def has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
-    """Whether `record_of` would have found a record that has since been withdrawn."""
-    same = Q(browser=identity_hash(study, visitor.pk))
+    """Whether `records_of` would have found a record that has since been withdrawn."""
+    browser = identity_hash(study, visitor.pk)
+    same = Q(browser=browser) | Q(other_browsers__contains=browser)
     if recruit.person:
         same &= Q(recruit=identity_hash(study, ""))
         same |= Q(recruit=identity_hash(study, recruit.person))

@@ -143,11 +143,11 @@ def _idle_limit(study: Study) -> timedelta:
 
 
 def _has_drawn_for(participant: Participant) -> bool:
-    same = Q(visitor=participant.visitor_id)
-    if participant.recruiter_id:
-        same |= Q(recruiter_id=participant.recruiter_id)
     collection = participant.study.plan.people_collection or 0
-    drawers = Participant.objects.people().filter(same, study__collection=collection)
+    everyone = Participant.objects.people().filter(study__collection=collection)
+    drawers = everyone.in_browser(participant.visitor_id)
+    if participant.recruiter_id:
+        drawers |= everyone.filter(recruiter_id=participant.recruiter_id)
     drawn = Sample.objects.filter(collection=collection, drawer__in=drawers.values("pseudonym"))
     return drawn.exists()
 

@@ -30,10 +30,12 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
     """This person's one record in the study, made on their first visit."""
     study.lock()
     recruit = recruit or Recruit()
-    if known := identity.record_of(study, visitor, recruit):
+    for known in identity.records_of(study, visitor, recruit):
         with locked(known):
             _note_recruit(known, recruit)
             known.save()
+            if known.visitor_id != visitor.pk:
+                known.other_browsers.add(visitor)
         return known
     if identity.has_withdrawn(study, visitor, recruit):
         raise InputError(f"You withdrew from this {study.kind}, so you cannot take part again.")

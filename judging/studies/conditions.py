@@ -1,23 +1,24 @@
 """Brings a study's condition rows into line with its design, keeping what still applies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from judging.design import Arm
+from judging.design import UPLOAD, Arm
 from judging.models import Condition, Item, Study
 from judging.models.keys import new_key
 from judging.runner import stages
 from judging.studies import build
 
 
-def renew(study: Study, keep_stimuli: bool) -> None:
+def renew(study: Study, keep_stimuli: bool, former: Mapping[str, str] | None = None) -> None:
     """Make a fresh row for each arm, so that jobs queued for the old rows save nothing.
 
     An arm inherits the upload of the condition that it continues, and its stimuli if they are kept.
+    `former` has the earlier name of each own model that is not new. By default none was renamed.
     """
     for preview in study.participants.all():
         stages.erase(preview)
     arms, old = study.plan.conditions, list(study.conditions.select_for_update())
-    continued = _continued(arms, old)
+    continued = _continued(arms, old, former)
     outgoing = Condition.objects.filter(pk__in=[row.pk for row in old])
     for row in old:  # frees the names
         outgoing.filter(pk=row.pk).update(name=new_key())
@@ -35,12 +36,19 @@ def renew(study: Study, keep_stimuli: bool) -> None:
     outgoing.delete()
 
 
-def _continued(arms: Sequence[Arm], rows: Sequence[Condition]) -> dict[Arm, Condition]:
-    """Each arm's row: that of its name or, if it was renamed, the next left with its machine."""
-    left = {Arm(name=row.name, machine=row.machine): row for row in rows}
-    found = {arm: left.pop(arm) for arm in arms if arm in left}
+def _continued(
+    arms: Sequence[Arm], rows: Sequence[Condition], former: Mapping[str, str] | None
+) -> dict[Arm, Condition]:
+    """Each arm's row. Own models are known by name alone, and the others by their machine too."""
+    left, found = {(row.name, row.machine): row for row in rows}, {}
     for arm in arms:
-        alike = [other for other in left if other.machine == arm.machine]
+        name = (
+            former.get(arm.name, "") if arm.machine == UPLOAD and former is not None else arm.name
+        )
+        if row := left.pop((name, arm.machine), None):
+            found[arm] = row
+    for arm in arms:
+        alike = [key for key, row in left.items() if row.machine == arm.machine != UPLOAD]
         if arm not in found and alike:
             found[arm] = left.pop(alike[0])
     return found

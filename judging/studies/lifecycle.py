@@ -1,5 +1,7 @@
 """A study's life cycle: draft, make the stimuli, open, close, and copy."""
 
+from collections.abc import Mapping
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet, Sum
@@ -51,8 +53,11 @@ def create(
 
 
 @transaction.atomic
-def revise(study: Study, design: Design) -> None:
-    """Change the design of a study that has not opened, keeping the stimuli that still fit it."""
+def revise(study: Study, design: Design, former: Mapping[str, str] | None = None) -> None:
+    """Change the design of a study that has not opened, keeping the stimuli that still fit it.
+
+    An own model keeps its upload if it keeps its name or, given `former`, has an earlier one there.
+    """
     lock_unfrozen(study)
     before = study.plan
     _save_design(study, design)
@@ -61,8 +66,8 @@ def revise(study: Study, design: Design) -> None:
     same_stimuli = all(getattr(design, name) == getattr(before, name) for name in SHAPES_STIMULI)
     if study.collection and not same_stimuli:
         study.collection.samples.all().delete()
-    if not same_stimuli or design.conditions != before.conditions:
-        conditions.renew(study, keep_stimuli=same_stimuli)
+    if not same_stimuli or design.conditions != before.conditions or former is not None:
+        conditions.renew(study, same_stimuli, former)
     is_made = same_stimuli and design.prompts <= before.prompts and not places.shortage(study)
     if not (study.phase == Phase.READY and is_made):
         redraft(study)

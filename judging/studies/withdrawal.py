@@ -6,12 +6,14 @@ from contextlib import suppress
 from django.db import transaction
 from django.db.models import QuerySet
 
-from generation.models import Sample
+from generation.models import Sample, Visitor
 from judging import notifications
 from judging.models import Cell, Item, Participant, Study, Trial
 from judging.models.keys import new_key
+from judging.models.participant import PAID
 from judging.models.withdrawal import identity_hash
-from judging.runner import drawing_tasks, stages
+from judging.runner import drawing_tasks, identity, stages
+from judging.runner.identity import Recruit
 from judging.studies import build
 
 
@@ -26,16 +28,28 @@ def withdraw(participant: Participant, has_returned: bool = False) -> None:
         study.lock()
         participant.refresh_from_db()
         if study.rules.has_withdraw_button and not participant.is_preview:
+            others = participant.other_browsers.values_list("pk", flat=True)
             study.withdrawals.update_or_create(
                 browser=identity_hash(study, participant.visitor_id),
                 recruit=identity_hash(study, participant.recruiter_id),
-                defaults={"is_owed": participant.has_earned_pay and not has_returned},
+                defaults={
+                    "is_owed": participant.has_earned_pay and not has_returned,
+                    "other_browsers": " ".join(identity_hash(study, pk) for pk in others),
+                },
             )
-        drawings = drawing_tasks.drawings_by(participant)
-        retire(drawings)
-        _remove_traces(list(drawings.values_list("pk", flat=True)), participant.pseudonym)
-        stages.erase(participant)
-        notifications.results_changed(study)
+        _delete(participant)
+
+
+@transaction.atomic
+def keep_one_record(study: Study, visitor: Visitor, recruit: Recruit) -> None:
+    """If this visit shows two records to be one person's, delete the one that is less far on."""
+    study.lock()
+    records = identity.records_of(study, visitor, recruit)
+    if len(records) > 1:
+        kept, second = sorted(records, key=lambda r: (r.stage not in PAID, r.seat is None, r.pk))
+        used = {second.visitor, *second.other_browsers.all()} - {kept.visitor}
+        kept.other_browsers.add(*filter(None, used))
+        _delete(second)
 
 
 @transaction.atomic
@@ -77,6 +91,14 @@ def retire(samples: QuerySet[Sample]) -> None:
             Trial.objects.filter(item__in=items, choice=None).delete()
             items.update(is_retired=True, prompt="", options=["", ""])
             notifications.study_changed(study)
+
+
+def _delete(participant: Participant) -> None:
+    drawings = drawing_tasks.drawings_by(participant)
+    retire(drawings)
+    _remove_traces(list(drawings.values_list("pk", flat=True)), participant.pseudonym)
+    stages.erase(participant)
+    notifications.results_changed(participant.study)
 
 
 def _remove_traces(drawings: Sequence[int], pseudonym: str) -> None:

@@ -98,7 +98,10 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     if PLACEHOLDER in request.body:
         raise InputError("This link works only from Prolific, which fills in its ids.")
     recruit = Recruit(**read_json(request, Arrival).model_dump()) if found.rules.recruits else None
-    return _first_screen(request, stages.join(found, visitor(request), recruit))
+    browser = visitor(request)
+    if recruit and recruit.person:
+        withdrawal.keep_one_record(found, browser, recruit)
+    return _first_screen(request, stages.join(found, browser, recruit))
 
 
 @staff_member_required

@@ -33,6 +33,11 @@ from tests.support.visitors import run_jobs
 pytestmark = pytest.mark.django_db
 
 
+def named(name, was="My model"):
+    """What is typed in the box of one of the researcher's own models."""
+    return {f"model_{was.encode().hex()}": name}
+
+
 class Researcher:
     """Uses the admin's forms as a browser would."""
 
@@ -99,7 +104,8 @@ def test_every_preset_survives_its_form_unchanged(ada, test, start):
 def test_the_form_sets_the_design(ada):
     ada.start()
     ada.design(
-        own_models="Large\r\n\r\nSmall",
+        **named("Large"),
+        new_models="\r\nSmall\r\n\r\n",
         machines=["people", "bpl-one-spline"],
         margin="7",
         min_median_ms="",
@@ -124,8 +130,8 @@ def test_the_form_sets_the_design(ada):
     ("change", "words"),
     [
         ({"trials": 0}, "greater than or equal to 1"),
-        ({"own_models": ""}, "at least one condition"),
-        ({"own_models": "a\na"}, "the same name"),
+        (named(""), "at least one condition"),
+        ({"new_models": "My model"}, "the same name"),
         ({"quiz": "Pick?\n- a\n- b"}, "exactly one of them marked"),
         ({"feedback_every": 1}, "blocks of at least"),
         ({"done": "two words"}, "letters and digits"),
@@ -204,7 +210,7 @@ def test_the_manual_s_generator_becomes_a_condition(ada, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(registry, "_installed", registry._installed.__wrapped__)
     ada.start()
-    ada.design(own_models="", machines=["shaky"], items=1, trials=1, cells=2, control_trials=0)
+    ada.design(**named(""), machines=["shaky"], items=1, trials=1, cells=2, control_trials=0)
     ada.post("act", action="build")
     assert ada.study.conditions.get().name == "BPL with a tremor"
     item = ada.client.get(reverse("judging:dashboard-item", args=[Item.objects.get().pk]))
@@ -257,25 +263,45 @@ def outputs_for(study, shape="P"):
 
 def test_a_model_s_upload_link_is_still_its_own_after_another_s_upload(ada):
     ada.start()
-    ada.design(own_models="A\r\nB & b", cells=1, trials=5)
+    ada.design(**named("A"), new_models="B & b", cells=1, trials=5)
     _, link = re.findall(r'href="([^"]*upload/\?[^"]*)"', ada.get("change").text)
     ada.post("upload", condition="A", outputs=outputs_for(ada.study, "P"))
     chosen = re.search(r'<option value="([^"]*)" selected', ada.client.get(link).text)[1]
     assert chosen == "B &amp; b"
     ada.post("upload", condition="B & b", outputs=outputs_for(ada.study, "Z"))
     assert [c.outputs.name for c in ada.study.conditions.all()] == ["P.ndjson", "Z.ndjson"]
-    ada.design(own_models="A")
+    ada.design(**named("", "B & b"))
     assert not re.search(r'<option value="A" selected', ada.client.get(link).text)
 
 
 @pytest.mark.parametrize(
-    "change", [{"own_models": "Renamed"}, {"done": "OTHER"}, {"judges": 7, "consent": "May we?"}]
+    "change", [named("Renamed"), {"done": "OTHER"}, {"judges": 7, "consent": "May we?"}]
 )
 def test_a_change_that_the_stimuli_do_not_depend_on_keeps_them(ready, change):
     items, outputs = set(Item.objects.all()), ready.study.conditions.get().outputs
     assert "The design is saved" in ready.design(**change).text
     assert (ready.study.phase, ready.study.conditions.get().outputs) == ("ready", outputs)
     assert set(ready.study.conditions.get().items.all()) == items
+
+
+@pytest.mark.parametrize("name", ["Another", "My model"])
+def test_a_model_that_takes_another_s_place_has_none_of_its_outputs(ready, name):
+    ready.design(**named(""), new_models=name)
+    condition = ready.study.conditions.get()
+    assert (condition.name, condition.outputs, ready.study.phase) == (name, None, "draft")
+    assert not Item.objects.exists() and not Collection.objects.exists()
+
+
+def test_outputs_follow_their_models_when_names_are_exchanged(ada):
+    ada.start()
+    ada.design(**named("P"), new_models="Z", cells=1, trials=5)
+    for name in "PZ":
+        ada.post("upload", condition=name, outputs=outputs_for(ada.study, name))
+    ada.design(**named("Z", "P"), **named("P", "Z"))
+    found = {c.name: c.outputs.name for c in ada.study.conditions.all()}
+    assert found == {"Z": "P.ndjson", "P": "Z.ndjson"}
+    lifecycle.revise(ada.study, ada.study.plan.but(conditions=[{"name": "Q", "machine": "upload"}]))
+    assert ada.study.conditions.get().outputs is None
 
 
 def test_another_condition_keeps_the_first_s_stimuli_and_other_cells_do_not(ready):

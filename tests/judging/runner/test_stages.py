@@ -7,7 +7,7 @@ from judging import presets
 from judging.models import Participant, Study, Trial
 from judging.results.flow import flow
 from judging.studies import lifecycle
-from tests.judging.playing import Player, plain_study
+from tests.judging.playing import Player, drawn_for, plain_study
 
 pytestmark = pytest.mark.django_db
 
@@ -99,6 +99,36 @@ def test_a_recruit_resumes_in_another_browser_only_with_the_same_session(study):
 def test_a_recruit_who_loses_the_query_is_still_the_same_person(study):
     player = Player().join(study, **PROLIFIC)
     assert player.home == player.join(study).home
+
+
+def test_a_recruit_is_known_by_the_plain_link_in_a_second_browser_even_after_withdrawing(study):
+    first, second = (Player().join(study, **PROLIFIC) for _ in range(2))
+    assert second.join(study).home == first.home
+    assert Participant.objects.count() == 1
+    second.do("withdraw")
+    for browser in (first, second):
+        assert "You withdrew" in browser.join(study).state["error"]
+    assert study.withdrawals.count() == 1
+
+
+@pytest.mark.parametrize("finisher", [0, 1], ids=["by Prolific's link", "by the plain link"])
+def test_two_records_that_prove_to_be_one_person_s_become_the_one_further_on(finisher):
+    study = plain_study()
+    browsers = Player().join(study, **PROLIFIC), Player().join(study)
+    browsers[finisher].judge()
+    home = browsers[finisher].home
+    assert browsers[1].join(study, **PROLIFIC).home == home
+    assert [browser.join(study).home for browser in browsers] == [home, home]
+    kept = Participant.objects.get()
+    assert (kept.recruiter_id, kept.stage) == (PROLIFIC["PROLIFIC_PID"], "done")
+
+
+def test_a_drawer_cannot_judge_their_collection_from_their_second_browser():
+    drawers = drawn_for({"items": 1, "prompts": 1})
+    Player().join(drawers, **PROLIFIC).copy_all()
+    second = Player().join(drawers, **PROLIFIC)
+    second.join(study := plain_study(people="collection", people_collection=drawers.collection_id))
+    assert study.participants.get().stage == "drew"
 
 
 def test_a_link_whose_placeholders_were_not_filled_in_says_so(study):
