@@ -55,6 +55,15 @@ class Drawing:
             clock = times[-1] + LIFT_MS
         return cls(tuple(strokes))
 
+    @classmethod
+    def from_arrays(cls, strokes: Iterable[Floats]) -> Self:
+        """From (n, 3) points, or (n, 2) if any stroke lacks times. Empty strokes are left out."""
+        arrays = [stroke for stroke in strokes if len(stroke)]
+        if all(array.shape[1] == 3 for array in arrays):
+            return cls(tuple(arrays))
+        with np.errstate(all="ignore"):  # construction refuses what overflows here
+            return cls.from_paths(array[:, :2] for array in arrays)
+
     @property
     def paths(self) -> list[Floats]:
         """Each stroke's (n, 2) x and y."""

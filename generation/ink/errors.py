@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line for the user, and names the cause."""
 
 
+class NotInkError(InputError):
+    """A file of notes or settings. In a folder or zip, it is passed over."""
+
+
 class MissingDataError(InputError):
     """Public data that is neither on this machine nor within reach."""
 

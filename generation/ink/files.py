@@ -1,20 +1,18 @@
 """Reads and writes ink in every format, chosen by the file's suffix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path
 
-from generation.ink import ndjson, omniglot, sheets, svg
-from generation.ink.archive import Member, members, read_file, write_file
+from generation.ink import ndjson, sheets, sources, svg
+from generation.ink.archive import write_file
 from generation.ink.drawing import Drawing
-from generation.ink.errors import InputError, naming
-from generation.ink.images import read_image
+from generation.ink.entry import Entry
+from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+IMAGE_SUFFIXES = sources.IMAGE_SUFFIXES
 NDJSON_SUFFIXES = (".ndjson", ".jsonl", ".json")
-READABLE = (*IMAGE_SUFFIXES, *NDJSON_SUFFIXES, ".txt")
 WRITABLE = (".ndjson", ".png", ".svg", ".gif")
 WIDEST_ROW = 20  # drawings; more than this wrap
 
@@ -34,22 +32,8 @@ class Named:
 
 
 def read(path: Path | str) -> list[Named]:
-    """Everything in an image, a stroke file, an NDJSON file, or a zip or folder of those.
-
-    Each is named after its file's stem; where NDJSON holds several, they are numbered.
-    """
-    found = readable(Path(path))
-    return [named for member in found for named in decode(str(member.path), member.read())]
-
-
-def readable(path: Path) -> list[Member]:
-    """The file itself, or the images and stroke files in a zip or folder."""
-    if not (path.is_dir() or path.suffix.lower() == ".zip"):
-        return [Member(PurePosixPath(path.name), partial(read_file, path))]
-    found = [member for member in members(path) if member.path.suffix.lower() in READABLE]
-    if not found:
-        raise InputError(f"{path} holds no images or stroke files.")
-    return found
+    """Everything that `sources.read` finds, each in the frame and named after its file."""
+    return [_named(entry, entry.alone) for entry in sources.read(path)]
 
 
 def load(path: Path | str) -> Ink:
@@ -65,16 +49,8 @@ def decode(file_name: str, content: bytes, *, as_drawn: bool = False) -> list[Na
 
     `as_drawn` keeps strokes' own coordinates, for `placing.placed` to scale a source as a whole.
     """
-    path = PurePath(file_name)
-    with naming(file_name):
-        inks = list(_inks(path.suffix.lower(), content))
-        if not inks:
-            raise InputError("The file is empty.")
-    if not as_drawn:
-        inks = [ink.in_frame() if isinstance(ink, Drawing) else ink for ink in inks]
-    if len(inks) == 1:
-        return [Named(path.stem, inks[0])]
-    return [Named(path.stem, ink, number) for number, ink in enumerate(inks, 1)]
+    found = sources.read_upload(file_name, content)
+    return [_named(entry, entry.ink if as_drawn else entry.alone) for entry in found]
 
 
 def encode(
@@ -124,17 +100,8 @@ def check_writable(suffix: str) -> str:
     return suffix.lower()
 
 
-def _inks(suffix: str, content: bytes) -> Iterator[Ink]:
-    if not content:
-        return
-    if suffix in NDJSON_SUFFIXES:
-        yield from (drawing for _, drawing in ndjson.read_records(content, as_drawn=True))
-    elif suffix == ".txt":
-        yield omniglot.parse_strokes(content)
-    elif suffix in IMAGE_SUFFIXES:
-        yield read_image(content)
-    else:
-        raise InputError("Inkling reads PNG and JPEG images, .ndjson and Omniglot's .txt strokes.")
+def _named(entry: Entry, ink: Ink) -> Named:
+    return Named(entry.path.stem, ink, entry.number)
 
 
 def _line(item: Named) -> str:

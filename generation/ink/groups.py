@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from posixpath import commonpath
+from pathlib import Path
 
-from generation.ink import files, ndjson
-from generation.ink.errors import naming
+from generation.ink import sources
 from generation.ink.picture import Ink
 from generation.ink.placing import placed
 
@@ -38,34 +36,11 @@ def grouped(found: Sequence[Labelled]) -> Groups:
 
 
 def labelled(source: Path, *, as_drawn: bool = False) -> Iterator[Labelled]:
-    """Each drawing with its group. A folder is named by its path, less what all paths share."""
-    found = files.readable(source)
-    shared = PurePosixPath(commonpath([member.path.parent.parent for member in found])).parts
-    for member in found:
-        folder = "/".join(member.path.parts[len(shared) : -1])
-        drawings = _decoded(member.path, member.read(), as_drawn)
-        for number, (fields, ink) in enumerate(drawings, 1):
-            origin = _numbered(member.path.stem, number if len(drawings) > 1 else None)
-            drawer = fields.get("drawer")
-            yield Labelled(
-                ink, _label(fields) or folder, origin, "" if drawer is None else str(drawer)
-            )
-
-
-def _decoded(
-    path: PurePosixPath, content: bytes, as_drawn: bool
-) -> Sequence[tuple[ndjson.Fields, Ink]]:
-    if path.suffix.lower() in files.NDJSON_SUFFIXES:
-        with naming(path):
-            if records := list(ndjson.read_records(content, as_drawn=as_drawn)):
-                return records
-    return [({}, named.ink) for named in files.decode(str(path), content, as_drawn=as_drawn)]
-
-
-def _label(fields: ndjson.Fields) -> str | None:
-    if (target := fields.get("target")) is not None:
-        return _numbered(str(target), fields.get("number"))
-    return None if fields.get("word") is None else str(fields["word"])
+    """Each drawing with its group."""
+    for entry in sources.read(source):
+        group = _numbered(entry.target, entry.text("target") and entry.text("number"))
+        origin = _numbered(entry.path.stem, entry.number)
+        yield Labelled(entry.ink if as_drawn else entry.alone, group, origin, entry.drawer)
 
 
 def _numbered(name: str, number: object) -> str:

@@ -32,15 +32,17 @@ def read_image(content: bytes, megapixels: int = MAX_MEGAPIXELS) -> Picture:
 
     The picture keeps the image's size, up to MAX_SIDE, and its greys. It may be blank.
     """
+    return from_image(_open(content, megapixels))
+
+
+def from_image(image: Image.Image) -> Picture:
+    """As `read_image`, for an image that is open. It may be changed."""
     try:
-        image = _open(content, megapixels)
         if image.mode == "1" and max(image.size) <= MAX_SIDE:
             white = np.asarray(image)
             if (on_white := white.mean() > 0.5) == (_margin(white).mean() > 0.5):
                 return _dusted(Picture.from_mask(white ^ on_white))
         colours = _colours(image)
-    except InputError:
-        raise
     except IMAGE_FAULTS as error:
         raise InputError("The image is damaged or cut short.") from error
     return _dusted(Picture(np.round(_ink(colours) * FULL_INK).astype(np.uint8)))

@@ -56,12 +56,7 @@ def from_lists(strokes: object) -> Drawing:
     """From [[xs, ys, ts], ...], or [[xs, ys], ...] without times. Coordinates are kept."""
     if not isinstance(strokes, list):
         raise InputError("A drawing should be a list of strokes.")
-    arrays = [_stroke(stroke, number) for number, stroke in enumerate(strokes, 1)]
-    arrays = [array for array in arrays if len(array)]
-    if all(array.shape[1] == 3 for array in arrays):
-        return Drawing(tuple(arrays))
-    with np.errstate(all="ignore"):  # Drawing refuses what overflows here
-        return Drawing.from_paths(array[:, :2] for array in arrays)
+    return Drawing.from_arrays(_stroke(stroke, number) for number, stroke in enumerate(strokes, 1))
 
 
 def to_lists(drawing: Drawing) -> list[list[list[float]]]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from generation.ink.archive import Member, members
 from generation.ink.drawing import Drawing
-from generation.ink.errors import InputError, naming
+from generation.ink.errors import InputError, NotInkError, naming
 from generation.ink.images import read_image
 from generation.ink.picture import Picture
 
@@ -47,6 +47,8 @@ def parse_strokes(content: bytes) -> Drawing:
     """
     lines = content.decode("utf-8-sig", "replace").replace('"', "").upper().splitlines()
     lines = [line.strip(",; \t") for line in lines]
+    if not any(line in ("START", "BREAK") or POINT_LIKE.fullmatch(line) for line in lines):
+        raise NotInkError("This is text, not strokes: START, then x,y,t lines, then BREAK.")
     title = lines.index("START") if "START" in lines else 0
     strokes: list[list[list[float]]] = [[]]
     for number, line in enumerate(lines, 1):

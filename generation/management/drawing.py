@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_DRAWINGS = 10_000
 INVENTED = "invented"  # the target of new characters
-FILE_HELP = "an image, a stroke file (.ndjson, or Omniglot's .txt), or a zip or folder of them"
+FILE_HELP = "an image, SVG, NDJSON, InkML, .npy, .npz or .txt file, or a zip or folder of them"
 
 
 def add_output(parser: CommandParser) -> None:

@@ -70,7 +70,7 @@ def test_strokes_from_another_canvas_are_fitted_and_never_cropped(suffix, scale,
     [
         ("a.txt", b"START\n1,2\n", "a.txt: Line 2"),
         ("a.txt", b"START\n1,nan,3\n", "NaN"),
-        ("a.ndjson", LINE + LINE[:30], "a.ndjson: line 2: This is not one whole JSON"),
+        ("a.ndjson", LINE + LINE[:30], "a.ndjson, line 2: This is not one whole JSON"),
         ("a.ndjson", b'{"drawing": [[[1, NaN], [1, 2]]]}', "NaN"),
         ("a.ndjson", b'{"drawing": [[[1, 2], [1]]]}', "Stroke 1"),
         ("a.ndjson", b'{"drawing": []}', "empty"),

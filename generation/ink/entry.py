@@ -1,0 +1,55 @@
+"""A drawing as its file gives it: in its own coordinates, with whatever is said about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from generation.ink.drawing import Drawing
+from generation.ink.picture import Ink
+
+
+class Canvas(NamedTuple):
+    """The page that a drawing was made on, in the drawing's own units."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """Nothing is scaled or moved, so that a whole source can be framed together."""
+
+    ink: Ink
+    canvas: Canvas | None = None  # where the file states one; a picture is its own
+    fields: Mapping[str, Any] = field(default_factory=dict)  # names in lower case
+    path: PurePosixPath = field(default_factory=PurePosixPath)  # within its folder or zip
+    number: int | None = None  # from 1, where its file holds several drawings
+    line: int | None = None  # in NDJSON
+    target: str = ""  # what it shows: its `target` or `word`, or else its folder or file name
+    drawer: str = ""
+
+    @property
+    def word(self) -> str:
+        """The text that was asked for, where a field says so."""
+        return self.text("word")
+
+    @property
+    def place(self) -> str:
+        """What a message calls it."""
+        if self.line:
+            return f"{self.path}, line {self.line}"
+        return f"{self.path}, drawing {self.number}" if self.number else str(self.path)
+
+    @property
+    def alone(self) -> Ink:
+        """The ink in the frame, fitted by itself if it was made on another canvas."""
+        return self.ink.in_frame() if isinstance(self.ink, Drawing) else self.ink
+
+    def text(self, *keys: str) -> str:
+        """The first of these fields that has a value."""
+        values = (self.fields.get(key) for key in keys)
+        texts = (str(value).strip() for value in values if value is not None)
+        return next(filter(None, texts), "")

@@ -1,0 +1,126 @@
+"""The one reader of drawings: any format, from a file, folder, zip, upload or array."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path, PurePosixPath
+
+from generation.ink import labels, omniglot
+from generation.ink.archive import Member, members, read_file
+from generation.ink.entry import Entry
+from generation.ink.errors import InputError, NotInkError, naming
+from generation.ink.formats import inkml, json_files, numeric, numpy_files, vector
+from generation.ink.images import read_image
+
+Report = Callable[[str], None]
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
+    **dict.fromkeys(IMAGE_SUFFIXES, lambda content: [Entry(read_image(content))]),
+    ".ndjson": json_files.read_lines,
+    ".jsonl": json_files.read_lines,
+    ".json": json_files.read_document,
+    ".svg": vector.read,
+    ".inkml": inkml.read,
+    ".npy": numpy_files.read_npy,
+    ".npz": numpy_files.read_npz,
+    ".txt": lambda content: [Entry(omniglot.parse_strokes(content))],
+}
+PICKLES = (".pkl", ".pickle", ".pt", ".pth")
+FORMATS = "PNG and JPEG images, SVG, NDJSON, JSON, InkML, .npy, .npz and Omniglot's .txt strokes"
+
+
+def read(source: object, known: Iterable[str] = (), report: Report | None = None) -> list[Entry]:
+    """Every drawing in a file, folder or zip, or in arrays and images, with its labels.
+
+    A drawing named for one of the `known` targets gets that target. With `report`, each faulty
+    file or line is told to it and left out; without, the first raises InputError.
+    """
+    if not isinstance(source, str | PathLike):
+        return labels.labelled(_numbered(list(numeric.entries(source))), known)
+    path = Path(source)
+    if path.is_dir() or path.suffix.lower() == ".zip":
+        return read_members(str(path), members(path), known, report)
+    member = Member(PurePosixPath(path.name), partial(read_file, path))
+    return labels.labelled(_decoded(member, report), known)
+
+
+def read_upload(
+    name: str, content: bytes, known: Iterable[str] = (), report: Report | None = None
+) -> list[Entry]:
+    """As `read`, for a file or zip that is already in memory."""
+    path = PurePosixPath(name)
+    if path.suffix.lower() != ".zip":
+        return labels.labelled(_decoded(Member(path, lambda: content), report), known)
+    with naming(name):
+        found = members(content)
+    return read_members(name, found, known, report)
+
+
+def read_members(
+    name: str, found: Sequence[Member], known: Iterable[str] = (), report: Report | None = None
+) -> list[Entry]:
+    """As `read`, for some files of the folder or zip `name`. Notes and settings are passed over."""
+    if not (readable := _readable(found)):
+        pickled = any(member.path.suffix.lower() in PICKLES for member in found)
+        advice = numpy_files.PICKLED if pickled else f"Inkling reads {FORMATS}."
+        raise InputError(f"{name} holds no images or stroke files. {advice}")
+    entries = [each for member in readable for each in _decoded(member, report, optional=True)]
+    if not entries and not report:
+        raise InputError(f"{name} holds no drawings. Inkling reads {FORMATS}.")
+    return labels.labelled(entries, known)
+
+
+def _readable(found: Sequence[Member]) -> list[Member]:
+    """An image beside an SVG of the same name is its preview, not a second drawing."""
+    vectors = {each.path.with_suffix("") for each in found if each.path.suffix.lower() == ".svg"}
+    return [
+        member
+        for member in found
+        if (suffix := member.path.suffix.lower()) in READERS
+        and not (suffix in IMAGE_SUFFIXES and member.path.with_suffix("") in vectors)
+    ]
+
+
+def _decoded(member: Member, report: Report | None, optional: bool = False) -> list[Entry]:
+    found = []
+    for each in _attempted(member, optional):
+        if isinstance(each, Entry):
+            found.append(replace(each, path=member.path))
+        elif report:
+            report(each)
+        else:
+            raise InputError(each)
+    return _numbered(found)
+
+
+def _attempted(member: Member, optional: bool) -> Iterator[Entry | str]:
+    """Each drawing in a file, or what is wrong with it."""
+    try:
+        content = member.read()
+        with naming(member.path):
+            for each in _parsed(member.path.suffix.lower(), content):
+                if isinstance(each, Entry):
+                    yield each
+                else:
+                    yield f"{member.path}, line {each.line}: {each.fault}"
+    except InputError as error:
+        if not (optional and isinstance(error, NotInkError)):
+            yield str(error)
+
+
+def _parsed(suffix: str, content: bytes) -> Iterable[Entry | json_files.BadLine]:
+    if suffix in PICKLES:
+        raise InputError(numpy_files.PICKLED)
+    if suffix not in READERS:
+        raise InputError(f"Inkling reads {FORMATS}.")
+    if not content.removeprefix(json_files.BOM).strip():
+        raise (NotInkError if suffix == ".txt" else InputError)("The file is empty.")
+    return READERS[suffix](content)
+
+
+def _numbered(entries: list[Entry]) -> list[Entry]:
+    if len(entries) == 1:
+        return entries
+    return [replace(entry, number=number) for number, entry in enumerate(entries, 1)]
