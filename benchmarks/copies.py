@@ -20,8 +20,8 @@ from generation.ink.framing import as_character
 from generation.ink.omniglot import by_character
 from judging.blinding import blinding
 from judging.machine import controls
-from judging.machine.pairing import Trial
-from judging.machine.sides import pair
+from judging.machine.sides import as_shown
+from judging.machine.trial import Trial
 from judging.sheets.write import write_sheets
 
 WRITERS = {"tune": range(1, 21), "score": range(21, 31)}
@@ -109,7 +109,7 @@ def trials(panels, name, rng, movie=False, imitate=True):
 
 def blinded(trial, movie=False):
     sides = blinding.blind(trial.people, trial.machine, MOVIE_MS if movie else None)
-    return pair(blinding.prompt_inks(trial.prompt), *sides, trial.cluster, movie)
+    return as_shown(blinding.prompt_inks(trial.prompt), *sides, trial.cluster, movie)
 
 
 def main():

@@ -17,7 +17,7 @@ from generation.ink.omniglot import by_character
 from generation.ink.picture import Picture
 from judging.blinding import blinding
 from judging.machine.judge import examine
-from judging.machine.sides import pair
+from judging.machine.sides import as_shown
 
 CELLS = 9
 # Where the people come from, the upload's size in px, whether it keeps its greys, and the rule.
@@ -55,7 +55,9 @@ def main():
     options = parser.parse_args()
     print(f"{'People':9}{'Upload':18}{'Rule':6}Machine-judged ID level")
     for people_as, size, has_greys, has_rule in CASES:
-        pairs = [pair(*t) for t in trials(people_as, size, has_greys, has_rule, options.targets)]
+        pairs = [
+            as_shown(*t) for t in trials(people_as, size, has_greys, has_rule, options.targets)
+        ]
         finding = examine(pairs, network=options.network)
         upload = f"{size}×{size} {'grey' if has_greys else 'two-tone'}"
         print(f"{people_as:9}{upload:18}{'yes' if has_rule else 'no':6}{finding}", flush=True)

@@ -12,8 +12,8 @@ from generation.ink.drawing import Drawing
 from generation.ink.geometry import gaussian_smoothed
 from judging.blinding import blinding
 from judging.machine.judge import examine
-from judging.machine.pairing import Trial
-from judging.machine.sides import pair
+from judging.machine.sides import as_shown
+from judging.machine.trial import Trial
 from judging.sheets.write import write_sheets
 
 TESTS = "alphabet", "unconstrained"
@@ -69,7 +69,7 @@ def trials(test, options, rng):
 
 def judged(made, seed):
     return examine(
-        [pair(t.prompt, *blinding.blind(t.people, t.machine), t.cluster) for t in made], seed
+        [as_shown(t.prompt, *blinding.blind(t.people, t.machine), t.cluster) for t in made], seed
     )
 
 

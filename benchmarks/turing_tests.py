@@ -7,9 +7,9 @@ import numpy as np
 
 from benchmarks import people
 from generation.ink import stimuli_2015
-from judging.machine import controls, pairing
+from judging.machine import answering, controls
 from judging.machine.judge import examine
-from judging.machine.sides import against, pair
+from judging.machine.sides import against, as_shown
 
 TESTS = ("exemplars", "movies", "alphabet", "unconstrained")
 
@@ -18,7 +18,7 @@ def trials(test, model, sides, rng):
     """People's sides against what a model makes of their prompts."""
     pairs = []
     for side, group in sides:
-        inks = pairing.answer(model, side.prompt.inks, len(side.shown.inks), rng)
+        inks = answering.answer(model, side.prompt.inks, len(side.shown.inks), rng)
         pairs.append(opposite(test, side, inks, group))
     return pairs
 
@@ -56,7 +56,7 @@ def show_2015(test):
         "alphabet": {number: stimuli_2015.alphabet_of(number) for number in numbers},
     }.get(test, {number: number for number in numbers})
     pairs = [
-        pair(
+        as_shown(
             stimuli_2015.prompt(test, number),
             stimuli_2015.side(test, stimuli_2015.PEOPLE, number),
             stimuli_2015.side(test, "bpl", number),

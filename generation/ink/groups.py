@@ -1,7 +1,7 @@
 """Reads a set of drawings in groups: by each line's `target` or `word`, or else by folder."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,7 @@ class Labelled:
     group: str
     origin: str  # the group under which `inkling exemplars` writes its copies of this drawing
     drawer: str = ""
+    word: str = ""  # the text that was asked for
 
 
 def read(source: Path) -> Groups:
@@ -35,12 +36,16 @@ def grouped(found: Sequence[Labelled]) -> Groups:
     return dict(groups)
 
 
-def labelled(source: Path, *, as_drawn: bool = False) -> Iterator[Labelled]:
-    """Each drawing with its group."""
-    for entry in sources.read(source):
+def labelled(
+    source: object, known: Iterable[str] = (), *, as_drawn: bool = False
+) -> Iterator[Labelled]:
+    """Each drawing with its group. `source` and `known` are as in `sources.read`."""
+    for entry in sources.read(source, known):
         group = _numbered(entry.target, entry.text("target") and entry.text("number"))
         origin = _numbered(entry.path.stem, entry.number)
-        yield Labelled(entry.ink if as_drawn else entry.alone, group, origin, entry.drawer)
+        yield Labelled(
+            entry.ink if as_drawn else entry.alone, group, origin, entry.drawer, entry.word
+        )
 
 
 def _numbered(name: str, number: object) -> str:

@@ -54,6 +54,14 @@ def blind(
     return sides
 
 
+def blind_each(people: Sequence[Ink], machines: Sequence[Sequence[Ink]]) -> list[Sides]:
+    """Stills of people beside each machine. Among strokes, all get the very same people's side."""
+    if not all(isinstance(ink, Drawing) for side in (people, *machines) for ink in side):
+        return [blind(people, machine) for machine in machines]
+    shared, *others = _normalised(people, *machines)
+    return [(shared, other) for other in others]
+
+
 def options(sides: Sides, *, as_movies: bool = False) -> list[str]:
     """Each side as HTML. The two are the same length, and so is any image inside them."""
     look = look_of(*sides)

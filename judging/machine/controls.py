@@ -12,9 +12,9 @@ from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink, Picture
 from judging.blinding import blinding
+from judging.machine.answering import answer
 from judging.machine.judge import FEWEST_PAIRS, examine
-from judging.machine.pairing import answer
-from judging.machine.report import Control, Report
+from judging.machine.report import AFFINE, ONE_SPLINE, PEOPLE, Control, Report
 from judging.machine.sides import Grid, Pair, Side, against
 from judging.stats.level import CHANCE
 
@@ -22,7 +22,6 @@ CAUGHT = 0.9  # the level at which a known fake must be picked out
 NEAR_CHANCE = 0.05
 LESION = "bpl-one-spline"
 MOST_FAKES = 100  # pairs in a control; each has to be made and blinded
-PEOPLE, ONE_SPLINE, AFFINE = "People against people", "One-spline lesion", "Affine copies"
 
 # At strength 1, spreads like those between Omniglot's drawers.
 TURN, SHEAR, STRETCH, SHIFT = 0.1, 0.1, 0.17, 5.0  # radians, slope, log scale, px
@@ -30,9 +29,10 @@ TURN, SHEAR, STRETCH, SHIFT = 0.1, 0.1, 0.17, 5.0  # radians, slope, log scale, 
 
 def examine_with_controls(pairs: Sequence[Pair], seed: int = 0) -> Iterator[Report]:
     """The report without controls, and then again as each is added. The last is complete."""
-    yield (report := examine(pairs, seed))
-    for name in names(pairs):
-        yield (report := replace(report, controls=(*report.controls, control(name, pairs, seed))))
+    yield (report := replace(examine(pairs, seed), awaited=tuple(names(pairs))))
+    for name in report.awaited:
+        done = (*report.controls, control(name, pairs, seed))
+        yield (report := replace(report, controls=done, awaited=report.awaited[1:]))
 
 
 def names(pairs: Sequence[Pair]) -> list[str]:

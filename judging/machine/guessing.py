@@ -23,7 +23,8 @@ from generation.ink.weights import Provenance, read_weights, refuse_steps, write
 from judging.blinding import blinding
 from judging.machine import statistical
 from judging.machine.judge import FEWEST_PAIRS
-from judging.machine.sides import LEVEL, Measure, pair
+from judging.machine.sides import as_shown
+from judging.machine.wording import Measure, clause
 
 WEIGHTS = Path(__file__).with_name("guessing.npz")
 COPIES = 4
@@ -40,13 +41,13 @@ class Guess:
 def guess(target: Ink, first: Sequence[Ink], second: Sequence[Ink]) -> Guess:
     """Which of two grids of copies of `target` the machine drew."""
     measures, judge = _shipped()
-    trial = pair([target], first, second)
+    trial = as_shown([target], first, second)
     differences = np.array([trial.machine.measures[m] - trial.people.measures[m] for m in measures])
     score = float(judge.score(differences))
     sign = 1 if score > 0 else -1
     decisive = int(np.argmax(sign * judge.terms(differences)))
-    reason = statistical.clause(measures[decisive], sign * differences[decisive] > 0)
-    return Guess(int(score > 0), float(special.expit(abs(score))), f"{reason}.")
+    reason = clause(measures[decisive], sign * differences[decisive] > 0)
+    return Guess(int(score > 0), float(special.expit(abs(score))), f"Its drawings {reason}.")
 
 
 def learn(
@@ -72,10 +73,10 @@ def learn(
         drawings = characters[index]
         target, *copies = (drawings[i].ink for i in rng.permutation(len(drawings))[: COPIES + 1])
         made = model.exemplars(as_character(target), COPIES, rng)
-        pairs.append(pair([target], *blinding.blind(copies, made)))
+        pairs.append(as_shown([target], *blinding.blind(copies, made)))
         progress(len(pairs), TRAINING_PAIRS)
     measures, differences = statistical.tabulate(pairs)
-    kept = np.array([words.startswith(LEVEL) and "neighbour" not in words for words, _ in measures])
+    kept = np.array([m.aspect == "level" and "neighbour" not in m.statistic for m in measures])
     judge = statistical.fit(differences[:, kept])
     write_weights(out, {"measures": np.array(measures)[kept], **vars(judge)}, provenance)
     return out
@@ -84,5 +85,5 @@ def learn(
 @cache
 def _shipped() -> tuple[list[Measure], statistical.Weights]:
     arrays = read_weights(WEIGHTS)
-    measures = [(words, noun) for words, noun in arrays["measures"].tolist()]
+    measures = [Measure(*names) for names in arrays["measures"].tolist()]
     return measures, statistical.Weights(arrays["spread"], arrays["weights"])

@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError, MissingDataError
 from judging.machine import statistical
 from judging.machine.report import Report
 from judging.machine.sides import Pair
-from judging.stats.level import CHANCE, id_level
+from judging.stats.level import ALPHA, CHANCE, id_level
 
 FOLDS = 4
 FEWEST_PAIRS = 12
+# Two pairs each help to judge the other, so luck counts twice. For the sign of a linear score at
+# chance, that multiplies the level's variance by this.
+DESIGN_EFFECT = 1 + 2 / np.pi
 STATISTICS, NETWORK = "shape and motion statistics", "a small neural network"
 PRETRAINED = "pretrained image features"
 
@@ -25,42 +30,63 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
 
     `network=False` leaves out both neural judges, and with them torch and the download.
     """
-    if len(pairs) < FEWEST_PAIRS:
-        raise InputError(f"The machine judge needs {FEWEST_PAIRS} items; there are {len(pairs)}.")
-    groups = [pair.group for pair in pairs]
-    across_groups = len(set(groups)) > 1
-    fold = _folds(groups) if across_groups else np.arange(len(pairs)) % FOLDS
-    neural, missing = _neural_scores(pairs, fold, seed) if network else ({}, "")
-    measures, differences = statistical.tabulate(pairs)
-    scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **neural}
+    groups, fold = _grouping(pairs)
+    scores, missing = {}, ""
+    with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so it overlaps the rest
+        embedded = pool.submit(_embedded, pairs) if network else None
+        measures, differences = statistical.tabulate(pairs)
+        scores[STATISTICS] = _held_out(differences, fold, statistical.fit_and_score)
+        if embedded:
+            scores[NETWORK] = _network_scores(pairs, fold, seed)
+            try:
+                scores[PRETRAINED] = _pretrained_scores(embedded.result(), fold)
+            except MissingDataError as error:
+                missing = str(error)
     coin = np.random.default_rng(seed).random(len(pairs)) < CHANCE
-    levels = {
-        kind: id_level(np.where(score == 0, coin, score > 0), clusters=groups)
-        for kind, score in scores.items()
-    }
+    right = {kind: np.where(score == 0, coin, score > 0) for kind, score in scores.items()}
+    levels = {k: id_level(r, clusters=groups, alpha=_alpha(len(right))) for k, r in right.items()}
     caught = any(level.low > CHANCE for level in levels.values())
-    tells = statistical.tells(measures, differences) if caught else []
-    return Report(levels, tuple(tells), across_groups, missing)
+    tells = statistical.tells(measures, differences) if caught else {}
+    report = Report(levels, tuple(tells), len(set(groups)) > 1, missing)
+    return replace(report, examples=tuple(tells.values()), right=tuple(right[report.kind].tolist()))
 
 
-def _neural_scores(
-    pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int
-) -> tuple[dict[str, Floats], str]:
-    """The scores of the judges that need torch, and a sentence on any that could not run."""
-    from judging.machine import network, pretrained
+def check_enough(count: int) -> None:
+    if count < FEWEST_PAIRS:
+        raise InputError(f"The machine judge needs {FEWEST_PAIRS} items; there are {count}.")
+
+
+def _alpha(kinds: int) -> float:
+    """What makes a 95% interval for the strongest of some kinds (Bonferroni), cross-validated."""
+    return float(2 * special.ndtr(special.ndtri(ALPHA / kinds / 2) * np.sqrt(DESIGN_EFFECT)))
+
+
+def _grouping(pairs: Sequence[Pair]) -> tuple[list[str], NDArray[np.intp]]:
+    check_enough(len(pairs))
+    groups = [pair.group for pair in pairs]
+    return groups, _folds(groups) if len(set(groups)) > 1 else np.arange(len(pairs)) % FOLDS
+
+
+def _embedded(pairs: Sequence[Pair]) -> Floats:
+    from judging.machine import pretrained
+
+    return pretrained.encode(pairs)
+
+
+def _pretrained_scores(embedded: Floats, fold: NDArray[np.intp]) -> Floats:
+    from judging.machine import pretrained
+
+    return _held_out(embedded, fold, pretrained.fit_and_score)
+
+
+def _network_scores(pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int) -> Floats:
+    from judging.machine import network
     from judging.machine.threads import in_parallel
 
-    with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so the two overlap
-        embedded = pool.submit(pretrained.encode, pairs)
-        statistical.tabulate(pairs)  # each side keeps its statistics
     train = partial(network.fit_and_score, seed=seed)
     # On one thread: its matrices are too small to share out.
-    [small] = in_parallel(lambda spots: _held_out(spots, fold, train), [network.encode(pairs)])
-    try:
-        large = _held_out(embedded.result(), fold, pretrained.fit_and_score)
-    except MissingDataError as error:
-        return {NETWORK: small}, str(error)
-    return {NETWORK: small, PRETRAINED: large}, ""
+    [scores] = in_parallel(lambda spots: _held_out(spots, fold, train), [network.encode(pairs)])
+    return scores
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.intp]:

@@ -1,129 +1,186 @@
-"""Sets people's drawings beside a generator's, as trials for a reader or for the machine judge."""
+"""Sets people's drawings beside each machine's, as trials for a reader or for the machine judge."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 from statistics import median_low
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from generation import registry
 from generation.ink import groups, store
 from generation.ink.errors import InputError, naming
-from generation.ink.framing import as_image
-from generation.ink.groups import UNNAMED, Groups
+from generation.ink.groups import UNNAMED, Groups, Labelled
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from judging.machine import answering, inputs
+from judging.machine.inputs import Prompts, Source
+from judging.machine.trial import Trial
+from judging.stats.verdict import counted
 
 Test = Literal["exemplars", "alphabet", "unconstrained"]
 
 MOST_COPIES, MOST_INVENTIONS, MOST_EXAMPLES = 9, 4, 10  # on a side, and in a prompt, as in 2015
-TRIALS = 96
+TRIALS, ENOUGH_TRIALS = 96, 200  # for a reader, and for the machine judge
 NAMES_LISTED = 3
-
-
-class Trial(NamedTuple):
-    """What a judge is shown, before blinding. The prompt is a character, an alphabet or empty."""
-
-    prompt: Sequence[Ink]
-    people: Sequence[Ink]
-    machine: Sequence[Ink]
-    name: str = ""
-    cluster: str = ""  # shared by trials that may have the same drawers
 
 
 @dataclass(frozen=True)
 class Pairing:
-    trials: list[Trial]
+    """The same prompts and people's sides, once for each machine."""
+
+    by_machine: list[list[Trial]]
     left_out: list[str]  # people's groups that lack a prompt, a counterpart or enough drawings
+    held_out: bool  # the prompts are people's own drawings, which the other people never saw
+
+    @property
+    def trials(self) -> list[Trial]:
+        """The first machine's."""
+        return self.by_machine[0]
 
 
-def answer(
-    model: str, prompt: Sequence[Ink], count: int, rng: np.random.Generator
-) -> Sequence[Ink]:
-    """The named generator's side: exemplars of a lone character, and otherwise new characters."""
-    if len(prompt) == 1:
-        return registry.load(model, "exemplars").exemplars(prompt[0], count, rng)
-    return registry.load(model, "invent").invent(prompt, count, rng)
+@dataclass(frozen=True)
+class Group:
+    """One prompt, and all that may be shown beside it. A model that is yet to draw has None."""
+
+    trial: Trial
+    made: Sequence[Sequence[Ink] | None]
+
+    @property
+    def size(self) -> int:
+        return min(len(side) for side in (self.trial.people, *self.made) if side is not None)
+
+    def cut(self, count: int) -> Iterator["Group"]:
+        for start in range(0, self.size - count + 1, count):
+            part = slice(start, start + count)
+            made = [side and side[part] for side in self.made]
+            yield Group(self.trial._replace(people=self.trial.people[part]), made)
 
 
-def from_files(
-    people: Path,
-    model: str,
+def paired(
+    people: Source,
+    machines: Sequence[Source],
     rng: np.random.Generator,
     *,
-    prompts: Sequence[Path] = (),
+    prompts: Source = None,
     test: Test | None = None,
     cells: int | None = None,
-    most: int = TRIALS,
+    most: int | None = None,
+    check: Callable[[int], object] = bool,
     progress: Progress = silent,
 ) -> Pairing:
     """Up to `most` trials of `cells` drawings a side. No drawing is on a side twice.
 
-    `model` is a registry name, or else a path. A model from the registry is given the prompt's
-    image and nothing else. Without `prompts`, they are held out of people's drawings.
+    A machine is a registry name, a model or a source of drawings. A model is given the prompt's
+    image; without one, that is held out of people's drawings. By default every group has a trial,
+    and has more while there are under ENOUGH_TRIALS. `check` may refuse their number before a
+    model draws.
     """
-    seen = {store.to_bytes(e.ink) for p in prompts for e in groups.labelled(p, as_drawn=True)}
-    found = list(groups.labelled(people, as_drawn=True))
-    drawn = groups.grouped([e for e in found if store.to_bytes(e.ink) not in seen] or found)
-    given, aliases = _read_prompts(prompts, drawn)
-    made = _read_machine(model, drawn, aliases)
-    test = test or ("unconstrained" if not given and [*drawn] == [UNNAMED] else "exemplars")
-    if test == "unconstrained":
-        if given:
-            raise InputError("The unconstrained test has no prompts.")
-        drawn, made = _pooled(drawn), made and _pooled(made)
-    made = made and _matched(drawn, made, "the model's")
-    held_out = 0 if given or made else {"exemplars": 1, "alphabet": MOST_EXAMPLES}.get(test, 0)
-    whole = list(_whole_groups(drawn, made, given, held_out, rng))
-    chosen = _dealt(whole, cells, test, bool(made), rng)
-    used = {trial.name for trial in chosen}
-    trials = chosen[:most]
-    for index, trial in enumerate([] if made else trials):
-        with naming(trial.name or people.name):
-            shown = [as_image(ink) for ink in trial.prompt]
-            trials[index] = trial._replace(machine=answer(model, shown, len(trial.people), rng))
-        progress(index + 1, len(trials))
-    return Pairing(trials, [name for name in drawn if name not in used])
+    models = [answering.model_of(machine) for machine in machines]
+    found = inputs.drawings(people)
+    given = inputs.prompts(prompts, {each.group for each in found})
+    found = _without(found, given)
+    test = test or ("exemplars" if given.names or any(e.group for e in found) else "unconstrained")
+    if test == "unconstrained" and given.names:
+        raise InputError("The unconstrained test has no prompts.")
+    with naming("People's drawings"):
+        drawn = groups.grouped(found)
+    drawers, names = _drawers(found, drawn), [*drawn]
+    drawn = _pooled(drawn) if test == "unconstrained" else drawn
+    _match_prompts(given, drawn)
+    made = [
+        None if model else _read_machine(machine, drawn, given, test)
+        for machine, model in zip(machines, models, strict=True)
+    ]
+    needs_image = any(models) and not given.images
+    held_out = {"exemplars": 1, "alphabet": MOST_EXAMPLES}.get(test, 0) if needs_image else 0
+    texts = {each.group: each.word for each in found} | given.texts
+    whole = list(_whole(drawn, made, given, texts, _clusters(drawn, drawers), held_out, rng))
+    chosen = _dealt(whole, cells, test, rng)
+    used = {group.trial.name for group in chosen}
+    chosen = chosen[: most or max(ENOUGH_TRIALS, len(used))]
+    check(len(chosen))
+    by_machine = [
+        answering.answered([group.trial for group in chosen], model, drawers, rng, progress)
+        if model
+        else [group.trial._replace(machine=group.made[index] or ()) for group in chosen]
+        for index, model in enumerate(models)
+    ]
+    left_out = [] if test == "unconstrained" else [name for name in names if name not in used]
+    return Pairing(by_machine, left_out, bool(held_out))
 
 
-def listed(names: Sequence[str]) -> str:
+def from_files(
+    people: Path, model: str, rng: np.random.Generator, most: int = TRIALS, **options: Source
+) -> Pairing:
+    """As `paired`, for one model and as many trials as a reader can judge."""
+    return paired(people, [model], rng, most=most, **options)
+
+
+def left_out_note(names: Sequence[str]) -> str:
+    return (
+        f"Left out {counted(len(names), 'group')} with too few drawings, or without a prompt or "
+        f"counterpart: {_listed(names)}."
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
     """The first few, for a message."""
     return ", ".join(map(repr, names[:NAMES_LISTED])) + ", …" * (len(names) > NAMES_LISTED)
 
 
-def _read_prompts(paths: Sequence[Path], drawn: Groups) -> tuple[Groups, dict[str, str]]:
-    """Prompts by label, folder and file name; and each one's label, by its name in `exemplars`.
-
-    A lone group of people that matches none of them was shown them all.
-    """
-    found: Groups = defaultdict(list)
-    every = [(path, each) for path in paths for each in groups.labelled(path)]
-    for path, each in every:
-        for name in {each.group or path.stem, each.origin}:
-            found[name].append(each.ink)
-    if every and len(drawn) == 1:
-        found.setdefault(next(iter(drawn)), [each.ink for _, each in every])
-    aliases = {each.origin: each.group for _, each in every}
-    return _matched(drawn, dict(found), "the prompts'") if every else {}, aliases
+def _without(found: list[Labelled], given: Prompts) -> list[Labelled]:
+    """A prompt that is also among people's drawings is not shown as theirs."""
+    if not given.contents:
+        return found
+    if not (kept := [each for each in found if store.to_bytes(each.ink) not in given.contents]):
+        raise InputError("Every one of people's drawings is also a prompt.")
+    return kept
 
 
-def _read_machine(model: str, drawn: Groups, aliases: dict[str, str]) -> Groups | None:
-    """A file's drawings under people's names for them, or None for a model in the registry."""
-    if model in [entry.name for entry in registry.entries()]:
-        return None
-    if not Path(model).exists():
+def _drawers(found: Sequence[Labelled], drawn: Groups) -> dict[Ink, str]:
+    inks = {name: iter(group) for name, group in drawn.items()}
+    return {next(inks[each.group]): each.drawer for each in found}
+
+
+def _clusters(drawn: Groups, drawers: dict[Ink, str]) -> dict[str, str]:
+    """Groups that share a drawer, or an alphabet and so probably its drawers, share a cluster."""
+    joined, first = DisjointSet(drawn), {}
+    for name, inks in drawn.items():
+        alphabet = re.sub(r"(/[^/]*|-character\d+)$", "", name)
+        for shared in {("drawer", drawers[ink]) for ink in inks} | {("alphabet", alphabet)}:
+            if shared[1]:
+                joined.merge(first.setdefault(shared, name), name)
+    return {name: least for names in joined.subsets() for least in [min(names)] for name in names}
+
+
+def _match_prompts(given: Prompts, drawn: Groups) -> None:
+    """A lone group of people that matches no prompt was shown them all."""
+    if given.every and len(drawn) == 1:
+        given.images.setdefault(next(iter(drawn)), given.every)
+    if given.names:
+        _check_match(drawn, given.names, "the prompts'")
+
+
+def _read_machine(source: Source, drawn: Groups, given: Prompts, test: Test) -> Groups:
+    """A source's drawings, under people's names for them."""
+    if inputs.is_path(source) and not Path(source).exists():
         drawers = (*registry.entries("exemplars"), *registry.entries("invent"))
         choices = ", ".join(dict.fromkeys(entry.name for entry in drawers))
-        raise InputError(f"{model!r} is neither a file nor a model. The models are: {choices}.")
+        raise InputError(f"'{source}' is neither a file nor a model. The models are: {choices}.")
+    found = inputs.drawings(source, drawn)
     made: Groups = defaultdict(list)
-    for name, inks in groups.read(Path(model)).items():
-        made[name if name in drawn else aliases.get(name) or name] += inks
-    if len(drawn) == len(made) == 1:
-        return dict(zip(drawn, made.values(), strict=True))
+    with naming(source if inputs.is_path(source) else "The machine's drawings"):
+        for name, inks in groups.grouped(found).items():
+            made[name if name in drawn else given.aliases.get(name) or name] += inks
+    if test == "unconstrained" or len(drawn) == len(made) == 1:
+        return dict(zip(drawn, _pooled(made).values(), strict=True))
+    _check_match(drawn, [*made], "the model's")
     return dict(made)
 
 
@@ -131,32 +188,35 @@ def _pooled(grouped: Groups) -> Groups:
     return {UNNAMED: [ink for inks in grouped.values() for ink in inks]}
 
 
-def _matched(drawn: Groups, others: Groups, what: str) -> Groups:
-    if not drawn.keys() & others.keys():
+def _check_match(drawn: Groups, others: Sequence[str], what: str) -> None:
+    if drawn.keys().isdisjoint(others):
         raise InputError(
-            f"People's groups ({listed([*drawn])}) match none of {what} ({listed([*others])}). "
+            f"People's groups ({_listed([*drawn])}) match none of {what} ({_listed(others)}). "
             "Give both the same `target`, `word` or folder."
         )
-    return others
 
 
-def _whole_groups(
-    drawn: Groups, made: Groups | None, given: Groups, held_out: int, rng: np.random.Generator
-) -> Iterator[Trial]:
-    """Each group's prompt and all that may be shown beside it, shuffled."""
+def _whole(
+    drawn: Groups,
+    made: Sequence[Groups | None],
+    given: Prompts,
+    texts: dict[str, str],
+    clusters: dict[str, str],
+    held_out: int,
+    rng: np.random.Generator,
+) -> Iterator[Group]:
+    """Each group that has a prompt, if any were given, with its drawings shuffled."""
 
-    def shuffled(inks: Sequence[Ink], prompt: Sequence[Ink] = ()) -> list[Ink]:
-        seen = set(map(store.to_bytes, prompt))
-        kept = [ink for ink in inks if not (seen and store.to_bytes(ink) in seen)]
-        return [kept[index] for index in rng.permutation(len(kept))]
+    def shuffled(inks: Sequence[Ink]) -> list[Ink]:
+        return [inks[index] for index in rng.permutation(len(inks))]
 
-    machine = made or {}
-    for name, inks in drawn.items():
-        if (made and name not in machine) or (given and name not in given):
-            continue
-        prompt = given.get(name) or shuffled(inks)[: _spared(len(inks), held_out)]
-        cluster = name.rpartition("/")[0] or name  # an alphabet's characters share their drawers
-        yield Trial(prompt, shuffled(inks, prompt), shuffled(machine.get(name, [])), name, cluster)
+    prompted = set(given.images or given.texts or drawn)
+    for name in filter(prompted.__contains__, drawn):
+        inks = shuffled(drawn[name])
+        spared = _spared(len(inks), held_out)
+        prompt = given.images.get(name) or inks[:spared]
+        trial = Trial(prompt, inks[spared:], (), name, clusters[name], texts.get(name, ""))
+        yield Group(trial, [side and shuffled(side.get(name, [])) for side in made])
 
 
 def _spared(count: int, wanted: int) -> int:
@@ -165,11 +225,11 @@ def _spared(count: int, wanted: int) -> int:
 
 
 def _dealt(
-    whole: Sequence[Trial], cells: int | None, test: Test, from_file: bool, rng: np.random.Generator
-) -> list[Trial]:
+    whole: Sequence[Group], cells: int | None, test: Test, rng: np.random.Generator
+) -> list[Group]:
     """Groups cut into trials. Every group has its first before any has a second."""
-    sizes = [min(len(t.people), len(t.machine)) if from_file else len(t.people) for t in whole]
-    invents = test != "exemplars" or any(len(trial.prompt) > 1 for trial in whole)
+    sizes = [group.size for group in whole]
+    invents = test != "exemplars" or any(len(group.trial.prompt) > 1 for group in whole)
     usual = median_low([size for size in sizes if size] or [1])
     count = cells or min(usual, MOST_INVENTIONS if invents else MOST_COPIES)
     if max(sizes, default=0) < count:
@@ -177,11 +237,5 @@ def _dealt(
             f"No group can fill a side of {count}: the fullest has {max(sizes, default=0)} "
             "drawings, apart from its prompt."
         )
-
-    def cut(trial: Trial, size: int) -> Iterator[Trial]:
-        for start in range(0, size - count + 1, count):
-            part = slice(start, start + count)
-            yield trial._replace(people=trial.people[part], machine=trial.machine[part])
-
-    rounds = zip_longest(*(cut(whole[n], sizes[n]) for n in rng.permutation(len(whole))))
-    return [trial for turn in rounds for trial in turn if trial]
+    rounds = zip_longest(*(whole[n].cut(count) for n in rng.permutation(len(whole))))
+    return [group for turn in rounds for group in turn if group]

@@ -3,7 +3,15 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from judging.stats.level import Level
+from judging.stats.level import CHANCE, Level
+from judging.stats.text import interval
+from judging.stats.verdict import counted, percent
+
+PEOPLE, ONE_SPLINE, AFFINE = "People against people", "One-spline lesion", "Affine copies"
+FAKES = {
+    ONE_SPLINE: "a model that draws each figure in one stroke",
+    AFFINE: "a copier of the prompt",
+}
 
 
 @dataclass(frozen=True)
@@ -15,6 +23,25 @@ class Control:
     expected: str
     passed: bool
 
+    @property
+    def meaning(self) -> str:
+        """What its outcome means for the result."""
+        if self.name == PEOPLE and self.passed:
+            return "The judge could not tell people from other people, as it should not."
+        if self.name == PEOPLE:
+            return (
+                "The judge's score on people against other people was not near 50%. Something "
+                "other than the machine, such as particular drawers or too few trials, can move "
+                "its scores, so the ID level cannot be trusted."
+            )
+        if self.passed:
+            return f"The judge caught a known fake, {FAKES[self.name]}."
+        return (
+            f"The judge too often missed a known fake, {FAKES[self.name]}. It is weak on these "
+            "drawings, so a low ID level is no pass and a high one may be too low. More trials, "
+            "or more drawings on a side, would strengthen it."
+        )
+
 
 @dataclass(frozen=True)
 class Report:
@@ -25,6 +52,9 @@ class Report:
     across_groups: bool  # False: there was one group, so the judge was scored on drawers it knew
     missing: str = ""  # a sentence on any kind of judge that could not run
     controls: tuple[Control, ...] = ()
+    awaited: tuple[str, ...] = ()  # controls that have yet to run
+    examples: tuple[int, ...] = ()  # for each tell, a trial that shows it
+    right: tuple[bool, ...] = ()  # on each trial, whether the strongest kind picked the machine
 
     @property
     def kind(self) -> str:
@@ -34,6 +64,44 @@ class Report:
     @property
     def level(self) -> Level:
         return self.levels[self.kind]
+
+    @property
+    def failed(self) -> list[Control]:
+        return [control for control in self.controls if not control.passed]
+
+    @property
+    def is_caught(self) -> bool:
+        return self.level.low > CHANCE
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the level may be quoted: its controls have run, and all have passed."""
+        return bool(self.controls) and not self.awaited and not self.failed
+
+    @property
+    def verdict(self) -> str:
+        """One sentence. It gives the level only if that is sound."""
+        if self.failed:
+            return self._doubt()
+        if not self.is_sound:
+            return "The machine judge has no verdict, as its controls have not all run."
+        level = self.level
+        found = (
+            f"it picked the machine's in {percent(level.level)} of {counted(level.items, 'trial')} "
+            f"({interval(level)}), where guessing gives 50%"
+        )
+        told = "told" if self.is_caught else "could not tell"
+        return f"The machine judge {told} the machine's drawings from people's: {found}."
+
+    def _doubt(self) -> str:
+        names = " and ".join(f"“{control.name}”" for control in self.failed)
+        failed = f"the control{'s' * (len(self.failed) > 1)} {names} failed"
+        if self.is_caught and all(control.name != PEOPLE for control in self.failed):
+            return (
+                "The machine judge told the machine's drawings from people's, but its score may be "
+                f"too low, because {failed}."
+            )
+        return f"The machine judge has no verdict, because {failed}."
 
     def __str__(self) -> str:
         level = self.level
@@ -53,4 +121,5 @@ class Report:
             stored["across_groups"],
             stored.get("missing", ""),
             tuple(Control(**control) for control in stored["controls"]),
+            *(tuple(stored.get(name, ())) for name in ("awaited", "examples", "right")),
         )

@@ -9,21 +9,21 @@ import numpy as np
 from generation.ink.drawing import Drawing
 from generation.ink.picture import Ink
 from generation.ink.raster import rasterize
+from judging.blinding import blinding
 from judging.machine import motion, shape, structure
 from judging.machine.glyph import Glyph, look
 from judging.machine.shape import Statistics
+from judging.machine.wording import Measure
 
-Measure = tuple[str, str]  # a sentence about the machine with {} for "more" or "less", and a noun
-
-LEVEL = "Its drawings show {} "
-# What a figure is made of: how the judge names it, and how it says that a side has more of it.
+# What a figure is made of, by the judge's name for each field of `Structure`.
 STRUCTURE = {
-    "pieces": ("separate pieces", "Its drawings fall into separate pieces {}"),
-    "loops": ("loops", "Its drawings form closed loops {}"),
-    "corners": ("sharp corners", "Its lines turn at sharp corners {}"),
-    "straightness": ("straight lines", "Its lines run straight {}"),
+    "pieces": "separate pieces",
+    "loops": "loops",
+    "corners": "sharp corners",
+    "straightness": "straight lines",
 }
-DRIFT = ("Its copies share one distortion of the prompt {}", "shared drift")
+DRIFT = Measure("drift", "shared drift")
+MOVIE_MS = 5_000  # as in 2015
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,13 +84,13 @@ class Side:
         found = {}
         table = np.array([list(character.values()) for character in self.characters])
         for name, values in zip(self.characters[0], table.T, strict=True):
-            found[LEVEL + name, name] = values.mean()
+            found[Measure("level", name)] = values.mean()
             if len(values) > 1:
-                found["Its drawings vary {} in " + name, name] = np.sqrt(values.std())
+                found[Measure("spread", name)] = np.sqrt(values.std())
             if self.prompt.inks and name in self.prompt.shapes[0]:
                 usual = np.mean([statistics[name] for statistics in self.prompt.shapes])
                 straying = np.sqrt(np.abs(values - usual)).mean()
-                found["Its drawings stray {} from the prompt in " + name, name] = straying
+                found[Measure("straying", name)] = straying
         return found
 
     @cached_property
@@ -101,12 +101,12 @@ class Side:
         """
         shown, found = self.shown.structures, {}
         target = self.prompt.structures[0] if len(self.prompt.inks) == 1 else None
-        for field, (noun, words) in STRUCTURE.items():
+        for field, name in STRUCTURE.items():
             values = np.log1p([getattr(each, field) for each in shown])
-            found[words, noun] = values.mean()
+            found[Measure("structure", name)] = values.mean()
             if target:
                 change = np.abs(values - np.log1p(getattr(target, field))).mean()
-                found[f"Its copies change the prompt's {noun} {{}}", noun] = change
+                found[Measure("change", name)] = change
         if target and len(shown) > 1:
             found[DRIFT] = structure.shared_drift(shown, target)
         return found
@@ -132,7 +132,19 @@ def pair(
     group: str = "",
     movie: bool = False,
 ) -> Pair:
-    """One trial, from what a judge would be shown."""
+    """One trial, blinded as a study would show it."""
+    sides = blinding.blind(people, machine, MOVIE_MS if movie else None)
+    return as_shown(blinding.prompt_inks(prompt), *sides, group, movie)
+
+
+def as_shown(
+    prompt: Sequence[Ink],
+    people: Sequence[Ink],
+    machine: Sequence[Ink],
+    group: str = "",
+    movie: bool = False,
+) -> Pair:
+    """One trial, from sides that have been blinded already."""
     above = Grid(prompt)
     return Pair(Side(above, Grid(people), movie), Side(above, Grid(machine), movie), group)
 

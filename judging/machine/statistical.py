@@ -1,6 +1,5 @@
 """The first kind of judge: logistic regression on the two sides' statistics."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,14 +8,15 @@ from scipy import special
 
 from generation import logistic
 from generation.ink.arrays import Floats
-from judging.machine.sides import LEVEL, Measure, Pair, comparable
+from judging.machine.sides import Pair, comparable
+from judging.machine.wording import Measure, clause
 
 CLIP = 3.0  # spreads; one outlier should not decide a weight
 PENALTIES = (1.0, 10.0, 100.0)
 INNER_FOLDS = 4
 TELL_CHANCE = 0.05  # of naming any tell at all when there is none
 MOST_TELLS = 4
-COUNTED = re.compile(r"(\w+ )?(corners|ends|junctions|pieces|dots|loops|overshoots|strokes|bursts)")
+OUTLIERS = 0.02  # of the pairs that show a tell; the most extreme are not typical of it
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ def tabulate(pairs: Sequence[Pair]) -> tuple[list[Measure], Floats]:
         # A lone character has no neighbours to vary from: ask how unusual it is instead. The
         # median is of both sides together, so it knows nothing of which is which.
         extremity = np.abs(values - np.median(values, axis=0))
-        levels = [index for index, (words, _) in enumerate(shared) if words.startswith(LEVEL)]
+        levels = [index for index, measure in enumerate(shared) if measure.aspect == "level"]
         columns.append((extremity[1::2] - extremity[::2])[:, levels])
-        shared += [("Its drawings are {} extreme in " + shared[i][1], shared[i][1]) for i in levels]
+        shared += [Measure("extremity", shared[index].statistic) for index in levels]
     return shared, np.hstack(columns)
 
 
@@ -69,24 +69,24 @@ def fit_and_score(known: Floats, unseen: Floats) -> Floats:
     return fit(known).score(unseen)
 
 
-def tells(measures: Sequence[Measure], differences: Floats) -> list[str]:
-    """Sentences on the measures that most often separate the sides, beyond what luck would do."""
+def tells(measures: Sequence[Measure], differences: Floats) -> dict[str, int]:
+    """Sentences on the measures that most often separate the sides, beyond what luck would do.
+
+    With each is the index of a pair that shows it clearly.
+    """
     more, less = (differences > 0).sum(axis=0), (differences < 0).sum(axis=0)
     chance = 2 * special.bdtr(np.minimum(more, less), more + less, 0.5)
-    sentences: dict[str, str] = {}
+    found: dict[str, tuple[str, int]] = {}
     for index in np.argsort(chance, kind="stable"):
-        if chance[index] < TELL_CHANCE / len(measures) and len(sentences) < MOST_TELLS:
+        if chance[index] < TELL_CHANCE / len(measures) and len(found) < MOST_TELLS:
             fewer, most = sorted((more[index], less[index]))
-            sentences.setdefault(
-                measures[index][1],
-                f"{clause(measures[index], more[index] == most)} than people's in {most} of "
-                f"{len(differences)} pairs, and the reverse in {fewer}.",
+            is_more = more[index] == most
+            sentence = (
+                f"Compared with people's, the machine's drawings {clause(measures[index], is_more)}"
+                f" ({most} of {len(differences)} trials; the reverse in {fewer})."
             )
-    return list(sentences.values())
-
-
-def clause(measure: Measure, more: bool) -> str:
-    """Such as "Its drawings show fewer loops"."""
-    words, noun = measure
-    counted = words.startswith(LEVEL) and COUNTED.match(noun)
-    return words.format("more" if more else "fewer" if counted else "less")
+            clearest = np.argsort(differences[:, index] * (-1 if is_more else 1), kind="stable")
+            shown = {example for _, example in found.values()}
+            example = next(n for n in clearest[int(OUTLIERS * most) :].tolist() if n not in shown)
+            found.setdefault(measures[index].statistic, (sentence, example))
+    return dict(found.values())

@@ -58,13 +58,13 @@ def examine_condition(job: Job, condition: int) -> None:
 
 
 def _pairs(condition: Condition) -> list["Pair"]:
-    from judging.machine.sides import pair
+    from judging.machine.sides import as_shown
 
     items = condition.items.filter(is_catch=False, is_retired=False).defer("prompt", "options")
     every = list(items.order_by("name"))
     chosen = random.Random(condition.study.plan.seed).sample(every, min(len(every), MOST_ITEMS))
     is_movie = presets.find(condition.study.preset).layout.plays_movies
-    return [pair(*turing.inks(item), item.cluster, is_movie) for item in chosen]
+    return [as_shown(*turing.inks(item), item.cluster, is_movie) for item in chosen]
 
 
 def _key(condition: int) -> str:

@@ -1,6 +1,7 @@
 """Lays numbered trials out on pages, in the proportions of A4."""
 
 import io
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
 from PIL import Image, ImageDraw, ImageFont
@@ -17,13 +18,17 @@ SIDE = 456  # px, the widest grid
 CELL, PROMPT = 190, 180  # px, the largest drawing on a side, and a lone prompt
 WORD_CELL = 300  # px
 ALPHABET_COLUMNS = 10
+TEXT_COLUMNS, TEXT_LINES = 14, 6
 BLACK, GREY, WHITE = 0, 150, 255
 SIDES = ("A", "B")
 QUESTION = "In each trial, people drew one side and a machine the other. Which is the machine's?"
 
 
-def panel(number: int, prompt: Sequence[Ink], sides: Sequence[Sequence[Ink]]) -> Image.Image:
-    """One trial: its number, then sides A and B, with a character beside or an alphabet above."""
+def panel(
+    number: int, prompt: Sequence[Ink], sides: Sequence[Sequence[Ink]], text: str = ""
+) -> Image.Image:
+    """One trial: its number, then sides A and B, with a character or text beside, or an alphabet
+    above."""
     width = WIDTH - 2 * MARGIN
     look = look_of(*sides)
     cell = min(SIDE // look.grid(len(sides[0]))[1], WORD_CELL if look.is_wide else CELL)
@@ -38,6 +43,9 @@ def panel(number: int, prompt: Sequence[Ink], sides: Sequence[Sequence[Ink]]) ->
     elif prompt:
         image.paste(_grid(prompt, PROMPT), (0, top))
         _write(image, (0, top + PROMPT + 4), "Prompt", 24)
+    elif text:
+        lines = textwrap.wrap(text, TEXT_COLUMNS, max_lines=TEXT_LINES, placeholder="...")
+        _write(image, (0, top), "\n".join(["Prompt:", *lines]), 24)
     for index, (name, grid) in enumerate(zip(SIDES, grids, strict=True)):
         left = PROMPT + GAP + index * (grid.width + GAP - 4)
         _write(image, (left + grid.width // 2 - 10, top - LABEL + 6), name)

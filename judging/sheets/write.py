@@ -14,7 +14,7 @@ from generation.ink.errors import InputError, naming
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
 from judging.blinding import blinding
-from judging.machine.pairing import Trial
+from judging.machine.trial import Trial
 from judging.sheets import pages
 from judging.sheets.pages import SIDES
 
@@ -23,7 +23,8 @@ INSTRUCTIONS = """\
 Each numbered trial has two sides, A and B. People drew one side, and a machine drew the other.
 
 Where a trial shows one prompt, both sides are copies of it. Where it shows an alphabet, both are
-new characters for that alphabet. Where it shows nothing, judge the drawings by themselves.
+new characters for that alphabet. Where it shows a text, both were asked to draw or write that.
+Where it shows nothing, judge the drawings by themselves.
 
 For each trial, put the MACHINE's side, A or B, in the `pick` column of answers.csv. Guess when you
 are unsure. Put your name, or the name of the model that is reading, in the `judge` column.
@@ -92,7 +93,7 @@ def _panel(
     shuffled = ([side[n] for n in rng.permutation(count)] for side in (trial.people, trial.machine))
     people, machine = blinding.blind(next(shuffled), next(shuffled), made_alike=made_alike)
     sides = (people, machine) if place else (machine, people)
-    return pages.panel(number, blinding.prompt_inks(trial.prompt), sides)
+    return pages.panel(number, blinding.prompt_inks(trial.prompt), sides, trial.text)
 
 
 def _save(panels: Sequence[Image.Image], folder: Path) -> list[Path]:

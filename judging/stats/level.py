@@ -68,6 +68,7 @@ def id_level(
     judges: ArrayLike | None = None,
     items: ArrayLike | None = None,
     clusters: ArrayLike | None = None,
+    alpha: float = ALPHA,
 ) -> Level:
     """The level of some answers, given each one's judge, item, and drawer or alphabet.
 
@@ -85,9 +86,9 @@ def id_level(
     level = int(right.sum()) / count
     error, df = clustered_error((right - level) / count, judge, unit)
     if error < NO_SPREAD or df + 1 == count:
-        error, (low, high) = 0.0, _exact_interval(level, df + 1)
+        error, (low, high) = 0.0, _exact_interval(level, df + 1, alpha)
     else:
-        reach = t_quantile(df) * error
+        reach = t_quantile(df, alpha / 2) * error
         low, high = max(0.0, level - reach), min(1.0, level + reach)
     grouped = 0 if unit is item else _size(unit)
     return Level(level, low, high, count, _size(judge), _size(item), grouped, error, df)
@@ -133,11 +134,11 @@ def _one_way(influence: NDArray, codes: Codes) -> float:
     return float(np.sort(sums**2).sum()) * len(sums) / (len(sums) - 1)
 
 
-def _exact_interval(level: float, count: int) -> tuple[float, float]:
+def _exact_interval(level: float, count: int, alpha: float) -> tuple[float, float]:
     """Clopper and Pearson's interval."""
     right, wrong = level * count, (1 - level) * count
-    low = special.betaincinv(right, wrong + 1, ALPHA / 2) if right else 0.0
-    high = special.betaincinv(right + 1, wrong, 1 - ALPHA / 2) if wrong else 1.0
+    low = special.betaincinv(right, wrong + 1, alpha / 2) if right else 0.0
+    high = special.betaincinv(right + 1, wrong, 1 - alpha / 2) if wrong else 1.0
     return float(low), float(high)
 
 

@@ -33,6 +33,9 @@ def shown(monkeypatch):
     calls = []
 
     class Spy:
+        def like(self, groups, writers):
+            return self
+
         def invent(self, examples, count, rng):
             calls.append(examples)
             return [handwritten("Z", rng) for _ in range(count)]

@@ -5,37 +5,17 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from generation.management import base
-from generation.management.drawing import FILE_HELP
+from judging.management import trials
 
 
 class Command(base.Command):
     help = "Blind, numbered trials as pictures, for a reader on paper or a vision model."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument(
-            "people", type=Path, metavar="PEOPLE", help=f"{FILE_HELP}; by target, word or folder"
-        )
-        parser.add_argument("model", metavar="MODEL", help="a model's name, or files like PEOPLE")
+        trials.add_people(parser)
+        parser.add_argument("model", metavar="MODEL", help=trials.MODEL_HELP)
         parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="a new folder")
-        parser.add_argument(
-            "--prompts",
-            type=Path,
-            nargs="+",
-            default=[],
-            metavar="FILE",
-            help="what each group was drawn from: a character, or an alphabet",
-        )
-        parser.add_argument(
-            "--test",
-            choices=("exemplars", "alphabet", "unconstrained"),
-            help="what a group is, without --prompts (default: exemplars, if there are groups)",
-        )
-        parser.add_argument(
-            "-n",
-            dest="cells",
-            type=base.whole_number(1, 9),
-            help="drawings on each side (default: what most groups can fill)",
-        )
+        trials.add_options(parser)
         parser.add_argument(
             "--trials", type=base.whole_number(1, 500), default=96, help="the most (default: 96)"
         )
@@ -58,11 +38,8 @@ class Command(base.Command):
         with base.progress_bar("Laying out") as progress:
             name = Path(model).name or model
             sheets = write_sheets(paired.trials, out, rng, condition=name, progress=progress)
-        if left_out := paired.left_out:
-            self.stdout.write(
-                f"Left out {counted(len(left_out), 'group')} with too few drawings, or without a "
-                f"prompt or counterpart: {pairing.listed(left_out)}"
-            )
+        if paired.left_out:
+            self.stdout.write(pairing.left_out_note(paired.left_out))
         score = shlex.join(["inkling", "analyze", str(sheets.form), "--key", str(sheets.key)])
         self.stdout.write(
             f"Wrote {counted(len(paired.trials), 'trial')} on {counted(len(sheets.pages), 'page')}."

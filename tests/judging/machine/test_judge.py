@@ -14,7 +14,7 @@ from judging.blinding import blinding
 from judging.machine import controls, guessing, judge, motion, shape
 from judging.machine.glyph import look
 from judging.machine.report import Report
-from judging.machine.sides import Pair, against, pair
+from judging.machine.sides import Pair, against, as_shown
 from tests.support.letters import LETTERS, handwritten, letter, line
 
 
@@ -25,7 +25,7 @@ def fair():
     trials = []
     for name in [*LETTERS] * 8:
         prompt, *copies = (handwritten(name, rng) for _ in range(9))
-        trials.append(pair([prompt], copies[:4], copies[4:], name))
+        trials.append(as_shown([prompt], copies[:4], copies[4:], name))
     return trials
 
 
@@ -44,7 +44,7 @@ def test_every_kind_catches_a_small_hand_and_the_tell_is_named(fair):
     finding = judge.examine(small)
     assert len(finding.levels) == 3 and not finding.missing
     assert min(level.level for level in finding.levels.values()) > 0.9
-    assert any(tell.startswith("Its drawings show less size than") for tell in finding.tells)
+    assert any("the machine's drawings are smaller (" in tell for tell in finding.tells)
 
 
 @pytest.mark.parametrize("strength", [0, 3])
@@ -71,7 +71,7 @@ def test_a_control_is_not_caught_by_its_framing_alone(fair):
     raw = []
     for p in fair:
         people, fake = ([i.moved(0.7) for i in side.shown.inks] for side in (p.people, p.machine))
-        raw.append(pair(p.people.prompt.inks, blinding.blind(people, fake)[0], fake, p.group))
+        raw.append(as_shown(p.people.prompt.inks, blinding.blind(people, fake)[0], fake, p.group))
     assert judge.examine(raw, network=False).level.level > 0.9
     assert judge.examine([*map(controls.blinded, raw)], network=False).level.level < 0.7
 
@@ -93,13 +93,13 @@ def test_strokes_drawn_backwards_are_caught_in_a_movie(fair):
         return Drawing.from_paths(path[::-1] for path in drawing.paths[::-1])
 
     movies = [
-        pair(p.people.prompt.inks, [one], [backwards(other)], p.group, movie=True)
+        as_shown(p.people.prompt.inks, [one], [backwards(other)], p.group, movie=True)
         for p in fair
         for one, other in [p.people.shown.inks[:2]]
     ]
     finding = judge.examine(movies)
     assert finding.level.level > 0.8
-    assert "starting low down" in " ".join(finding.tells) or "downwards" in " ".join(finding.tells)
+    assert "start lower down" in " ".join(finding.tells)
 
 
 def test_too_few_items_are_refused(fair):
@@ -125,7 +125,7 @@ def test_statistics_count_what_the_eye_counts():
     ],
 )
 def test_whatever_a_generator_makes_has_finite_statistics(ink):
-    measures = pair([letter()], [ink], [ink], movie=True).machine.measures
+    measures = as_shown([letter()], [ink], [ink], movie=True).machine.measures
     assert np.isfinite(list(measures.values())).all()
 
 
@@ -164,7 +164,7 @@ def test_the_duels_judge_can_be_learned_again(tmp_path, monkeypatch, rng):
 @pytest.mark.data
 def test_the_2015_bpl_is_caught():
     pairs = [
-        pair([t.image], t.copies, stimuli_2015.side("exemplars", "bpl", t.number), str(t.panel))
+        as_shown([t.image], t.copies, stimuli_2015.side("exemplars", "bpl", t.number), str(t.panel))
         for t in stimuli_2015.targets()
     ]
     assert judge.examine(pairs, network=False).level.level >= 0.85

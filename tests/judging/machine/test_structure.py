@@ -9,7 +9,7 @@ from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from judging.machine import structure
 from judging.machine.judge import examine
-from judging.machine.sides import DRIFT, comparable, pair
+from judging.machine.sides import DRIFT, as_shown, comparable
 from tests.support.letters import LETTERS, arc, handwritten, letter, line, painted, saved
 
 RING = arc(50, 50, 40, 0, 360)
@@ -75,7 +75,9 @@ def test_drift_is_high_only_where_the_copies_share_a_distortion(rng):
     alike = [structure.measure(bent.moved(scale)) for scale in np.linspace(0.8, 1.2, 9)]
     assert structure.shared_drift(apart, target) < 0.6
     assert structure.shared_drift(alike, target) > 0.95
-    assert pair([letter("F")], [bent] * 2, []).people.structure_measures[DRIFT] == pytest.approx(1)
+    assert as_shown([letter("F")], [bent] * 2, []).people.structure_measures[
+        DRIFT
+    ] == pytest.approx(1)
 
 
 def test_the_judge_says_that_small_loops_were_lost(rng):
@@ -83,12 +85,12 @@ def test_the_judge_says_that_small_loops_were_lost(rng):
         return Drawing.from_paths(p + rng.normal(0, 1, 2) for p in [RING, SMILE, *eyes])
 
     rings, dots = [arc(x, 38, 1.6, 0, 360) for x in (36, 64)], [[(36, 38)], [(64, 38)]]
-    pairs = [pair([face(rings)], [face(rings)], [face(dots)], str(n)) for n in range(20)]
+    pairs = [as_shown([face(rings)], [face(rings)], [face(dots)], str(n)) for n in range(20)]
     tells = examine(pairs, network=False).tells
-    assert any("loops" in tell and "in 20 of 20 pairs" in tell for tell in tells)
+    assert any("loops" in tell and "(20 of 20 trials" in tell for tell in tells)
 
 
 def test_strokes_beside_images_are_measured_as_images():
     face = Drawing.from_paths([RING, arc(36, 38, 2, 0, 360)])
-    people, machine = comparable([pair([face], [rasterize(face)], [face])])
+    people, machine = comparable([as_shown([face], [rasterize(face)], [face])])
     assert people.structure_measures == machine.structure_measures
