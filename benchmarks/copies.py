@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from benchmarks import people
 from benchmarks.turing_tests import show
@@ -18,6 +17,7 @@ from generation import registry
 from generation.ink import ndjson, stimuli_2015
 from generation.ink.framing import as_character
 from generation.ink.omniglot import by_character
+from generation.ink.typical import most_typical
 from judging.blinding import blinding
 from judging.machine import controls
 from judging.machine.sides import as_shown
@@ -79,14 +79,6 @@ def omniglot(options, rng, part=None):
 def omniglot_strokes(options, rng):
     """The pen data that the first five alphabets lack, so that `bpl-five-a` has not seen it."""
     return omniglot(options, rng, "strokes")
-
-
-def most_typical(inks):
-    """The one nearest to all the others, by the modified Hausdorff distance."""
-    clouds = [np.argwhere(as_character(ink).mask)[::5].astype(float) for ink in inks]
-    clouds = [cloud - cloud.mean(axis=0) for cloud in clouds]
-    one_way = np.array([[cdist(a, b).min(axis=1).mean() for b in clouds] for a in clouds])
-    return int(np.maximum(one_way, one_way.T).sum(axis=1).argmin())
 
 
 def _shuffled(items, rng):

@@ -1,6 +1,6 @@
 """The texts that a new study starts with. A researcher can change every one."""
 
-from judging.design import QuizQuestion
+from judging.design import PromptKind, QuizQuestion
 
 _RIGHTS = (
     "Taking part is voluntary. You can stop at any time, and the Withdraw button deletes "
@@ -10,13 +10,13 @@ _RIGHTS = (
 )
 
 JUDGE_CONSENT = (
-    "This study asks whether people can tell a machine's handwriting from a person's. You will "
+    "This study asks whether people can tell a machine's drawings from a person's. You will "
     "look at pairs of drawings and pick the machine's. We record your picks, how long they take, "
     f"and your answers to a few questions.\n\n{_RIGHTS}"
 )
 
 DRAWER_CONSENT = (
-    "This study collects handwriting. You will draw some characters, and we record your pen's "
+    "This study collects drawings and handwriting. You will draw, and we record your pen's "
     "path and timing. Your drawings may be shown to other participants and published with the "
     f"results, without your name.\n\n{_RIGHTS}"
 )
@@ -48,10 +48,53 @@ UNCONSTRAINED = (
     f"side of each trial holds the people's letters, and the other the machine's.\n\n{_HOW}"
 )
 
+SKETCHES = (
+    "At the top of each trial is something to draw. People sketched it, and so did a computer "
+    f"program. One side is by people, and the other by the machine.\n\n{_HOW}"
+)
+
+HANDWRITING = (
+    "At the top of each trial is some text. People wrote it by hand, and a computer program wrote "
+    f"it too. One side is by people, and the other by the machine.\n\n{_HOW}"
+)
+
+# Omniglot's drawers copied a printed character, and never saw each other's drawings.
+OMNIGLOT_LEADS = {
+    "typical": "At the top of each trial is the most typical of many people's drawings of a "
+    "character.",
+    "arbitrary": "At the top of each trial is one person's drawing of a character.",
+}
+OMNIGLOT_DRAWERS = (
+    "A computer program copied that drawing. Other people drew the same character from print, "
+    "without seeing that drawing."
+)
+OWN_PEOPLE_LEADS: dict[PromptKind, str] = {
+    "image": "At the top of each trial is a picture. People drew it, and so did a computer "
+    "program.",
+    "images": "At the top of each trial are some pictures. People drew something to go with them, "
+    "and so did a computer program.",
+    "text": "At the top of each trial is some text. People wrote or drew it, and so did a computer "
+    "program.",
+    "none": "People made some drawings, and so did a computer program.",
+}
+
+THINGS = ("cat", "house", "tree", "fish", "bicycle", "umbrella", "chair", "flower", "boat", "key")
+
 SURVEY = (
     "How did you decide which side was the machine's?",
     "Did anything go wrong, or is there anything else you would like to tell us?",
 )
+
+
+def instructions(lead: str, is_movie: bool) -> str:
+    """Instructions that begin by saying what was drawn, and from what."""
+    sides = (
+        "You will watch one side being drawn and then the other, each stroke in its own colour. "
+        "You can watch them again."
+        if is_movie
+        else "One side is by people, and the other by the machine."
+    )
+    return f"{lead} {sides}\n\n{_HOW}"
 
 
 def quiz(is_movie: bool) -> tuple[QuizQuestion, ...]:
@@ -62,7 +105,7 @@ def quiz(is_movie: bool) -> tuple[QuizQuestion, ...]:
         ("Which side is the machine on?", ("The left", "The right", "Either, by chance"), 2),
         (
             "What does each side show?",
-            ("Finished drawings", "A character being drawn", "Printed text"),
+            ("Finished drawings", "A pen drawing", "Printed text"),
             int(is_movie),
         ),
         ("What should you do when unsure?", ("Pick the left", "Reload", "Make my best guess"), 2),

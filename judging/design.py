@@ -3,10 +3,18 @@
 import secrets
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    StringConstraints,
+    model_validator,
+)
 
 # What a condition's `machine` can be, besides the name of a model in the registry.
-UPLOAD = "upload"  # the researcher's own outputs
+UPLOAD = "upload"  # the researcher's own outputs; as `people`, their own people's drawings
 PEOPLE = "people"  # other people: the control
 ORIGINAL = "2015:"  # prefix of a source of the 2015 stimuli, as in "2015:one-spline"
 
@@ -16,14 +24,17 @@ MAX_LAPSE_MINUTES = 365 * 24 * 60
 MAX_BLOCK = 1_000  # trials, which is more than any judge has
 
 # Omniglot's evaluation alphabets, or the background ones that our models learned from; the 2015
-# people's strokes, or the images of them that judges saw; or drawings collected here.
-People = Literal["omniglot", "omniglot-background", "2015", "2015-images", "collection"]
+# people's strokes, or the images of them that judges saw; drawings collected here; or an upload.
+People = Literal["omniglot", "omniglot-background", "2015", "2015-images", "collection", "upload"]
+PromptKind = Literal["image", "images", "text", "none"]
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=20_000)]
 Code = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{1,32}$")]
 Share = Annotated[float, Field(ge=0, le=1)]
+Seconds = Annotated[float, Field(ge=1, le=600)]
+OFF = BeforeValidator(lambda value: None if value is False else value)  # TOML has no null
 
 
 class Frozen(BaseModel):
@@ -52,9 +63,9 @@ class QuizQuestion(Frozen):
 class Exclusions(Frozen):
     """When a judge is left out of the analysis. None turns a rule off."""
 
-    min_catch_accuracy: Share | None = 0.75
-    min_median_ms: int | None = Field(default=500, ge=0)
-    max_same_side: Share | None = 0.95
+    min_catch_accuracy: Annotated[Share | None, OFF] = 0.75
+    min_median_ms: Annotated[NonNegativeInt | None, OFF] = 500
+    max_same_side: Annotated[Share | None, OFF] = 0.95
 
 
 def _new_code() -> str:
@@ -77,6 +88,16 @@ class Design(Frozen):
     people_collection: int | None = Field(
         default=None, description="Its id, if people is 'collection'"
     )
+    prompt: PromptKind | None = Field(
+        default=None, description="For uploaded people, in place of the test's own kind"
+    )
+    words: tuple[Line, ...] = Field(
+        default=(),
+        max_length=5_000,
+        description="What a collection asks for, or the only targets to use of uploaded people",
+    )
+    # A design that was stored without this setting goes on showing the drawings that it showed.
+    omniglot_prompt: Literal["typical", "arbitrary"] = "arbitrary"
     items: int = Field(default=200, ge=1, le=5_000, description="The most items in each condition")
     cells: int = Field(default=9, ge=1, le=9, description="Drawings on each side of a trial")
     seed: int = Field(default_factory=lambda: secrets.randbits(31), ge=0)
@@ -101,7 +122,7 @@ class Design(Frozen):
     # Where participants draw
     prompts: int = Field(default=3, ge=1, le=200, description="Prompts for each drawer")
     copies: int = Field(default=1, ge=1, le=40, description="Drawings for each prompt")
-    seconds_to_draw: float | None = Field(default=None, ge=1, le=600)
+    seconds_to_draw: Annotated[Seconds | None, OFF] = None
 
     # The analysis plan
     judges: int = Field(default=80, ge=1, le=100_000, description="Planned, in each condition")
@@ -124,6 +145,8 @@ class Design(Frozen):
             raise ValueError("Two conditions have the same name.")
         if len(set(self.survey)) < len(self.survey):
             raise ValueError("The survey asks the same question twice.")
+        if len(set(self.words)) < len(self.words):
+            raise ValueError("A word is listed twice.")
         if (self.people == "collection") != (self.people_collection is not None):
             raise ValueError("Choose a collection exactly when the people come from one.")
         return self

@@ -3,6 +3,8 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from defusedcsv import csv
@@ -11,6 +13,8 @@ from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from zipstream import ZIP_DEFLATED, ZipStream
+
+from generation.ink.errors import InputError
 
 File = tuple[str, bytes | str | Iterator[bytes]]
 Row = TypeVar("Row", bound=Model)
@@ -25,6 +29,29 @@ def zipped(files: Iterable[File]) -> Iterator[bytes]:
         archive.add(content, name)
         yield from filter(None, archive.all_files())
     yield b"".join(archive.footer())
+
+
+def save(files: Iterable[File], path: Path) -> None:
+    """Write a zip or, for any other name, a new folder. If anything fails, nothing is left."""
+    is_zip = path.suffix.lower() == ".zip"
+    if path.exists() and not (is_zip and path.is_file()):
+        raise InputError(f"{path} exists already. Name a new folder, or a .zip.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent) as drafts:
+            draft = Path(drafts, "draft")
+            for name, content in [("", zipped(files))] if is_zip else files:
+                _write(draft / name, content)
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _write(path: Path, content: bytes | str | Iterator[bytes]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    whole = content.encode() if isinstance(content, str) else content
+    with path.open("wb") as file:
+        file.writelines([whole] if isinstance(whole, bytes) else whole)
 
 
 def table(header: Iterable[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

@@ -1,10 +1,11 @@
 """Each test as data: what is asked, what is shown, and the design it starts from.
 
-Trial counts, layouts and ID levels are those of Lake, Salakhutdinov and Tenenbaum (2015).
+The first four tests' trial counts, layouts and ID levels are those of Lake, Salakhutdinov and
+Tenenbaum (2015).
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.public_data import RUNS, STIMULI, Source
 from judging import default_texts
-from judging.design import CONTROL_TRIALS, ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People
+from judging.design import CONTROL_TRIALS, ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People, PromptKind
 
 ORIGINAL_BLANK_MS = 200
 ORIGINAL_SECONDS_TO_INVENT = 3
@@ -87,6 +88,15 @@ INVENTING = Activity(
 )
 
 
+DRAWING_WORDS = replace(
+    COPYING,
+    people_sources=(),
+    unseen_people="upload",
+    collection_people="upload",
+    collection_prompts=len(default_texts.THINGS),
+)
+
+
 class Labels(NamedTuple):
     """What one of the 2015 stimuli is called, and how it is grouped with the others."""
 
@@ -142,6 +152,9 @@ class Preset:
     def check(self, design: Design) -> None:
         """Raise InputError if the test cannot be run with this design."""
 
+    def with_true_instructions(self, design: Design) -> Design:
+        return design
+
 
 @dataclass(frozen=True, kw_only=True)
 class TuringTest(Preset):
@@ -151,15 +164,26 @@ class TuringTest(Preset):
     cells: int
     people: People
     task: str  # what a drawer is asked to do
-    stimuli: stimuli_2015.Test  # its name among the 2015 stimuli
-    label_stimulus: Callable[[int], Labels | None]  # by number; None leaves that stimulus out
-    levels: Mapping[str, float]  # the paper's ID levels, for BPL and for each lesion
-    has_prompts: bool = True
+    prompt: PromptKind = "image"
+    name_in_2015: stimuli_2015.Test | None = None  # among the 2015 stimuli
+    label_stimulus: Callable[[int], Labels | None] = _grid_labels  # None leaves a number out
+    levels: Mapping[str, float] = field(default_factory=dict)  # the paper's, for BPL and lesions
     has_one_2015_panel: bool = False  # only `cells` people drew each 2015 prompt
     clusters_by_subject: bool = False  # collected items; else they cluster by drawer or panel
     seconds_to_draw: float | None = None
     right_label: str = "Machine"
     wrong_label: str = "Person"
+
+    @property
+    def asks_for_words(self) -> bool:
+        """No data set has people for such a test, and no installed model can draw for it."""
+        return self.prompt == "text"
+
+    @property
+    def stimuli(self) -> stimuli_2015.Test:
+        if self.name_in_2015 is None:
+            raise InputError(f"The 2015 study had no test like “{self.title}”.")
+        return self.name_in_2015
 
     @property
     def originals(self) -> dict[str, str]:
@@ -171,7 +195,7 @@ class TuringTest(Preset):
     def paper(self) -> dict[str, float]:
         """The paper's ID level for each machine that has a counterpart in it."""
         return {
-            **dict.fromkeys(["bpl", "bpl-2015"], self.levels["bpl"]),
+            **{m: self.levels["bpl"] for m in ("bpl", "bpl-2015") if self.levels},
             **{f"bpl-{name}": level for name, level in self.levels.items() if name != "bpl"},
             **{ORIGINAL + name: level for name, level in self.levels.items()},
         }
@@ -179,12 +203,34 @@ class TuringTest(Preset):
     @property
     def machines(self) -> dict[str, str]:
         """The sources that can be compared with the people, each with a label."""
-        return {
-            **{entry.name: entry.summary for entry in registry.entries(self.activity.ability)},
-            **self.originals,
-            UPLOAD: "Your own model's outputs",
-            PEOPLE: "Other people (control)",
-        }
+        always = {UPLOAD: "Your own model's outputs", PEOPLE: "Other people (control)"}
+        if self.asks_for_words:
+            return always
+        installed = {entry.name: entry.summary for entry in registry.entries(self.activity.ability)}
+        return installed | self.originals | always
+
+    def prompt_in(self, design: Design) -> PromptKind:
+        return design.prompt or self.prompt
+
+    def mirrors_controls(self, design: Design) -> bool:
+        """A character's mirror image is another character, which a word's or a cat's is not."""
+        return not self.asks_for_words and self.prompt_in(design) != "text"
+
+    def with_true_instructions(self, design: Design) -> Design:
+        """Instructions that the researcher has not edited follow the people and the prompt."""
+        leads = {
+            f"omniglot {which}": f"{lead} {default_texts.OMNIGLOT_DRAWERS}"
+            for which, lead in default_texts.OMNIGLOT_LEADS.items()
+        } | {str(kind): lead for kind, lead in default_texts.OWN_PEOPLE_LEADS.items()}
+        is_movie, prompt = self.layout.plays_movies, self.prompt_in(design)
+        texts = {case: default_texts.instructions(lead, is_movie) for case, lead in leads.items()}
+        if design.instructions not in (self.instructions, *texts.values()):
+            return design
+        if design.people.startswith("omniglot"):
+            return design.but(instructions=texts[f"omniglot {design.omniglot_prompt}"])
+        if design.people == UPLOAD and not (self.asks_for_words and prompt == "text"):
+            return design.but(instructions=texts[prompt])
+        return design.but(instructions=self.instructions)
 
     def design(self) -> Design:
         """The paper's protocol, against our best model."""
@@ -192,6 +238,7 @@ class TuringTest(Preset):
             {
                 "conditions": [Arm(name="BPL", machine="bpl")],
                 "people": self.people,
+                "omniglot_prompt": "typical",
                 "cells": self.cells,
                 "trials": self.trials,
                 "control_trials": CONTROL_TRIALS,
@@ -217,10 +264,16 @@ class TuringTest(Preset):
         arms, people = [Arm(name="My model", machine=UPLOAD)], self.activity.unseen_people
         return self.design().but(conditions=arms, people=people, items=OWN_MODEL_ITEMS)
 
+    def own_people_design(self) -> Design:
+        """The same, beside people's drawings that the researcher uploads too."""
+        return self.own_model_design().but(people=UPLOAD)
+
     def collection_design(self) -> Design:
         """For collecting the people's side of this test."""
         return Design(
             people=self.activity.collection_people,
+            omniglot_prompt="typical",
+            words=default_texts.THINGS if self.asks_for_words else (),
             items=25,
             prompts=self.activity.collection_prompts,
             copies=self.cells if self.activity.drawer_fills_side else 1,
@@ -239,7 +292,12 @@ class TuringTest(Preset):
 
     def _check_machine(self, design: Design, machine: str) -> None:
         if machine not in self.machines:
-            raise InputError(f"{machine!r} cannot draw for the test “{self.title}”.")
+            raise InputError(
+                f"{machine!r} cannot draw for the test “{self.title}”. "
+                f"Choose from: {', '.join(self.machines)}."
+            )
+        if machine not in (UPLOAD, PEOPLE) and self.prompt_in(design) != self.prompt:
+            raise InputError(f"{machine!r} draws only from the test's own kind of prompt.")
         if self.layout.plays_movies and design.cells != 1:
             raise InputError("A movie shows one drawing on each side.")
         matches_originals = design.people == "2015-images" and design.cells == self.cells
@@ -266,7 +324,7 @@ EXEMPLARS = TuringTest(
     activity=COPYING,
     cells=9,
     people="2015",
-    stimuli="exemplars",
+    name_in_2015="exemplars",
     label_stimulus=_target_labels,
     has_one_2015_panel=True,
     levels={
@@ -289,7 +347,7 @@ DYNAMIC = TuringTest(
     activity=COPYING,
     cells=1,
     people="2015",
-    stimuli="movies",
+    name_in_2015="movies",
     label_stimulus=_movie_labels,
     levels={"bpl": 0.59, "random-order": 0.71},
 )
@@ -304,7 +362,8 @@ ALPHABET = TuringTest(
     activity=INVENTING,
     cells=4,
     people="2015-images",
-    stimuli="alphabet",
+    prompt="images",
+    name_in_2015="alphabet",
     label_stimulus=_alphabet_labels,
     clusters_by_subject=True,
     seconds_to_draw=ORIGINAL_SECONDS_TO_INVENT,
@@ -321,10 +380,32 @@ UNCONSTRAINED = TuringTest(
     activity=INVENTING,
     cells=4,
     people="2015-images",
-    stimuli="unconstrained",
+    name_in_2015="unconstrained",
     label_stimulus=_grid_labels,
-    has_prompts=False,
+    prompt="none",
     levels={"bpl": 0.51, "no-reuse": 0.57, "no-type-learning": 0.68, "one-spline": 0.64},
+)
+
+SKETCHES = TuringTest(
+    name="sketches",
+    title="Sketches of a word",
+    question="Which side did the machine draw?",
+    instructions=default_texts.SKETCHES,
+    task="Sketch this.",
+    trials=50,
+    activity=DRAWING_WORDS,
+    cells=1,
+    people="upload",
+    prompt="text",
+)
+
+HANDWRITING = replace(
+    SKETCHES,
+    name="handwriting",
+    title="Handwritten words",
+    question="Which side did the machine write?",
+    instructions=default_texts.HANDWRITING,
+    task="Write this by hand.",
 )
 
 ONE_SHOT = Preset(
@@ -362,7 +443,7 @@ QUESTIONS = Preset(
     item_source=ItemSource.SCENES,
 )
 
-PRESETS: dict[str, Preset] = {
+PRESETS: dict[str, Preset] = {  # those with a public game
     preset.name: preset
     for preset in (EXEMPLARS, DYNAMIC, ALPHABET, UNCONSTRAINED, ONE_SHOT, QUESTIONS)
 }
@@ -370,7 +451,8 @@ PRESETS: dict[str, Preset] = {
 
 def turing_tests() -> dict[str, TuringTest]:
     """The presets that a researcher can make a study of, by name."""
-    return {name: test for name, test in PRESETS.items() if isinstance(test, TuringTest)}
+    every = (*PRESETS.values(), SKETCHES, HANDWRITING)
+    return {test.name: test for test in every if isinstance(test, TuringTest)}
 
 
 def find(name: str) -> Preset:

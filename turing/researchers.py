@@ -11,7 +11,12 @@ OWNER = "owner"  # the account that `serve` makes for whoever runs it
 
 
 def invite(name: str) -> str:
-    """The path that signs `name` in, once. The owner alone manages accounts and sees everything."""
+    """The path that signs `name` in, once."""
+    return reverse("sign-in") + get_query_string(account(name))
+
+
+def account(name: str) -> User:
+    """The account, made if need be. The owner alone manages accounts and sees everything."""
     try:
         User._meta.get_field("username").clean(name, None)
     except ValidationError:
@@ -24,7 +29,7 @@ def invite(name: str) -> str:
         user.save(update_fields=["is_active", "is_superuser"])
     if not user.is_active:
         raise InputError(f"The account {user.username} is switched off; the owner can restore it.")
-    return reverse("sign-in") + get_query_string(user)
+    return user
 
 
 def is_owner(user: User) -> bool:

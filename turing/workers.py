@@ -6,15 +6,18 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import count
 
 from django.db import close_old_connections
+from django.db.models import Q
 
 from generation import registry
 from generation.jobs import jobs, worker
+from generation.models import Job
+from generation.models.job import UNFINISHED
 from turing.celery import make_app
 
 JOB_MODULES = (
@@ -30,6 +33,7 @@ JOB_MODULES = (
     "judging.studies.games",
 )
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
+WAIT = 0.2  # s between looks at jobs that other workers have
 SWEEPS_BETWEEN_TIDYING = 1800
 SWITCH_INTERVAL = 0.001  # s; a page regains the GIL from a job this soon, after each read or write
 
@@ -41,18 +45,38 @@ def running(queues: list[str]) -> Iterator[None]:
     """Work on `queues` until Ctrl-C or SIGTERM, then hand back what is unfinished and exit."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(SWITCH_INTERVAL)
-    for module in JOB_MODULES:  # importing one registers its jobs
-        import_module(module)
+    _register_jobs()
     for queue in queues:
         threading.Thread(target=_work, args=[queue], name=queue, daemon=True).start()
     if queues:
-        threading.Thread(target=_sweep, args=[queues], name="sweeper", daemon=True).start()
+        threading.Thread(
+            target=_sweep, args=[queues, threading.Event()], name="sweeper", daemon=True
+        ).start()
     with suppress(KeyboardInterrupt):
         yield
     with suppress(*worker.DATABASE_DOWN):
         worker.hand_back()
     sys.stdout.flush()
     os._exit(0)  # an orderly exit can crash under a thread that is compiling a kernel
+
+
+def finish(among: Q, each_turn: Callable[[], None]) -> None:
+    """Run some bulk jobs here until all are over, beside any server's workers, or without."""
+    _register_jobs()
+    stop = threading.Event()
+    threading.Thread(target=_sweep, args=[[], stop], name="sweeper", daemon=True).start()
+    try:
+        while Job.objects.filter(among, state__in=UNFINISHED).exists():
+            if not worker.run_next(jobs.BULK, among):
+                time.sleep(WAIT)
+            each_turn()
+    finally:
+        stop.set()
+
+
+def _register_jobs() -> None:
+    for module in JOB_MODULES:
+        import_module(module)
 
 
 def _work(queue: str) -> None:
@@ -73,7 +97,7 @@ def _warm() -> None:
         log.exception("BPL could not be made ready")
 
 
-def _sweep(queues: list[str]) -> None:
+def _sweep(queues: list[str], stop: threading.Event) -> None:
     for turn in count():
         try:
             close_old_connections()
@@ -82,4 +106,5 @@ def _sweep(queues: list[str]) -> None:
                 worker.forget_old()
         except Exception as error:  # the database is away, or has not been migrated yet
             log.warning("Could not look for lapsed jobs: %s", error)
-        time.sleep(SWEEP_INTERVAL)
+        if stop.wait(SWEEP_INTERVAL):
+            return

@@ -9,6 +9,7 @@ import numpy as np
 
 from generation.ink.drawing import CENTRE, FRAME, Drawing
 from generation.ink.extent import Extent
+from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
 from generation.ink.smoothing import smoothed
 
@@ -16,7 +17,9 @@ LINE_WIDTH = 3.6  # px in the frame, for a character of ordinary size
 # A character's span in px, and its share of the ordinary pen; as in static/js/lib/detail.js.
 SIZES, FINENESS = (15.0, 38.0, 46.0), (0.25, 0.6, 1.0)
 MARGIN = 5  # px above and below a word
-LOWEST_CELL, TALLEST_WIDE_CELL = 35, 77  # px
+LOWEST_CELL, TALLEST_LINE_CELL, TALLEST_WIDE_CELL = 21, 31, 77  # px
+MOST_COVERED = 0.18  # of the box around a line of writing or a dense drawing; more fills its loops
+FINEST = 0.04
 
 
 @dataclass(frozen=True)
@@ -33,12 +36,13 @@ class Look:
         if not measured:
             return cls()
         typical = Extent.median([extent for _, extent in measured])
+        share = min(fineness(typical), *(_unblotted(*each) for each in measured))
         if not typical.is_word:
-            return cls(fineness(typical))
+            return cls(share)
         height = max(
             2 * math.ceil(max(_reach(*each) for each in measured) + MARGIN) + 1, LOWEST_CELL
         )
-        return cls(fineness(typical), height if height <= TALLEST_WIDE_CELL else FRAME)
+        return cls(share, height if height <= TALLEST_WIDE_CELL else FRAME)
 
     @classmethod
     def of_sheet(cls, inks: Iterable[Ink | None]) -> Self:
@@ -48,6 +52,11 @@ class Look:
     @property
     def is_wide(self) -> bool:
         return self.height < FRAME
+
+    @property
+    def is_line(self) -> bool:
+        """Whether a cell is so wide that it needs the whole width of a page."""
+        return self.height <= TALLEST_LINE_CELL
 
     @property
     def top(self) -> int:
@@ -80,6 +89,15 @@ ORDINARY = Look(fineness=1.0)
 def fineness(extent: Extent) -> float:
     """1 for an ordinary character, and less for ink whose detail its pen would blot out."""
     return 1.0 if extent.is_plain else float(np.interp(extent.character, SIZES, FINENESS))
+
+
+def _unblotted(ink: Ink, extent: Extent) -> float:
+    """The most fineness at which large ink with the finest detail stays legible."""
+    is_fine = extent.character <= SIZES[0] and extent.span > FRAME / 2 and not extent.is_plain
+    if not (is_fine and isinstance(ink, Drawing)):
+        return 1.0
+    pen = MOST_COVERED * extent.width * extent.height / ink_length(ink.paths)
+    return max(pen / LINE_WIDTH, FINEST)
 
 
 def _reach(ink: Ink, extent: Extent) -> float:

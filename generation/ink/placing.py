@@ -19,6 +19,7 @@ from generation.ink.picture import Ink, Picture
 
 LEAST_SPAN = 36.0  # px; the median drawing is not made smaller than this for an outlier's sake
 PALE = 48  # darkness; anything fainter is paper
+LARGEST_FINE = 9 * FRAME  # px a side, for images of writing or of fine detail
 SAMPLED = 40  # drawings, whose detail decides how large a source is shown
 
 
@@ -82,10 +83,11 @@ def _pictures(pictures: Sequence[Picture]) -> list[Picture]:
     slices = [_box(picture) for picture in pictures]
     crops = [Picture(picture.pixels[box]) for picture, box in zip(pictures, slices, strict=True)]
     boxes = np.array([[(x.start, y.start), (x.stop, y.stop)] for y, x in slices], float)
-    layout = Layout.of(boxes, _span(crops[_sample(len(crops))]))
-    side = min(round(FRAME / layout.scale), LARGEST_KEPT)
+    span = _span(crops[_sample(len(crops))])
+    layout, largest = Layout.of(boxes, span), LARGEST_FINE if span >= FULL_SPAN else LARGEST_KEPT
+    side = min(round(FRAME / layout.scale), largest)
     # Resampling would blur the line, so an image is only reduced where it has to be.
-    zooms = layout.scales * min(1 / layout.scale, LARGEST_KEPT / FRAME)
+    zooms = layout.scales * min(1 / layout.scale, largest / FRAME)
     rows = zip(crops, zooms, (layout.centres + 0.5) * side / FRAME, strict=True)
     return [_pasted(crop, zoom, centre, side) for crop, zoom, centre in rows]
 

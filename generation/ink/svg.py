@@ -63,9 +63,9 @@ def sheet(
 
 
 def cell(body: str, look: Look | None = None) -> str:
-    """An `<svg>` around some marks in the frame. A word's has the class `word`."""
+    """An `<svg>` around marks in the frame. A word's has the class `word` or `word line`."""
     look = look or Look()
-    return _document(body, _window(look), "ink word" if look.is_wide else "ink")
+    return _document(body, _window(look), "ink" + " word" * look.is_wide + " line" * look.is_line)
 
 
 def marks(ink: Ink, look: Look | None = None, coloured: bool = False, smooth: bool = True) -> str:

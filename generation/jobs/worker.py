@@ -9,7 +9,7 @@ from uuid import UUID, uuid4
 
 from celery import shared_task
 from django.db import InterfaceError, OperationalError, close_old_connections
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -23,6 +23,7 @@ KEEP_FINISHED = timedelta(days=30)
 MAX_ATTEMPTS = 3  # a job that crashes its process would otherwise come back for ever
 BROKE = "Something went wrong on the server while it worked on this. Nothing you sent is lost."
 CRASHED = f"The worker stopped {MAX_ATTEMPTS} times while on this. Nothing you sent is lost."
+ANY = Q()
 DATABASE_DOWN = (InterfaceError, OperationalError)
 
 log = logging.getLogger(__name__)
@@ -41,9 +42,9 @@ def work(queue: str) -> None:
         log.warning("The %s worker lost the database: %s", queue, error)
 
 
-def run_next(queue: str) -> bool:
+def run_next(queue: str, among: Q = ANY) -> bool:
     """Run the job that has waited longest. False if there is none."""
-    if not (job := claim(queue)):
+    if not (job := claim(queue, among)):
         return False
     assert job.claim
     _claims.add(job.claim)
@@ -54,9 +55,9 @@ def run_next(queue: str) -> bool:
     return True
 
 
-def claim(queue: str) -> Job | None:
+def claim(queue: str, among: Q = ANY) -> Job | None:
     """Take the next job. The update is conditional, so two workers cannot both have it."""
-    while job := jobs.waiting(queue).first():
+    while job := jobs.waiting(queue).filter(among).first():
         job.state, job.claim = Job.State.RUNNING, uuid4()
         if Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
             state=job.state, claim=job.claim, lease=Now() + LEASE, attempts=F("attempts") + 1

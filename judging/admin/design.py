@@ -15,7 +15,7 @@ from judging.admin.base import WIDGETS, Form, page
 from judging.admin.fields import Lines, Points, Quiz, Text
 from judging.design import UPLOAD, Codes, Design, Exclusions
 from judging.models import Condition, Study
-from judging.studies import lifecycle, uploads
+from judging.studies import lifecycle
 from judging.studies.checks import SettingError
 
 PEOPLE_SOURCES = {
@@ -29,7 +29,17 @@ LONGEST_NAME = Condition._meta.get_field("name").max_length
 CODES = tuple(Codes.model_fields)
 CODE_RULE = "A code is up to 32 letters and digits."
 JUDGING_SECTIONS = {
-    "What is compared": ("title", "people", "new_models", "machines", "items", "cells"),
+    "What is compared": (
+        "title",
+        "people",
+        "omniglot_prompt",
+        "prompt",
+        "words",
+        "new_models",
+        "machines",
+        "items",
+        "cells",
+    ),
     "Trials": (
         "trials",
         "control_trials",
@@ -43,16 +53,51 @@ JUDGING_SECTIONS = {
     "Recruiting": (*CODES, "lapse_minutes", "count_unfinished_recruits"),
 }
 COLLECTION_SECTIONS = {
-    "What is drawn": ("title", "people", "items", "prompts", "copies", "seconds_to_draw"),
+    "What is drawn": (
+        "title",
+        "people",
+        "omniglot_prompt",
+        "words",
+        "items",
+        "prompts",
+        "copies",
+        "seconds_to_draw",
+    ),
     "What participants read": ("consent", "instructions", "quiz", "survey"),
     "Recruiting": ("judges", *CODES, "lapse_minutes", "count_unfinished_recruits"),
 }
-COLLECTION_LABELS = {"people": "Prompts from", "items": "Prompts in all", "judges": "Drawers"}
+COLLECTION_LABELS = {
+    "people": "Prompts from",
+    "words": "Words to ask for, one a line",
+    "items": "Prompts in all",
+    "judges": "Drawers",
+}
+PROMPT_KINDS = {
+    "image": "An image",
+    "images": "Several images",
+    "text": "A text",
+    "none": "Nothing",
+}
+OMNIGLOT_PROMPTS = {
+    "typical": "Each character's most typical drawing",
+    "arbitrary": "An arbitrary one: targets whose names lack “-typical”",
+}
 
 
 class DesignForm(Form):
     title = forms.CharField(max_length=200)
     people = forms.ChoiceField(label="People's side")
+    omniglot_prompt = forms.ChoiceField(
+        label="Prompt, for Omniglot", choices=list(OMNIGLOT_PROMPTS.items())
+    )
+    prompt = forms.ChoiceField(
+        label="Prompt, for uploaded people", choices=list(PROMPT_KINDS.items())
+    )
+    words = Lines(
+        rows=3,
+        label="Targets to use, of uploaded people",
+        help_text="One word or target a line. Empty uses them all.",
+    )
     new_models = Lines(
         rows=2,
         label="Add models of your own",
@@ -118,7 +163,7 @@ class DesignForm(Form):
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, initial=_initial(study))
         self.study, self.test = study, presets.find_test(study.preset)
-        unused = {"cells"} if self.test.layout.plays_movies else {"movie_ms"}
+        unused = _unused(study, self.test)
         sections = JUDGING_SECTIONS if study.rules.has_trials else COLLECTION_SECTIONS
         self.layout = {
             heading: [name for name in names if name not in unused]
@@ -158,16 +203,16 @@ class DesignForm(Form):
         former = self._former_names()
         is_as_before = former == {name: name for name in self.own_models.values()}
         if design != self.study.plan or not is_as_before:
-            before = list(self.study.conditions.values_list("outputs", flat=True))
             lifecycle.revise(self.study, design, None if is_as_before else former)
-            uploads.discard_unused(before)
 
     def _design(self) -> Design:
         data = self.cleaned_data
         changes = {name: data[name] for name in Design.model_fields if name in data}
         changes["codes"] = {name: data[name] for name in CODES}
         changes["people_collection"] = None
-        if data["people"].startswith(COLLECTED):
+        if data.get("prompt") == self.test.prompt:
+            changes["prompt"] = None
+        if data.get("people", "").startswith(COLLECTED):
             collection = int(data["people"].removeprefix(COLLECTED))
             changes |= {"people": "collection", "people_collection": collection}
         if self.study.rules.has_trials:
@@ -231,9 +276,20 @@ def _initial(study: Study) -> dict[str, Any]:
         **dict(design.exclusions),
         **dict(design.codes),
         "title": study.title,
+        "prompt": presets.find_test(study.preset).prompt_in(design),
         "people": f"{COLLECTED}{pk}" if (pk := design.people_collection) else design.people,
         "machines": [arm.machine for arm in design.conditions if arm.machine != UPLOAD],
     }
+
+
+def _unused(study: Study, test: presets.TuringTest) -> set[str]:
+    """The settings that mean nothing in this study."""
+    unused = {"cells"} if test.layout.plays_movies else {"movie_ms"}
+    if "omniglot" not in test.activity.people_sources:
+        unused.add("omniglot_prompt")
+    if not study.rules.has_trials:
+        unused |= {"people", "items"} if test.asks_for_words else {"words"}
+    return unused
 
 
 def _people_choices(study: Study, test: presets.TuringTest) -> dict[str, str]:
@@ -241,7 +297,6 @@ def _people_choices(study: Study, test: presets.TuringTest) -> dict[str, str]:
     choices: dict[str, str] = {key: PEOPLE_SOURCES[key] for key in test.activity.people_sources}
     if not study.rules.has_trials:
         return choices
-    alike = [name for name, other in presets.turing_tests().items() if other.task == test.task]
-    collected = lifecycle.collections().filter(owner=study.owner, preset__in=alike)
-    pairs = collected.exclude(collection=None).values_list("collection", "title")
-    return choices | {f"{COLLECTED}{pk}": f"Your collection “{title}”" for pk, title in pairs}
+    choices[UPLOAD] = "Your own people, by upload"
+    collected = lifecycle.collections_for(study.owner, study.preset).items()
+    return choices | {f"{COLLECTED}{pk}": f"Your collection “{title}”" for pk, title in collected}

@@ -9,7 +9,7 @@ from django.urls import reverse
 from generation.ink import svg
 from generation.models import Sample
 from judging.admin.base import page
-from judging.models import Study
+from judging.models import Study, TextPrompt
 from judging.runner import drawing_tasks
 from judging.studies import withdrawal
 
@@ -28,11 +28,16 @@ def review(request: HttpRequest, study: Study) -> HttpResponse:
     drawn = drawing_tasks.handed_in(study.collection_id)
     drawings = Paginator(drawn.order_by("label", "pk"), PAGE).get_page(request.GET.get("page"))
     prompts = drawing_tasks.subjects(study.collection_id)
+    texts = TextPrompt.by_label(study.collection_id)
     subjects: dict[str, list[tuple[Sample, str]]] = {}
     for sample in drawings:
         subjects.setdefault(sample.label, []).append((sample, svg.figure(sample.ink)))
     rows = [
-        (label, [svg.figure(prompt.ink) for prompt in prompts.get(label, [])], samples)
+        (
+            texts.get(label, label),
+            [svg.figure(prompt.ink) for prompt in prompts.get(label, [])],
+            samples,
+        )
         for label, samples in subjects.items()
     ]
     return page(request, "review", "Review drawings", study, rows=rows, drawings=drawings)

@@ -6,7 +6,6 @@ from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
@@ -18,19 +17,17 @@ from generation.web.addresses import is_private, public_url
 from judging import presets
 from judging.admin.base import page
 from judging.design import UPLOAD
-from judging.items import prompts
+from judging.items import own_people, prompts
 from judging.models import Study
 from judging.results import machine_judge
 from judging.results.flow import flow
 from judging.results.methods import PEOPLE_SOURCES
+from judging.results.state import PROLIFIC_QUERY
 from judging.results.stock import stock
 from judging.runner import drawing_tasks, places
 from judging.stats.power import POWER, Controls, Plan, Spread, chance_to_pass
-from judging.studies import lifecycle, uploads
+from judging.studies import lifecycle
 
-PROLIFIC_QUERY = (
-    "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
-)
 ACTIONS: dict[str, Callable[[Study], None]] = {
     "build": lifecycle.make_stimuli,
     "open": lifecycle.open_study,
@@ -43,6 +40,9 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
     own = study.conditions.filter(machine=UPLOAD).annotate(count=Count("outputs__samples"))
     sample, data_error = _planned_sample(study)
     left = stock(study)
+    awaits_people = (
+        study.rules.has_trials and study.plan.people == UPLOAD and not study.uploaded_people
+    )
     power = chance_to_pass(sample, study.plan.margin, Spread())
     return page(
         request,
@@ -52,15 +52,17 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         test=presets.find_test(study.preset),
         plan=study.plan,
         people=PEOPLE_SOURCES[study.plan.people],
+        people_count=own_people.drawings(study).count(),
+        awaits_people=awaits_people,
         own_models=own.select_related("outputs").order_by("pk"),
-        awaits_upload=own.filter(outputs=None).exists(),
+        awaits_upload=awaits_people or own.filter(outputs=None).exists(),
         made=left.left if left else lifecycle.progress(study)[0],
         stock=left,
         leftovers=""
         if study.is_frozen or sample.items >= sample.trials
         else prompts.leftovers(study),
         sample=sample,
-        data_error=data_error,
+        data_error="" if awaits_people else data_error,
         margin_points=f"{100 * study.plan.margin:g}",
         power=power,
         is_underpowered=power < POWER,
@@ -85,7 +87,7 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
     action = request.POST.get("action", "")
     try:
         if action == "delete":
-            _delete(study)
+            lifecycle.delete(study)
             return redirect("admin:judging_study_changelist")
         if action == "copy":
             study = lifecycle.copy(study, cast(User, request.user))
@@ -94,13 +96,6 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     return redirect("admin:judging_study_change", study.pk)
-
-
-@transaction.atomic
-def _delete(study: Study) -> None:
-    outputs = list(study.conditions.values_list("outputs", flat=True))
-    lifecycle.delete(study)
-    uploads.discard_unused(outputs)
 
 
 def _planned_sample(study: Study) -> tuple[Plan, str]:

@@ -23,6 +23,7 @@ STUDY_PAGES: dict[str, View] = {
     "act": steps.act,
     "design": design.edit,
     "upload": upload.receive,
+    "people": upload.receive_people,
     "review": review.review,
     "pay": pay.show,
     "returned": pay.returned,

@@ -23,6 +23,8 @@ Sides = tuple[list[Ink], list[Ink]]
 
 GRID_PIXELS = 630  # about twice the 325 px at which the 2015 grids were shown
 LARGEST_CELL = 420  # px
+LINE_PIXELS = 1_260  # across a line of writing, which is shown above the other side's
+TALLEST_CROP = 49  # px in the frame; images with taller ink keep their frame
 PROMPT_COLUMNS = 5
 LONGEST_LIFT_MS = 1_000  # a longer pause between strokes is cut to this
 PACE_SMOOTHING = 3.0  # points, about 4 px; hides how often the pen was sampled
@@ -70,15 +72,20 @@ def options(sides: Sides, *, as_movies: bool = False) -> list[str]:
         # Single quotes need no escape in JSON, so the lengths stay equal on the wire.
         made = [movie.replace('"', "'") for movie in movies]
         return [movie.ljust(max(map(len, made))) for movie in made]
-    cell = min(GRID_PIXELS // look.grid(len(sides[0]))[1], LARGEST_CELL)
+    columns = look.grid(len(sides[0]))[1]
+    cell = LINE_PIXELS // columns if look.is_line else min(GRID_PIXELS // columns, LARGEST_CELL)
     files = [sheets.png(side, look=look, cell=cell) for side in sides]
-    return [_image(file, "Drawings") for file in padding.equalised(files)]
+    shape = "line" if look.is_line else "square"
+    return [_image(file, "Drawings", shape) for file in padding.equalised(files)]
 
 
 def look_of(*sides: Sequence[Ink]) -> Look:
-    """One pen and one shape of cell for all, blind to which is which. Images keep their frame."""
+    """One pen and one shape of cell for all, blind to which is which."""
     inks = [ink for side in sides for ink in side]
-    return Look.shared_by(inks) if all(isinstance(ink, Drawing) for ink in inks) else Look()
+    look = Look.shared_by(inks)
+    if all(isinstance(ink, Drawing) for ink in inks):
+        return look
+    return Look(height=look.height) if look.height <= TALLEST_CROP else Look()
 
 
 def prompt(shown: Sequence[Ink]) -> str:
@@ -87,6 +94,8 @@ def prompt(shown: Sequence[Ink]) -> str:
         return ""
     inks = prompt_inks(shown)
     look = look_of(inks)
+    if len(inks) == 1 and look.is_line:
+        return _image(sheets.png(inks, look=look, cell=LINE_PIXELS), "The writing", "line")
     if len(inks) == 1:
         shape = "wide" if look.is_wide else "square"
         return _image(sheets.png(inks, look=look), "The character", shape)

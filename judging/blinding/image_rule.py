@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
 from generation.ink.extent import Extent
 from generation.ink.framing import line_width
@@ -19,12 +20,14 @@ from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
 from generation.ink.smoothing import smoothed
 
-FINE_RESOLUTION = 4 * FRAME  # px a side, at which both sides are thresholded
+FINE_RESOLUTION = 4 * FRAME  # px a side; both sides are thresholded at this, or finer
 WIDEST = FRAME - 10  # px in the frame; leaves room for the pen
 SMALLEST_SPAN = 12  # px; a dot or a speck is not enlarged past what this would be
 THINNEST = 0.5  # px in the frame
+UNBROKEN = 1.25  # px of an image; in a large one, a line this wide stays whole
 BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
 MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join two
+DEPTH_SIGMA = 0.7  # px
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -73,6 +76,7 @@ def as_stills(people: Sequence[Ink], machine: Sequence[Ink]) -> tuple[list[Ink],
 def _match_sides(
     given: list[Picture], other: Sequence[Ink], blur: float = 0.0
 ) -> tuple[list[Picture], list[Picture]]:
+    given = _cropped(given)
     capture = _measured(given)
     matched = _matched(other, capture)
     widest = max(_span(picture) for picture in (*given, *matched))
@@ -81,7 +85,9 @@ def _match_sides(
     blur = min(blur, MOST_BLUR * capture.line * capture.resolution / FRAME)
 
     def shown(picture: Picture) -> Picture:
-        return _enlarged(Picture(ndimage.gaussian_filter(picture.pixels, blur)), zoom)
+        return _enlarged(
+            Picture(ndimage.gaussian_filter(picture.pixels, blur)), zoom, capture.resolution
+        )
 
     return list(map(shown, given)), list(map(shown, matched))
 
@@ -108,12 +114,24 @@ def _filmed(ink: Ink, like: Picture) -> Picture:
     return Picture(*(np.roll(np.asarray(layer), shift, (0, 1)) for layer in layers))
 
 
+def _cropped(pictures: list[Picture]) -> list[Picture]:
+    """Large pictures without spare paper, so that a short word is matched as finely as a line."""
+    if max(len(picture.pixels) for picture in pictures) <= FINE_RESOLUTION:
+        return pictures
+    side = round(max(_span(p) * len(p.pixels) for p in pictures) / WIDEST) + 2
+    if len({len(picture.pixels) for picture in pictures}) > 1 or side < FRAME:
+        return pictures
+    corners = [np.round(_centre(picture) + side / 2).astype(int) for picture in pictures]
+    return [
+        Picture(np.pad(picture.pixels, side)[top : top + side, left : left + side])
+        for picture, (top, left) in zip(pictures, corners, strict=True)
+    ]
+
+
 def _measured(pictures: list[Picture]) -> Capture:
     greys = sum(((p.pixels > GREYS[0]) & (p.pixels < GREYS[1])).sum() for p in pictures)
     return Capture(
-        resolution=min(
-            int(np.median([len(picture.pixels) for picture in pictures])), FINE_RESOLUTION
-        ),
+        resolution=int(np.median([len(picture.pixels) for picture in pictures])),
         span=max(float(np.median([_span(picture) for picture in pictures])), SMALLEST_SPAN),
         line=_mean_line_width(pictures),
         is_two_tone=greys <= TWO_TONE_LIMIT * sum(_perimeter(picture) for picture in pictures),
@@ -123,6 +141,7 @@ def _measured(pictures: list[Picture]) -> Capture:
 def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
     """The side rendered to match `wanted`, with the pen's width corrected by iteration."""
     pen, tries = wanted.line, []
+    thinnest = min(THINNEST, UNBROKEN * FRAME / wanted.resolution)
     for _ in range(WIDTH_TRIES):
         made = _captured(side, replace(wanted, line=pen))
         shortfall = wanted.line - _mean_line_width(made)
@@ -130,7 +149,7 @@ def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
         if abs(shortfall) < WIDTH_TOLERANCE * wanted.line:
             break
         # Whole pixels make the width jump, so each correction is smaller than the last.
-        pen = max(pen + shortfall / len(tries), THINNEST)
+        pen = max(pen + shortfall / len(tries), thinnest)
     return min(tries, key=lambda tried: tried[0])[1]
 
 
@@ -155,10 +174,12 @@ def _rescaled(side: list[Picture], capture: Capture) -> list[Picture]:
     zoom = capture.span / max(float(np.median(spans)), SMALLEST_SPAN)
     made = []
     for picture, span in zip(side, spans, strict=True):
-        large = _enlarged(picture, min(zoom, WIDEST / span))
-        growth = (capture.line - _mean_line_width([large])) / 2 * FINE_RESOLUTION / FRAME
+        large = _enlarged(picture, min(zoom, WIDEST / span), capture.resolution)
+        growth = (capture.line - _mean_line_width([large])) / 2 * len(large.pixels) / FRAME
         is_ink = large.mask
-        if growth > 0:
+        if capture.resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
+            is_ink = _depth(is_ink) > -growth
+        elif growth > 0:
             is_ink = ndimage.distance_transform_edt(~is_ink) <= growth
         else:
             is_ink = ndimage.distance_transform_edt(is_ink) > -growth
@@ -168,22 +189,31 @@ def _rescaled(side: list[Picture], capture: Capture) -> list[Picture]:
     return made
 
 
-def _enlarged(picture: Picture, zoom: float = 1.0) -> Picture:
+def _depth(mask: Mask) -> Floats:
+    """Pixels from the ink's edge, negative outside it, and smoothed into fractions."""
+    inside, outside = (ndimage.distance_transform_edt(part) for part in (mask, ~mask))
+    return ndimage.gaussian_filter(np.where(mask, inside - 0.5, 0.5 - outside), DEPTH_SIGMA)
+
+
+def _enlarged(picture: Picture, zoom: float = 1.0, least_resolution: int = 0) -> Picture:
     """Centred on its ink, magnified, and thresholded."""
     side = len(picture.pixels)
     (y, x), half = _centre(picture) + side, side / zoom / 2
+    fine = max(FINE_RESOLUTION, least_resolution or side)
+    if side > FINE_RESOLUTION:  # not enlarged, so a shift of half a pixel would fatten its lines
+        y, x = np.round(y - half) + half, np.round(x - half) + half
     image = Image.fromarray(np.pad(picture.pixels, side))
     box = max(x - half, 0), max(y - half, 0), min(x + half, 3 * side), min(y + half, 3 * side)
-    large = image.resize((FINE_RESOLUTION, FINE_RESOLUTION), Image.Resampling.BICUBIC, box)
+    large = image.resize((fine, fine), Image.Resampling.BICUBIC, box)
     return Picture.from_mask(Picture(np.asarray(large)).mask)
 
 
 def _mean_line_width(pictures: Sequence[Picture]) -> float:
     """The mean width of the lines as shown: twice their area over their outline."""
     shown = [_enlarged(picture) for picture in pictures]
-    outline = sum(_perimeter(picture) for picture in shown)
-    area = sum(int(picture.mask.sum()) for picture in shown)
-    return 2 * area / outline * FRAME / FINE_RESOLUTION if outline else PEN_WIDTH
+    outline = sum(_perimeter(picture) / len(picture.pixels) for picture in shown)
+    area = sum(float(picture.mask.mean()) for picture in shown)
+    return 2 * area / outline * FRAME if outline else PEN_WIDTH
 
 
 def _perimeter(picture: Picture) -> float:

@@ -17,7 +17,8 @@ from generation.models import Sample
 from generation.models.sample import digest
 from generation.tasks.draw import CHARACTER
 from judging import kinds, presets
-from judging.items import prompts
+from judging.design import UPLOAD
+from judging.items import own_people, prompts
 from judging.items.prompts import Prompt
 from judging.models import Study
 from judging.presets import TuringTest
@@ -85,7 +86,7 @@ def _in_omniglot(
     characters = defaultdict(list)
     for record in prompts.omniglot_records(test, study.plan):
         if record.alphabet == prompt.cluster and prompts.drawer_of(record) in drawers:
-            characters[f"{record.alphabet}-{record.character}"].append(record)
+            characters[prompts.omniglot_name(record, study.plan)].append(record)
     del characters[prompt.subject]
     return ([record.ink for record in drawn] for drawn in characters.values())
 
@@ -112,8 +113,10 @@ def _in_images(test: TuringTest, prompt: Prompt) -> Iterator[Group]:
 
 
 def _collected(study: Study, prompt: Prompt, people: Sequence[Sample]) -> list[Group]:
-    """From the same collection. A game with no other prompt looks to the rest of the site."""
+    """From the same collection or upload. A game with no other prompt looks to the whole site."""
     drawn = drawing_tasks.drawings_in(study.plan.people_collection)
+    if study.plan.people == UPLOAD:
+        drawn = own_people.drawings(study)
     others = drawn.filter(drawer__in={sample.drawer for sample in people}).order_by("label", "pk")
     if prompt.shown:
         others = others.exclude(label=prompt.subject)

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -21,12 +21,15 @@ from generation.ink.picture import Ink
 from generation.ink.public_data import EVALUATION_STROKES, present
 from generation.models import Sample
 from judging import presets
-from judging.design import Design
-from judging.models import Item, Study
+from judging.design import UPLOAD, Design
+from judging.items import own_people, targets
+from judging.models import Item, Study, TextPrompt
 from judging.presets import TuringTest
 from judging.runner import drawing_tasks
+from judging.stats.level import MIN_CLUSTERS
 
 INVENTOR = "bpl"  # makes up the characters that games ask people to copy
+TYPICAL = "-typical"  # ends the name of an Omniglot target that is its most typical drawing
 CANDIDATES = 3  # invented for each one kept
 TARGET_INK_LENGTH = 190  # px of line in the frame, about that of a capital F or Z
 
@@ -40,7 +43,15 @@ class Prompt:
     subject: str  # prompts that show the same thing have the same subject
     read_shown: Callable[[], Sequence[Ink]]
     read_people: Callable[[], Sequence[Sample]]
+    people_count: int
     number: int = 0  # among the 2015 stimuli
+    text: str = ""  # shown in place of ink
+    turn: int | None = None  # which of its subject's sides it is, where those share one target
+
+    @property
+    def target(self) -> str:
+        """What a researcher's model files its outputs under."""
+        return self.name if self.turn is None else self.subject
 
     @cached_property
     def shown(self) -> tuple[Ink, ...]:
@@ -61,6 +72,8 @@ def of_study(study: Study) -> list[Prompt]:
             return _keeping_earlier(
                 study, _interleave_clusters(list(_collected(test, plan)), plan.seed)
             )
+        case "upload":
+            return _uploaded(study, test, slice(plan.items))
         case "2015" if plan.people in test.activity.people_sources:
             found = _people_of_2015(test)
         case "2015" | "2015-images":
@@ -70,8 +83,24 @@ def of_study(study: Study) -> list[Prompt]:
     return _interleave_clusters(list(found), plan.seed)[: plan.items]
 
 
+def left_over(study: Study, count: int) -> list[Prompt]:
+    """Up to `count` more of the researcher's own people's sides, which are in no item."""
+    test, plan = presets.find_test(study.preset), study.plan
+    if plan.people == UPLOAD:
+        return _uploaded(study, test, slice(plan.items, plan.items + count))
+    if plan.people != "collection":
+        return []
+    used = {prompt.name for prompt in of_study(study)}
+    return [prompt for prompt in _collected(test, plan) if prompt.name not in used][:count]
+
+
 def store_subjects(study: Study) -> None:
     """Put in a study's collection what its drawers will be shown."""
+    if presets.find_test(study.preset).asks_for_words:
+        named = targets.names(study.plan.words).items()
+        asked = [TextPrompt(collection=study.collection, label=n, text=text) for text, n in named]
+        TextPrompt.objects.bulk_create(asked, ignore_conflicts=True)
+        return
     every = study.plan.but(items=5_000).model_dump()
     each = {p.subject: p for p in of_study(Study(preset=study.preset, design=every))}
     shown = [(p.subject, ink) for p in list(each.values())[: study.plan.items] for ink in p.shown]
@@ -122,6 +151,7 @@ def _people_of_2015(test: TuringTest) -> Iterator[Prompt]:
                 subject=name,
                 read_shown=partial(list, [target.image]),
                 read_people=partial(_copies, target, turn, 1 if is_movie else drawers),
+                people_count=1 if is_movie else drawers,
             )
 
 
@@ -135,7 +165,8 @@ def _images_of_2015(test: TuringTest) -> Iterator[Prompt]:
     for number in range(1, stimuli_2015.COUNTS[test.stimuli] + 1):
         if labels := test.label_stimulus(number):
             shown = partial(stimuli_2015.prompt, test.stimuli, number)
-            yield Prompt(*labels, shown, partial(_grid, test, number, labels.name), number)
+            people = partial(_grid, test, number, labels.name)
+            yield Prompt(*labels, shown, people, test.cells, number)
 
 
 def _grid(test: TuringTest, number: int, label: str) -> list[Sample]:
@@ -161,25 +192,42 @@ def _omniglot(test: TuringTest, plan: Design, records: Records) -> Iterator[Prom
             "Omniglot's drawers copied letters and invented none. For this test take the 2015 "
             "people's images, or run a collection."
         )
-    for (alphabet, character), drawn in omniglot.by_character(records).items():
-        name = f"{alphabet}-{character}"
-        # The target follows from the name alone, so outputs made for one study suit any other.
-        others = sorted(drawn, key=lambda record: record.drawer)
-        target = others.pop(zlib.crc32(name.encode()) % len(others))
-        random.Random(f"{plan.seed}:{name}").shuffle(others)
-        if len(others) >= plan.cells:
-            people = partial(_records, others[: 2 * plan.cells], name)
-            yield Prompt(name, alphabet, name, partial(_image_of, target), people)
+    for drawn in omniglot.by_character(records).values():
+        if len(drawn) > plan.cells:
+            name = omniglot_name(drawn[0], plan)
+            ordered = cache(partial(_prompt_first, drawn, plan))
+            shown, people = partial(_image_of, ordered), partial(_records, ordered, name)
+            yield Prompt(name, drawn[0].alphabet, name, shown, people, len(drawn) - 1)
 
 
-def _image_of(record: omniglot.Record) -> list[Ink]:
+def omniglot_name(record: omniglot.Record, plan: Design) -> str:
+    """The prompt follows from the name alone, so outputs made for one study suit any other."""
+    ending = TYPICAL if plan.omniglot_prompt == "typical" else ""
+    return f"{record.alphabet}-{record.character}{ending}"
+
+
+def _prompt_first(drawn: Records, plan: Design) -> Records:
+    """A character's prompt, and then two sides' worth of its other drawings."""
+    from generation.ink.typical import most_typical  # slow to import
+
+    name, others = omniglot_name(drawn[0], plan), sorted(drawn, key=lambda record: record.drawer)
+    if plan.omniglot_prompt == "typical":
+        prompt = others.pop(most_typical([record.ink for record in others]))
+    else:
+        prompt = others.pop(zlib.crc32(name.encode()) % len(others))
+    random.Random(f"{plan.seed}:{name}").shuffle(others)
+    return [prompt, *others[: 2 * plan.cells]]
+
+
+def _image_of(ordered: Callable[[], Records]) -> list[Ink]:
     from generation.ink.framing import as_character  # slow to import
 
-    return [as_character(record.ink)]
+    return [as_character(ordered()[0].ink)]
 
 
-def _records(records: Records, label: str) -> list[Sample]:
-    return [Sample.of(r.ink, dataset="omniglot", drawer=drawer_of(r), label=label) for r in records]
+def _records(ordered: Callable[[], Records], label: str) -> list[Sample]:
+    _, *others = ordered()
+    return [Sample.of(r.ink, dataset="omniglot", drawer=drawer_of(r), label=label) for r in others]
 
 
 def drawer_of(record: omniglot.Record) -> str:
@@ -193,7 +241,7 @@ def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:
     """
     shown = drawing_tasks.subjects(plan.people_collection)
     drawings = drawing_tasks.drawings_in(plan.people_collection).order_by("drawer", "pk")
-    drawn = defaultdict(list)
+    drawn, texts = defaultdict(list), TextPrompt.by_label(plan.people_collection)
     for subject, pk, drawer in drawings.values_list("label", "pk", "drawer"):
         drawn[subject].append((pk, drawer))
     for subject, rows in drawn.items():
@@ -202,7 +250,45 @@ def _collected(test: TuringTest, plan: Design) -> Iterator[Prompt]:
             ids, drawers = zip(*side, strict=True)
             cluster = subject if test.clusters_by_subject else _panel(drawers)
             name = "-".join(map(str, dict.fromkeys([subject, ids[0], ids[-1]])))
-            yield Prompt(name, cluster, subject, inks, partial(_stored, ids))
+            people, text = partial(_stored, sorted(ids)), texts.get(subject, "")
+            yield Prompt(name, cluster, subject, inks, people, plan.cells, text=text)
+
+
+def _uploaded(study: Study, test: TuringTest, part: slice) -> list[Prompt]:
+    kind, sides = test.prompt_in(study.plan), own_people.sides(study)[part]
+    texts = TextPrompt.by_label(study.uploaded_people_id) if kind == "text" else {}
+    images = own_people.prompt_images(study) if kind in ("image", "images") else {}
+    for side in sides:
+        if fault := targets.prompt_fault(
+            kind, len(images.get(side.target, ())), side.target in texts
+        ):
+            raise InputError(f"{side.target}: {fault} Upload your people's drawings again.")
+    return [
+        Prompt(
+            name=_side_name(side),
+            cluster=cluster,
+            subject=side.target,
+            read_shown=partial(_stored_inks, images.get(side.target, ())),
+            read_people=partial(_stored, side.ids + side.spare),
+            people_count=len(side.ids + side.spare),
+            text=texts.get(side.target, ""),
+            turn=side.turn,
+        )
+        for side, cluster in zip(sides, _clusters(sides), strict=True)
+    ]
+
+
+def _side_name(side: own_people.Side) -> str:
+    return f"{side.target}-{side.turn + 1}"
+
+
+def _clusters(sides: Sequence[own_people.Side]) -> list[str]:
+    """By drawer or by target: whichever makes fewer groups, so long as they are enough."""
+    by_target = [_side_name(s) if s.target == presets.NO_PROMPT else s.target for s in sides]
+    if not all(all(side.drawers) for side in sides):
+        return by_target
+    by_drawer = [_panel(side.drawers) for side in sides]
+    return min(by_drawer, by_target, key=lambda c: (len(set(c)) < MIN_CLUSTERS, len(set(c))))
 
 
 def subject_of_side(name: str, subjects: Container[str]) -> str:
@@ -251,4 +337,9 @@ def _inks(samples: list[Sample]) -> list[Ink]:
 
 
 def _stored(ids: Sequence[int]) -> list[Sample]:
-    return list(Sample.objects.filter(pk__in=ids).order_by("pk"))
+    found = Sample.objects.in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]
+
+
+def _stored_inks(ids: Sequence[int]) -> list[Ink]:
+    return _inks(_stored(ids))

@@ -3,6 +3,7 @@
 The rendering modules are imported where they are used, so that a web process starts quickly.
 """
 
+import html
 import random
 import zlib
 from collections import defaultdict
@@ -11,6 +12,7 @@ from functools import partial
 
 import numpy as np
 from django.db import transaction
+from django.utils.html import format_html
 
 from generation import registry
 from generation.ink import stimuli_2015 as originals
@@ -28,6 +30,7 @@ CATCH_OPTIONS = [
     "<p class='catch'>Attention check:<br>do not pick this one.</p>",
     "<p class='catch'>Attention check:<br>please pick this one.</p>  ",
 ]
+TEXT_PROMPT = "<p class='text' dir='auto'>{}</p>"
 
 Side = Callable[[], list[Sample]]
 
@@ -53,6 +56,13 @@ def samples(item: Item) -> tuple[list[Sample], list[Sample], list[Sample]]:
     for cell in item.cells.select_related("sample"):
         found[cell.option].append(cell.sample)
     return found[None], found[PERSON], found[MACHINE]
+
+
+def text(item: Item) -> str:
+    """The item's prompt, if that is a text."""
+    before, after = TEXT_PROMPT.split("{}")
+    is_text = item.prompt.startswith(before)
+    return html.unescape(item.prompt.removeprefix(before).removesuffix(after)) if is_text else ""
 
 
 def inks(item: Item) -> tuple[list[Ink], list[Ink], list[Ink]]:
@@ -98,14 +108,13 @@ def _other_people(condition: Condition, prompts: list[Prompt]) -> Iterator[tuple
     """A prompt's further people or, where prompts share a subject, the next one's people."""
     cells, subjects = condition.study.plan.cells, defaultdict(list)
     for prompt in prompts:
-        subjects[prompt.subject].append(prompt)
-    has_spare_people = bool(prompts) and len(prompts[0].people) >= 2 * cells
+        if prompt.people_count >= 2 * cells:
+            yield prompt, partial(_people, prompt, cells, cells)
+        else:
+            subjects[prompt.subject].append(prompt)
     for alike in subjects.values():
-        partners, start = (alike, cells) if has_spare_people else (alike[1::2], 0)
-        for prompt, partner in zip(
-            alike if has_spare_people else alike[::2], partners, strict=False
-        ):
-            yield prompt, partial(_people, partner, start, cells)
+        for prompt, partner in zip(alike[::2], alike[1::2], strict=False):
+            yield prompt, partial(_people, partner, 0, cells)
 
 
 def _people(prompt: Prompt, start: int, count: int) -> list[Sample]:
@@ -128,7 +137,9 @@ def _make(condition: Condition, prompt: Prompt, machine_side: Side) -> Item:
         sides = _blinded(condition, people, machine)
     item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster)
     shown = [Sample.of(ink, label=prompt.subject) for ink in prompt.shown]
-    return save(item, prompt.shown, sides, {None: shown, PERSON: people, MACHINE: machine})
+    return save(
+        item, prompt.shown, sides, {None: shown, PERSON: people, MACHINE: machine}, prompt.text
+    )
 
 
 def movie_ms(study: Study) -> int | None:
@@ -154,11 +165,15 @@ def save(
     shown: Sequence[Ink],
     sides: tuple[list[Ink], list[Ink]],
     places: dict[int | None, list[Sample]],
+    text: str = "",
 ) -> Item:
     """Render an item's prompt and blinded sides, and store it with the samples in each place."""
     from judging.blinding import blinding
 
-    item.truth, item.prompt = MACHINE, blinding.prompt(shown)
+    item.truth, item.prompt = (
+        MACHINE,
+        format_html(TEXT_PROMPT, text) if text else blinding.prompt(shown),
+    )
     item.options = blinding.options(sides, as_movies=bool(movie_ms(item.condition.study)))
     cells = [(option, sample) for option, samples in places.items() for sample in samples]
     with transaction.atomic():

@@ -1,6 +1,6 @@
 """The machine's side of each item, where a researcher uploaded it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -19,12 +19,15 @@ def sides(
     if condition.outputs is None:
         raise InputError(f"Upload your model's outputs for “{condition.name}” first.")
     labels = _labels(condition, prompts)
-    if missing := [prompt.name for prompt in prompts if prompt.name not in labels]:
+    if missing := list(dict.fromkeys(p.target for p in prompts if p.name not in labels)):
         raise InputError(
             f"The upload for “{condition.name}” lacks {len(missing)} of the prompts, among them "
             f"{', '.join(missing[:MISSING_NAMES_SHOWN])}. Download the prompts again."
         )
-    return ((prompt, partial(_outputs, condition, labels[prompt.name])) for prompt in prompts)
+    return (
+        (prompt, partial(_outputs, condition, labels[prompt.name], prompt.turn or 0))
+        for prompt in prompts
+    )
 
 
 def _labels(condition: Condition, prompts: list[Prompt]) -> dict[str, str]:
@@ -34,9 +37,10 @@ def _labels(condition: Condition, prompts: list[Prompt]) -> dict[str, str]:
     so each takes outputs for that subject which no other side has.
     """
     outputs = Sample.objects.filter(collection=condition.outputs_id)
-    uploaded, names = set(outputs.values_list("label", flat=True)), {p.name for p in prompts}
-    labels = {name: name for name in names & uploaded}
-    if condition.study.plan.people != "collection":
+    plan, counts = condition.study.plan, Counter(outputs.values_list("label", flat=True))
+    uploaded, names = set(counts), {p.name for p in prompts}
+    labels = {p.name: p.target for p in prompts if counts[p.target] > (p.turn or 0) * plan.cells}
+    if plan.people != "collection":
         return labels
     shown = outputs.filter(cells__item__condition=condition, cells__item__name__in=names)
     labels |= dict(shown.values_list("cells__item__name", "label"))
@@ -49,6 +53,7 @@ def _labels(condition: Condition, prompts: list[Prompt]) -> dict[str, str]:
     return labels
 
 
-def _outputs(condition: Condition, label: str) -> list[Sample]:
+def _outputs(condition: Condition, label: str, turn: int) -> list[Sample]:
     outputs = Sample.objects.filter(collection=condition.outputs_id, label=label)
-    return list(outputs.order_by("pk")[: condition.study.plan.cells])
+    cells = condition.study.plan.cells
+    return list(outputs.order_by("pk")[turn * cells : (turn + 1) * cells])

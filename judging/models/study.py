@@ -42,6 +42,14 @@ class Study(models.Model):
         related_name="studies",
         help_text="Holds the prompts to draw from, and its participants' drawings",
     )
+    uploaded_people = models.ForeignKey(
+        "generation.Collection",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The researcher's own people's drawings, and their prompts",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     opened_at = models.DateTimeField(null=True, blank=True)
 

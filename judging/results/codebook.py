@@ -6,7 +6,7 @@ _ANSWER = {
     "item": "The item's name, the same in every condition",
     "condition": "The condition's name",
     "correct": "1 if the machine's side was picked (on a catch trial, the side asked for), else 0",
-    "cluster": "The drawer, panel of drawers or alphabet that the item comes from",
+    "cluster": "The drawer, panel of drawers, alphabet or word that the item comes from",
 }
 _PSEUDONYM = "The participant's pseudonym"
 
@@ -15,7 +15,7 @@ COLUMNS = {
         "judge": _PSEUDONYM,
         **_ANSWER,
         "trial": "Its place in the judge's run, from 1",
-        "side": "The side picked: left or right",
+        "side": "The side picked: left or right. Of two lines of writing, the upper is left",
         "response_ms": "Milliseconds from when answers opened",
         "replays": "How often the movies were replayed",
         "catch": "1 for a catch or control trial, which never counts towards the ID level",

@@ -15,7 +15,7 @@ from generation.ink.drawing import Drawing
 from generation.models import Sample
 from judging.downloads import File, in_batches, table
 from judging.items import turing
-from judging.models import Condition, Item, Study
+from judging.models import Condition, Item, Study, TextPrompt
 from judging.results import codebook, figures, methods, tidy
 from judging.results.flow import flow
 from judging.results.records import Records
@@ -101,7 +101,9 @@ def _item_rows(study: Study) -> tidy.Rows:
 def _stimulus(folder: str, item: Item) -> Iterator[File]:
     """What judges saw, and under `sources` the ink that it was made from."""
     for part, html in zip(PARTS, (item.prompt, *item.options), strict=True):
-        if still := re.search(r"base64,([^'\"]+)", html):
+        if part == "prompt" and (text := turing.text(item)):
+            yield f"{folder}/{part}.txt", text
+        elif still := re.search(r"base64,([^'\"]+)", html):
             yield f"{folder}/{part}.png", base64.b64decode(still[1])
         elif html:
             yield f"{folder}/{part}.svg", html.rstrip()
@@ -115,7 +117,9 @@ def _stimulus(folder: str, item: Item) -> Iterator[File]:
 def _collected(study: Study) -> Iterator[File]:
     samples = Sample.objects.filter(collection=study.collection_id or 0)
     drawings = in_batches(drawing_tasks.handed_in(study.collection_id))
-    yield "drawings.ndjson", (_line(s, review=s.review).encode() for s in drawings)
+    words = {k: {"word": text} for k, text in TextPrompt.by_label(study.collection_id).items()}
+    lines = (_line(s, review=s.review, **words.get(s.label, {})) for s in drawings)
+    yield "drawings.ndjson", (line.encode() for line in lines)
     shown = samples.filter(visitor=None).order_by("pk")
     for label in shown.order_by("label").values_list("label", flat=True).distinct():
         yield from _ink_files(f"prompts/{slugify(label)}", list(shown.filter(label=label)))
@@ -137,7 +141,7 @@ def _line(sample: Sample, **more: str) -> str:
 
 
 def _folder(condition: Condition, item: Item) -> str:
-    return f"stimuli/{_stem(condition)}/{slugify(item.name)}"
+    return f"stimuli/{_stem(condition)}/{slugify(item.name, allow_unicode=True)}"
 
 
 def _stem(condition: Condition) -> str:

@@ -20,6 +20,17 @@ PEOPLE_SOURCES = {
     "2015": "the 2015 study's drawers, as pen strokes",
     "2015-images": "the 2015 study's drawers, as images",
     "collection": "a collection run on this site",
+    "upload": "the researcher's own upload",
+}
+OMNIGLOT_PROMPTS = {
+    "typical": "its most typical drawing (nearest to the others, by modified Hausdorff distance)",
+    "arbitrary": "an arbitrary one of its drawings",
+}
+PROMPTS = {
+    "image": "Above the two sides was their prompt, an image.",
+    "images": "Above the two sides was their prompt, several images.",
+    "text": "Above the two sides was their prompt, a text.",
+    "none": "Judges saw no prompt.",
 }
 
 
@@ -27,7 +38,7 @@ def write(study: Study, summary: Summary) -> str:
     """Both paragraphs, as plain text."""
     methods = [
         *_stimuli(study),
-        *_procedure(study.plan),
+        *_procedure(study),
         *_sample(study, summary),
         *_analysis(study, summary),
     ]
@@ -43,12 +54,23 @@ def _stimuli(study: Study) -> list[str]:
         f"Each trial showed {side} by people beside as many from another source, and asked "
         f"“{test.question}”",
         f"The people's drawings came from {PEOPLE_SOURCES[design.people]}.",
+        *_prompts(test, design),
         f"The other source was: {'; '.join(map(_source, study.conditions.all()))}.",
         *_given(study),
         "Both sides went through the same rendering, and a fair coin set the side on each trial.",
     ]
     if not study.rules.is_experiment:
         sentences.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
+    return sentences
+
+
+def _prompts(test: presets.TuringTest, design: Design) -> list[str]:
+    sentences = [PROMPTS[test.prompt_in(design)]]
+    if design.people.startswith("omniglot"):
+        sentences.append(
+            f"A character's prompt was {OMNIGLOT_PROMPTS[design.omniglot_prompt]}. The other "
+            "drawers had copied print, and never saw it."
+        )
     return sentences
 
 
@@ -82,7 +104,9 @@ def _source(condition: Condition) -> str:
     return f"in the condition “{condition.name}”, {made} ({pool})"
 
 
-def _procedure(design: Design) -> list[str]:
+def _procedure(study: Study) -> list[str]:
+    design = study.plan
+    mirrored = ", mirrored," if presets.find_test(study.preset).mirrors_controls(design) else ""
     catches = f" and {counted(design.catch_trials, 'catch trial')}" if design.catch_trials else ""
     feedback = (
         f"their score after every {counted(design.feedback_every, 'trial')}"
@@ -96,7 +120,7 @@ def _procedure(design: Design) -> list[str]:
     if design.control_trials:
         sentences.append(
             f"Mixed in were {counted(design.control_trials, 'control trial')}, which set people's "
-            "drawings, mirrored, beside the scribbles of a plainly flawed machine (BPL without "
+            f"drawings{mirrored} beside the scribbles of a plainly flawed machine (BPL without "
             "learning to learn)."
         )
     if design.quiz:
@@ -134,9 +158,9 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
     sentences = [
         "The ID level is the share of trials on which the machine was picked out, counting the "
         "answers of judges who left early and had not withdrawn.",
-        "Its 95% interval is two-way cluster-robust over judges and items (or over drawers or "
-        f"alphabets, where {MIN_CLUSTERS} or more supplied the items), floored at the larger "
-        "one-way variance, with t on one less than the smaller number of clusters.",
+        "Its 95% interval is two-way cluster-robust over judges and items (or over drawers, "
+        f"alphabets or words, where {MIN_CLUSTERS} or more supplied the items), floored at the "
+        "larger one-way variance, with t on one less than the smaller number of clusters.",
         "Differences from 50% were tested with Holm's correction across conditions.",
         f"A machine passed if two one-sided tests at the 5% level put it within 50 ± "
         f"{100 * design.margin:g} points.",

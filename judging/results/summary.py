@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judging import presets
-from judging.design import PEOPLE
+from judging.design import PEOPLE, UPLOAD
 from judging.machine.report import Report
 from judging.models import Condition, Study
 from judging.results.machine_judge import examination
@@ -84,7 +84,8 @@ class Summary:
 def summarise(study: Study, records: Records) -> Summary:
     """The outcome of each of the study's conditions."""
     design, test = study.plan, presets.find_test(study.preset)
-    paper = test.paper if design.cells == test.cells else {}  # other grids make another test
+    # Other grids, or other people, make another test.
+    paper = test.paper if design.cells == test.cells and design.people != UPLOAD else {}
     kept = ~records.is_catch & ~records.is_excluded
     controls = records.answers.take(records.is_control)
     found = _findings(records.answers.take(kept), design.margin, controls)

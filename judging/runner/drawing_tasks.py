@@ -1,6 +1,5 @@
 """Asking participants to draw: what each is shown, and keeping what they send."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from itertools import cycle, islice
 
@@ -10,7 +9,7 @@ from generation.models import Sample
 from generation.samples import keep_ink
 from generation.web.payloads import DrawingPayload
 from judging import notifications, presets
-from judging.models import Participant, Study
+from judging.models import Participant, Study, TextPrompt
 from judging.runner import seats
 
 
@@ -22,14 +21,15 @@ class Task:
     total: int
     subject: str
     shown: list[Sample]
+    text: str
 
 
 def subjects(collection: int | None) -> dict[str, list[Sample]]:
-    """What drawers are shown for each subject: a character, an alphabet, or nothing."""
-    found = defaultdict(list)
+    """What drawers are shown for each subject: a character, an alphabet, or no ink."""
+    found: dict[str, list[Sample]] = {label: [] for label in TextPrompt.by_label(collection)}
     for sample in Sample.objects.filter(collection=collection or 0, visitor=None).order_by("pk"):
-        found[sample.label].append(sample)
-    return dict(found) or {presets.NO_PROMPT: []}
+        found.setdefault(sample.label, []).append(sample)
+    return found or {presets.NO_PROMPT: []}
 
 
 def counted(collection: int | None) -> QuerySet[Sample]:
@@ -63,7 +63,8 @@ def next_task(participant: Participant) -> Task | None:
     shown = subjects(participant.study.collection_id)
     turn = seats.share(list(shown), participant.seat or 0, plan.prompts, plan.seed)
     subject = next(islice(cycle(turn), number // plan.copies, None))
-    return Task(number, total, subject, shown[subject])
+    text = TextPrompt.by_label(participant.study.collection_id).get(subject, "")
+    return Task(number, total, subject, shown[subject], text)
 
 
 def keep(participant: Participant, number: int, payload: DrawingPayload) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from generation.ink.errors import InputError
@@ -36,6 +36,13 @@ def start(study: Study) -> None:
     make = make_game_items if study.rules.has_drawing_phase else make_study_items
     for condition in study.conditions.all():
         make.submit(condition=condition.pk)
+
+
+def jobs_of(study: Study) -> Q:
+    """Picks out the jobs that make a managed study's stimuli."""
+    pks = list(study.conditions.values_list("pk", flat=True))
+    planning = Q(kind=plan_study.name, arguments__study=study.pk)
+    return planning | Q(kind=make_study_items.name, arguments__condition__in=pks)
 
 
 def remake(study: Study, outdated: QuerySet[Item]) -> None:
@@ -164,7 +171,7 @@ def _check_enough(study: Study, condition: Condition) -> None:
 
 def _check_subjects(study: Study) -> None:
     count = len(drawing_tasks.subjects(study.collection_id))
-    if presets.find_test(study.preset).has_prompts and count < study.plan.prompts:
+    if presets.find_test(study.preset).prompt != "none" and count < study.plan.prompts:
         raise InputError(
             f"The data has {count} prompts, and each drawer is to have {study.plan.prompts}. "
             "Lower “Prompts for each drawer”."

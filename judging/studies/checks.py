@@ -2,7 +2,7 @@
 
 from generation.ink.errors import InputError
 from judging import presets
-from judging.design import MIN_CONTROL_TRIALS, Design
+from judging.design import MIN_CONTROL_TRIALS, UPLOAD, Design
 from judging.models import Study
 
 SMALLEST_BLOCK = 5  # trials; a score over fewer would give away single trials
@@ -19,20 +19,41 @@ class SettingError(InputError):
 def check(study: Study, design: Design) -> None:
     """Raise InputError if the study could not be run with this design."""
     _check_codes(design)
+    if study.rules.is_managed:
+        _check_people(presets.find_test(study.preset), design, study.rules.has_trials)
     if study.rules.has_trials:
         _check_judging(study, design)
-    elif design.conditions or design.people == "collection":
-        raise InputError("A collection has no conditions, and takes prompts from a data set.")
-    elif presets.find_test(study.preset).has_prompts and design.prompts > design.items:
+    else:
+        _check_collecting(presets.find_test(study.preset), design)
+
+
+def _check_people(test: presets.TuringTest, design: Design, has_trials: bool) -> None:
+    if test.asks_for_words and design.people not in (UPLOAD, "collection"):
+        raise SettingError("people", "No data set has these: upload the people, or collect them.")
+    is_upload = has_trials and design.people == UPLOAD
+    if test.prompt_in(design) != test.prompt and not is_upload:
+        raise SettingError("prompt", "Only uploaded people can have another kind of prompt.")
+    if design.words and not (is_upload or (test.asks_for_words and not has_trials)):
+        raise SettingError("words", "Words go with uploaded people, or a collection of words.")
+
+
+def _check_collecting(test: presets.TuringTest, design: Design) -> None:
+    if design.conditions:
+        raise SettingError("conditions", "A collection has no conditions.")
+    if design.people == "collection" or (design.people == UPLOAD and not test.asks_for_words):
+        raise SettingError("people", "A collection takes prompts from a data set.")
+    if test.asks_for_words and not design.words:
+        raise SettingError("words", "List the words that drawers are to be given.")
+    count = len(design.words) or design.items
+    if test.prompt != "none" and design.prompts > count:
         raise SettingError(
-            "prompts",
-            f"Each drawer cannot have {design.prompts} prompts of {design.items} in all.",
+            "prompts", f"Each drawer cannot have {design.prompts} prompts of {count} in all."
         )
 
 
 def _check_judging(study: Study, design: Design) -> None:
     if not design.conditions:
-        raise InputError("A study needs at least one condition.")
+        raise SettingError("conditions", "A study needs at least one condition.")
     if study.rules.is_experiment and 0 < design.feedback_every < SMALLEST_BLOCK:
         raise SettingError(
             "feedback_every", f"Feedback comes in blocks of at least {SMALLEST_BLOCK} trials."
@@ -48,7 +69,10 @@ def _check_judging(study: Study, design: Design) -> None:
             "control_trials",
             f"Nobody can beat chance on fewer than {MIN_CONTROL_TRIALS} control trials.",
         )
-    presets.find(study.preset).check(design)
+    try:
+        presets.find(study.preset).check(design)
+    except InputError as error:
+        raise SettingError("conditions", str(error)) from error
 
 
 def _check_codes(design: Design) -> None:

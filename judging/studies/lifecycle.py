@@ -1,6 +1,6 @@
 """A study's life cycle: draft, make the stimuli, open, close, and copy."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.models import Collection, Visitor
-from judging import kinds, notifications
+from judging import kinds, notifications, presets
 from judging.design import CONTROL_TRIALS, Codes, Design
-from judging.models import Item, Study
+from judging.models import Condition, Item, Study, TextPrompt
 from judging.runner import places, stages
 from judging.studies import build, checks, conditions
 
@@ -21,6 +21,9 @@ Phase = Study.Phase
 SHAPES_STIMULI = (
     "people",
     "people_collection",
+    "prompt",
+    "words",
+    "omniglot_prompt",
     "items",
     "cells",
     "seed",
@@ -59,18 +62,20 @@ def revise(study: Study, design: Design, former: Mapping[str, str] | None = None
     An own model keeps its upload if it keeps its name or, given `former`, has an earlier one there.
     """
     lock_unfrozen(study)
-    before = study.plan
+    before, uploads = study.plan, uploads_of(study)
     _save_design(study, design)
     for preview in study.participants.all():
         stages.erase(preview)
     same_stimuli = all(getattr(design, name) == getattr(before, name) for name in SHAPES_STIMULI)
     if study.collection and not same_stimuli:
         study.collection.samples.all().delete()
+        TextPrompt.objects.filter(collection=study.collection).delete()
     if not same_stimuli or design.conditions != before.conditions or former is not None:
         conditions.renew(study, same_stimuli, former)
     is_made = same_stimuli and design.prompts <= before.prompts and not places.shortage(study)
     if not (study.phase == Phase.READY and is_made):
         redraft(study)
+    discard_unused(uploads)
 
 
 def redraft(study: Study) -> None:
@@ -92,7 +97,21 @@ def delete(study: Study) -> None:
     build.discard(Item.objects.filter(condition__study=study))
     if study.collection:
         study.collection.delete()
+    uploads = uploads_of(study)
     study.delete()
+    discard_unused(uploads)
+
+
+def uploads_of(study: Study) -> list[int | None]:
+    return [study.uploaded_people_id, *study.conditions.values_list("outputs", flat=True)]
+
+
+def discard_unused(uploads: Sequence[int | None]) -> None:
+    """Delete those of the `uploads` that no study uses; a copy shares its original's."""
+    outputs = Condition.objects.filter(outputs__in=uploads).values_list("outputs", flat=True)
+    people = Study.objects.filter(uploaded_people__in=uploads)
+    used = {*outputs, *people.values_list("uploaded_people", flat=True)}
+    Collection.objects.filter(pk__in=set(uploads) - used).delete()
 
 
 @transaction.atomic
@@ -108,6 +127,14 @@ def make_stimuli(study: Study) -> None:
 def collections() -> QuerySet[Study]:
     """The studies that collect drawings for others to judge."""
     return Study.objects.filter(kind__in=kinds.where(lambda rules: not rules.has_trials))
+
+
+def collections_for(owner: User | None, preset: str) -> dict[int, str]:
+    """The titles of the researcher's collections that suit a test, by `people_collection`."""
+    task = presets.find_test(preset).task
+    alike = [name for name, other in presets.turing_tests().items() if other.task == task]
+    collected = collections().filter(owner=owner, preset__in=alike).exclude(collection=None)
+    return dict(collected.values_list("collection", "title"))
 
 
 def progress(study: Study) -> tuple[int, int]:
@@ -143,6 +170,8 @@ def copy(study: Study, owner: User) -> Study:
     if study.rules.has_trials and not design.control_trials:
         design = design.but(control_trials=CONTROL_TRIALS)
     draft = create(owner, title, study.preset, design, study.rules)
+    draft.uploaded_people = study.uploaded_people
+    draft.save()
     for condition in study.conditions.exclude(outputs=None):
         draft.conditions.filter(name=condition.name).update(outputs=condition.outputs)
     return draft
@@ -156,5 +185,5 @@ def lock_unfrozen(study: Study) -> None:
 
 def _save_design(study: Study, design: Design) -> None:
     checks.check(study, design)
-    study.design = design.model_dump(mode="json")
+    study.design = presets.find(study.preset).with_true_instructions(design).model_dump(mode="json")
     study.save()

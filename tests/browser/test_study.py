@@ -1,15 +1,18 @@
 """A researcher takes their own model's images to a verdict, and writes no code but the model."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.judging.researching import run_example_model
+from generation.ink import ndjson
+from tests.judging.researching import example, run_example_model
 from tests.support.hands import PHONE, press, sign_in
 from tests.support.judges import query
+from tests.support.letters import LETTERS, handwritten
 from tests.support.simulated import write_evaluation_set
 
 pytestmark = pytest.mark.browser
@@ -59,7 +62,7 @@ def upload(page, folder):
     press(page, "Upload outputs")
     page.locator("[name=outputs]").set_input_files(folder / "short.zip")
     press(page, "Check and store")
-    expect(page.get_by_label("Problems")).to_have_text("Script1-character02: missing.")
+    expect(page.get_by_label("Problems")).to_have_text("Script1-character02-typical: missing.")
     page.locator("[name=outputs]").set_input_files(outputs)
     press(page, "Check and store")
 
@@ -106,3 +109,53 @@ def test_a_whole_study_with_uploaded_outputs(lab, page, new_page, tmp_path):
 
     page.set_viewport_size({"width": 360, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+# One process for all of a script's commands, since each would take two seconds to start.
+SHELL = """
+import io, os, runpy, shlex, sys
+from django.core.management import call_command
+os.chdir({folder!r})
+for line in {script!r}.splitlines()[1:]:
+    words = shlex.split(os.path.expandvars(line).removeprefix("STUDY=$(").removesuffix(")"))
+    if words[0] == "python":
+        runpy.run_path(words[1])
+    else:
+        call_command(*words[1:], stdout=(said := io.StringIO()))
+        os.environ.setdefault("STUDY", said.getvalue().strip())
+        print(said.getvalue().strip())
+"""
+
+
+def test_the_manual_s_commands_lead_to_a_study_of_one_s_own_people(
+    bare_site, new_page, tmp_path, rng
+):
+    small = f"items = {TRIALS}\ntrials = {TRIALS}\njudges = 1\ncontrol_trials = 0\nquiz = []\n"
+    small += 'consent = ""\ninstructions = ""\nsurvey = []\nexclusions.min_median_ms = false\n'
+    file = re.sub(r"items = .*\n.*\n.*\n", small, example("sketches.toml"))
+    (tmp_path / "sketches.toml").write_text(file)
+    (tmp_path / "scribble.py").write_text(example("scribble.py"))
+    with zipfile.ZipFile(tmp_path / "people.zip", "w") as people:
+        for name in LETTERS:
+            drawing = ndjson.to_lists(handwritten(name, rng).moved(6))
+            people.writestr(
+                f"{name}.ndjson", json.dumps({"word": f"An {name}", "drawing": drawing})
+            )
+    said = bare_site.python(SHELL.format(folder=str(tmp_path), script=example("sketches.sh")))
+    number, *_, link = said.splitlines()
+
+    (judge := new_page(**PHONE)).goto(link)
+    for count in range(1, TRIALS + 1):
+        expect(judge.locator("#count")).to_have_text(f"{count} of {TRIALS}")
+        expect(judge.locator(".prompt")).to_contain_text("An ")
+        judge.get_by_role("button", name="Left").click(delay=300)
+    expect(judge.get_by_text("Thank you")).to_be_visible()
+
+    script = example("results.sh").replace("$STUDY", number)
+    said = bare_site.python(SHELL.format(folder=str(tmp_path), script=script))
+    [found] = json.loads((tmp_path / "results/results.json").read_text())
+    sign_in(page := new_page(), bare_site)
+    page.goto(link.replace("/s/", "/dashboard/studies/"))
+    expect(page.locator(".stat")).to_have_text(f"{found['id_level']:.1%}")
+    expect(page.locator(".sentence")).to_have_text(found["sentence"])
+    assert said.count(found["sentence"]) == 2 and found["answers"] == TRIALS

@@ -20,6 +20,7 @@ from judging.studies import lifecycle
 from tests.support.letters import LETTERS, handwritten
 from tests.support.visitors import STROKES, Browser, run_jobs
 
+TESTS_OF_2015 = [name for name, test in presets.turing_tests().items() if test.name_in_2015]
 BARE = {"consent": "", "instructions": "", "quiz": [], "survey": [], "control_trials": 0}
 
 

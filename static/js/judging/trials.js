@@ -4,7 +4,9 @@ import { Movies } from "./movies.js";
 
 const SETTLE_MS = 250; // a press sooner than this after a trial appears was meant for the last one
 const SIDE_KEYS = { ArrowLeft: 0, ArrowRight: 1 };
+const LINE_KEYS = { ...SIDE_KEYS, ArrowUp: 0, ArrowDown: 1 }; // lines lie one above the other
 const SIDE_NAMES = ["Left", "Right"];
+const LINE_NAMES = ["Upper", "Lower"];
 
 function fragment(markup) {
   const element = document.createElement("div");
@@ -18,7 +20,8 @@ function button(markup, place, count) {
   element.className = "choice";
   element.append(...fragment(markup).childNodes);
   if (!element.textContent.trim()) {
-    element.ariaLabel = count === 2 ? SIDE_NAMES[place] : `Option ${place + 1}`;
+    const names = element.querySelector(".line") ? LINE_NAMES : SIDE_NAMES;
+    element.ariaLabel = count === 2 ? names[place] : `Option ${place + 1}`;
   }
   return element;
 }
@@ -139,9 +142,10 @@ export class TrialScreen {
 
   #pressed(event) {
     const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-    if (isShortcut || this.#current?.buttons.length !== 2 || !(event.key in SIDE_KEYS)) return;
+    const keys = this.#part("[data-choices] .line") ? LINE_KEYS : SIDE_KEYS;
+    if (isShortcut || this.#current?.buttons.length !== 2 || !(event.key in keys)) return;
     event.preventDefault();
-    if (!event.repeat) this.#choose(SIDE_KEYS[event.key]);
+    if (!event.repeat) this.#choose(keys[event.key]);
   }
 
   #clicked(event) {

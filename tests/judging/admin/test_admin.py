@@ -16,12 +16,12 @@ from generation.jobs import worker
 from generation.models import Collection, Sample, Visitor
 from judging import presets
 from judging.admin import review
-from judging.admin.start import STARTS
 from judging.blinding import blinding
 from judging.items import prompts, turing
 from judging.machine import controls
 from judging.models import Item, Participant, Study, Trial
 from judging.runner import drawing_tasks
+from judging.starts import STARTS
 from judging.studies import lifecycle
 from tests.judging.playing import Player, built, collected, drawn_for, judging_of, use_scribe
 from tests.judging.reading import Owner
@@ -93,8 +93,15 @@ def ready(ada, tmp_path):
     return ada
 
 
-@pytest.mark.parametrize("start", STARTS)
-@pytest.mark.parametrize("test", presets.turing_tests())
+@pytest.mark.parametrize(
+    ("test", "start"),
+    [
+        (test.name, name)
+        for test in presets.turing_tests().values()
+        for name, start in STARTS.items()
+        if start.suits_words or not test.asks_for_words
+    ],
+)
 def test_every_preset_survives_its_form_unchanged(ada, test, start):
     before = ada.start(test, start).plan
     assert "The design is saved" in ada.design().text
@@ -162,7 +169,7 @@ def test_a_faulty_upload_stores_nothing(ada):
     file = io.BytesIO(b'{"target": "<b>"}')
     file.name = "o.ndjson"
     text = ada.post("upload", condition="My model", outputs=file).text
-    assert "Script1-character06: missing." in text
+    assert "Script1-character06-typical: missing." in text
     assert not Sample.objects.exists() and not Collection.objects.exists()
 
 

@@ -131,7 +131,7 @@ def shown(option):
 def test_a_word_is_legible_in_wide_cells():
     left, right = map(shown, blinding.options(blinding.blind([word()] * 4, [word(span=40)] * 4)))
     assert marks(left) == marks(right) == (4 * 10, 4 * 2)
-    assert left.shape[1] == blinding.LARGEST_CELL  # one column, where letters would have two
+    assert left.shape[1] == blinding.LINE_PIXELS  # one column, where letters would have two
 
 
 @pytest.mark.parametrize("movie_ms", [None, 5000])

@@ -20,7 +20,7 @@ from judging.blinding import blinding, padding
 from judging.models import Trial
 from judging.runner import trials
 from judging.studies import lifecycle
-from tests.judging.playing import Player, built, collected, use_scribe, with_a_mouse
+from tests.judging.playing import TESTS_OF_2015, Player, built, collected, use_scribe, with_a_mouse
 from tests.support.letters import LETTERS, handwritten
 
 pytestmark = pytest.mark.django_db
@@ -111,7 +111,7 @@ def accuracy(preset):
     return cross_val_score(classifier, rows, machine_is_left, groups=items, cv=GroupKFold(3)).mean()
 
 
-@pytest.mark.parametrize("preset", presets.turing_tests())
+@pytest.mark.parametrize("preset", TESTS_OF_2015)
 def test_the_wire_does_not_give_the_machine_away(preset):
     assert accuracy(preset) < CHANCE_AT_MOST
 

@@ -11,7 +11,7 @@ from judging.items import controls, turing
 from judging.models import Item, Trial
 from judging.models.item import borrowed_from
 from judging.studies import lifecycle
-from tests.judging.playing import Player, built, collected, plain_study, use_scribe
+from tests.judging.playing import TESTS_OF_2015, Player, built, collected, plain_study, use_scribe
 from tests.judging.reading import Owner, analyzed
 from tests.support.letters import letter
 from tests.support.simulated import researcher
@@ -22,10 +22,11 @@ pytestmark = pytest.mark.django_db
 @pytest.mark.parametrize("test", presets.turing_tests().values(), ids=lambda test: test.name)
 def test_every_new_study_has_controls(test):
     judged = [start for start in STARTS.values() if start.kind.has_trials]
+    judged = [start for start in judged if start.suits_words or not test.asks_for_words]
     assert {start.design(test).control_trials for start in judged} == {8}
 
 
-@pytest.mark.parametrize("preset", presets.turing_tests())
+@pytest.mark.parametrize("preset", TESTS_OF_2015)
 def test_controls_are_mixed_in_and_look_like_other_trials_on_the_wire(preset, monkeypatch):
     use_scribe(monkeypatch)
     study = built(preset, collected(preset, drawers=3).but(cells=1, trials=3, control_trials=5))
@@ -38,7 +39,7 @@ def test_controls_are_mixed_in_and_look_like_other_trials_on_the_wire(preset, mo
 
 
 @pytest.mark.data
-@pytest.mark.parametrize("preset", presets.turing_tests())
+@pytest.mark.parametrize("preset", TESTS_OF_2015)
 def test_the_real_flawed_machine_scribbles_beside_the_2015_images(preset, monkeypatch):
     monkeypatch.setattr(blinding, "GRID_PIXELS", 150)
     study = lifecycle.create(None, "2015", preset, presets.find_test(preset).replication())

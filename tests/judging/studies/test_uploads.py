@@ -2,24 +2,29 @@ import csv
 import io
 import json
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from scipy.spatial import KDTree
 
+from generation.ink import datasets
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.models import Collection, Sample
 from judging import presets
 from judging.downloads import zipped
 from judging.items import prompts
+from judging.results import export
 from judging.studies import lifecycle, uploads
+from judging.studies.upload_files import FaultyUploadError
 from tests.support.simulated import researcher, write_evaluation_set
 
 pytestmark = pytest.mark.django_db
-FIRST, SECOND = TARGETS = ["Script0-character01", "Script0-character02"]
+FIRST, SECOND = TARGETS = ["Script0-character01-typical", "Script0-character02-typical"]
 
 
 @pytest.fixture
@@ -46,7 +51,7 @@ def pack(files):
 
 
 def problems(study, name, content):
-    with pytest.raises(uploads.FaultyUploadError) as caught:
+    with pytest.raises(FaultyUploadError) as caught:
         uploads.check(study, name, content)
     return "\n".join(caught.value.problems)
 
@@ -87,7 +92,7 @@ def test_images_are_found_however_they_are_zipped(study, pattern):
     clutter = [("__MACOSX/._x.png", b"x"), ("config.json", b"{}"), *uploads.prompt_files(study)]
     samples = uploads.check(study, "Outputs.ZIP", pack(files + clutter))
     assert sorted(sample.label for sample in samples) == [FIRST, FIRST, SECOND, SECOND]
-    assert samples[0].ink.pixels.shape == (64, 64)
+    assert samples[0].ink.mask.sum() == 40 * 3  # pixel for pixel
 
 
 def test_ndjson_as_windows_saves_it(study):
@@ -122,7 +127,11 @@ def test_a_movie_needs_strokes(study):
 
 @pytest.mark.parametrize(
     ("name", "content", "words"),
-    [("o.tar", b"x", "neither"), ("o.zip", b"PK", "not a zip"), ("o.zip", pack([]), "no images")],
+    [
+        ("o.tar", b"x", "no images or stroke files"),
+        ("o.zip", b"PK", "not a zip"),
+        ("o.zip", pack([]), "no images"),
+    ],
 )
 def test_other_files_are_refused(study, name, content, words):
     with pytest.raises(InputError, match=words):
@@ -155,3 +164,34 @@ def test_replacing_outputs_keeps_those_that_a_copy_uses(study):
     copy = lifecycle.copy(study, study.owner)
     upload(study)
     assert copy.conditions.get().outputs.samples.count() == 4
+
+
+def test_the_prompt_is_the_most_typical_drawing_and_judges_are_told(study):
+    for prompt in prompts.of_study(study):
+        drawn = [r for r in datasets.evaluation_strokes() if r.character in prompt.name]
+        masks = [as_character(record.ink).mask for record in drawn]
+        clouds = [np.argwhere(mask) - np.argwhere(mask).mean(axis=0) for mask in masks]
+        trees = [KDTree(cloud) for cloud in clouds]
+        gaps = np.array([[tree.query(cloud)[0].mean() for tree in trees] for cloud in clouds])
+        totals = np.maximum(gaps, gaps.T).sum(axis=1)
+        [chosen] = [n for n, mask in enumerate(masks) if (mask == prompt.shown[0].mask).all()]
+        assert totals[chosen] < 1.05 * totals.min() < np.median(totals)
+    assert (
+        "most typical" in study.plan.instructions and "People copied" not in study.plan.instructions
+    )
+    assert "most typical drawing" in dict(export.files(study))["methods.txt"]
+    lifecycle.revise(study, study.plan.but(people="2015"))
+    assert study.plan.instructions == presets.EXEMPLARS.instructions
+    lifecycle.revise(study, study.plan.but(people="omniglot", instructions="My own words"))
+    assert study.plan.instructions == "My own words"
+
+
+def test_a_name_from_a_stored_design_means_the_drawing_that_it_did(study):
+    old = "Script0-character01"
+    assert "arbitrary prompt, which the design" in problems(study, "o.ndjson", line(old).encode())
+    del study.design["omniglot_prompt"]
+    [prompt] = [prompt for prompt in prompts.of_study(study) if prompt.name == old]
+    drawn = [record for record in datasets.evaluation_strokes() if record.character in old]
+    assert (
+        prompt.shown[0].mask == as_character(drawn[zlib.crc32(old.encode()) % 10].ink).mask
+    ).all()
