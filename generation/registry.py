@@ -1,18 +1,23 @@
 """Every model by name. Listing them imports nothing heavy; a model loads when first asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from importlib.metadata import entry_points
+from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, overload
 
-from generation import abilities
+from generation import abilities, trained
 from generation.abilities import Ability, Generator, Model
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 
 ENTRY_POINT_GROUP = "inkling.generators"
+
+# A model's name, or a weight file. Text alone never opens a file, since visitors send names.
+Name = str | Path
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class Entry:
     name: str
     summary: str
     abilities: tuple[Ability, ...]
-    loader: str  # "module:function"; the function takes the model's name
+    loader: str  # "module:function"; the function takes the model's name, and any weights
 
 
 def _family(loader: str, *rows: tuple[str, str, tuple[Ability, ...]]) -> list[Entry]:
@@ -76,8 +81,10 @@ def entries(ability: Ability | None = None) -> list[Entry]:
     return [entry for entry in found if ability is None or ability in entry.abilities]
 
 
-def find(name: str, ability: Ability | None = None) -> Entry:
+def find(name: Name, ability: Ability | None = None) -> Entry:
     """The entry called `name`. Raises InputError, with the choices, if it lacks `ability`."""
+    if isinstance(name, Path):
+        return _trained(name, ability)
     for entry in entries(ability):
         if entry.name == name:
             return entry
@@ -87,40 +94,69 @@ def find(name: str, ability: Ability | None = None) -> Entry:
 
 
 @overload
-def load(name: str, ability: Literal["exemplars"]) -> abilities.ExemplarMaker: ...
+def load(name: Name, ability: Literal["exemplars"]) -> abilities.ExemplarMaker: ...
 @overload
-def load(name: str, ability: Literal["invent"]) -> abilities.Inventor: ...
+def load(name: Name, ability: Literal["invent"]) -> abilities.Inventor: ...
 @overload
-def load(name: str, ability: Literal["imitate"]) -> abilities.Imitator: ...
+def load(name: Name, ability: Literal["imitate"]) -> abilities.Imitator: ...
 @overload
-def load(name: str, ability: Literal["parse"]) -> abilities.Parser: ...
+def load(name: Name, ability: Literal["parse"]) -> abilities.Parser: ...
 @overload
-def load(name: str, ability: Literal["classify"]) -> abilities.Classifier: ...
+def load(name: Name, ability: Literal["classify"]) -> abilities.Classifier: ...
 @overload
-def load(name: str, ability: Literal["refit"]) -> abilities.Refitter: ...
+def load(name: Name, ability: Literal["refit"]) -> abilities.Refitter: ...
 @overload
-def load(name: str, ability: Literal["recognise"]) -> abilities.Recogniser: ...
+def load(name: Name, ability: Literal["recognise"]) -> abilities.Recogniser: ...
 @overload
-def load(name: str, ability: Literal["answer"]) -> abilities.Answerer: ...
+def load(name: Name, ability: Literal["answer"]) -> abilities.Answerer: ...
 @overload
-def load(name: str, ability: Literal["learn"]) -> abilities.Learner: ...
+def load(name: Name, ability: Literal["learn"]) -> abilities.Learner: ...
 @overload
-def load(name: str, ability: Literal["zero-shot"]) -> abilities.ZeroShotClassifier: ...
+def load(name: Name, ability: Literal["zero-shot"]) -> abilities.ZeroShotClassifier: ...
 @overload
-def load(name: str, ability: None = None) -> Model: ...
-def load(name: str, ability: Ability | None = None) -> Any:
+def load(name: Name, ability: None = None) -> Model: ...
+def load(name: Name, ability: Ability | None = None) -> Any:
     """The model called `name`, loaded once in each process, and typed by its `ability`."""
-    return _load(find(name, ability))
+    entry = find(name, ability)
+    return _load(entry) if isinstance(name, str) else _load_trained(entry, name, _written(name))
 
 
-def imitating(name: str, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Generator:
+def imitating(name: Name, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Generator:
     """The generator called `name`, writing like these people if it can, and else as it is."""
-    model = _load(find(name))
+    model: Any = load(name)
     return model.like(like, writers) if can_imitate(name) else model
 
 
-def can_imitate(name: str) -> bool:
+def can_imitate(name: Name) -> bool:
     return "imitate" in find(name).abilities
+
+
+def name_or_path(text: str | PathLike) -> Name:
+    """What a user meant at a prompt or in a script: a weight file, if it looks like one."""
+    is_name = isinstance(text, str) and text in [entry.name for entry in entries()]
+    path = Path(text)
+    return str(text) if is_name or not (path.suffix or path.is_file()) else path.absolute()
+
+
+def _trained(path: Path, ability: Ability | None) -> Entry:
+    """The entry of the model that was trained. The hand alone stands for `bpl` with that hand."""
+    name = trained.model_of(path)
+    if name not in [entry.name for entry in entries("learn")]:
+        raise InputError(f"{path} holds weights for {name}, which is not loaded as a model.")
+    entry = replace(find("bpl" if name == "hand" else name), name=name)
+    if ability and ability not in entry.abilities:
+        raise InputError(f"{path} holds weights for {name}, which does not offer {ability}.")
+    return replace(entry, summary=f"Trained into {path.name}")
+
+
+def _written(path: Path) -> int:
+    return path.stat().st_mtime_ns
+
+
+@lru_cache(maxsize=4)
+def _load_trained(entry: Entry, path: Path, written: int) -> Any:
+    """`written` is part of the cache's key, so that a file trained again is loaded again."""
+    return resolve_name(entry.loader)(entry.name, path)
 
 
 @cache

@@ -33,6 +33,7 @@ def play(inkling, home):
     data = crowd.pen_data_only(home / "data")
     with Site(home, inkling=inkling, INKLING_DATA=data, PYTHONPATH="") as site:
         assert site.python("import turing; print(turing.__file__)").startswith(str(home))
+        assert site.python("import inkling; print(inkling.__file__)").startswith(str(home))
         study = crowd.open_study(site, **DESIGN)
         with crowd.Crowd(site.url) as people:
             people.add(crowd.draw)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -15,6 +15,7 @@ from generation.bpl.classify.trial import Bitmap
 from generation.bpl.classify.tuning import Tuning
 from generation.bpl.files import Weights
 from generation.bpl.generative import token_level, type_level
+from generation.bpl.generative.levels import Levels
 from generation.bpl.generative.prior import Prior, load_prior
 from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand
@@ -36,7 +37,7 @@ from generation.ink.weights import version_of
 MOST_EXAMPLES = 500  # the largest Omniglot alphabet has 55 letters
 
 
-class BPL:
+class BPL(Levels):
     """Parses, redraws, invents and classifies characters. Weights load on first use."""
 
     def __init__(self, settings: Settings, weights: Weights | None = None) -> None:
@@ -219,6 +220,14 @@ class BPL:
         return drawing
 
 
-def load(name: str) -> BPL:
-    """The variant that the registry calls `name`."""
-    return BPL(VARIANTS[name])
+def load(name: str, weights: Path | None = None) -> BPL:
+    """The variant that the registry calls `name`, with the weights that `learn name` wrote."""
+    if not weights:
+        return BPL(VARIANTS[name])
+    if name == "hand":
+        return BPL(Settings(), replace(Weights.shipped(Settings()), hand=weights))
+    parts = Weights.beside(weights)
+    if missing := [str(path) for path in astuple(parts) if not path.is_file()]:
+        raise InputError(f"{weights} needs the files written beside it: {', '.join(missing)}.")
+    load_prior.cache_clear()  # the file may have been written again
+    return BPL(VARIANTS[name], parts)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from generation.bpl import training_data
 from generation.bpl.classify import tuning
 from generation.bpl.classify.train import train_tunings
 from generation.bpl.files import Weights
@@ -17,7 +18,7 @@ from generation.ink import datasets, public_data
 from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.omniglot import Record, by_character, read_strokes
+from generation.ink.omniglot import Record, by_character
 from generation.ink.progress import Progress, stage
 from generation.ink.weights import Provenance
 
@@ -41,6 +42,10 @@ def train(
     alphabets = defaultdict(list)
     for (alphabet, _), group in by_character(records).items():
         alphabets[alphabet].append([record.ink for record in group])
+    if not any(sum(len(each) > 1 for each in alphabet) > 1 for alphabet in alphabets.values()):
+        raise InputError(
+            "Learning needs an alphabet with two characters, each drawn twice or more."
+        )
     characters = [character for alphabet in alphabets.values() for character in alphabet]
     prior = train_prior(characters, seed, stage(progress, STAGES, 0))
     inventor = train_inventor(list(alphabets.values()), prior, rng, stage(progress, STAGES, 1))
@@ -54,7 +59,7 @@ def train(
 
 
 def _training_data(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:
-    records = read_strokes(*data) if data else datasets.background_strokes()
+    records = training_data.records(data) if data else datasets.background_strokes()
     if wanted := ALPHABETS.get(settings.prior):
         if missing := set(wanted) - {record.alphabet for record in records}:
             names = ", ".join(sorted(missing))

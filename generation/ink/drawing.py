@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Self
 
 import numpy as np
@@ -59,7 +60,7 @@ class Drawing:
     def from_arrays(cls, strokes: Iterable[Floats]) -> Self:
         """From (n, 3) points, or (n, 2) if any stroke lacks times. Empty strokes are left out."""
         arrays = [stroke for stroke in strokes if len(stroke)]
-        if all(array.shape[1] == 3 for array in arrays):
+        if all(array.shape[1] == 3 for array in arrays) and not _is_pressure(arrays):
             return cls(tuple(arrays))
         with np.errstate(all="ignore"):  # construction refuses what overflows here
             return cls.from_paths(array[:, :2] for array in arrays)
@@ -78,6 +79,12 @@ class Drawing:
     def duration(self) -> float:
         """Milliseconds from the first point to the last."""
         return float(self.strokes[-1][-1, 2])
+
+    @property
+    def is_timed(self) -> bool:
+        """False where the times were made up, at an even speed, or there are none."""
+        even = self.from_paths(self.paths)
+        return self.duration > 0 and not np.allclose(even.points, self.points)
 
     def moved(self, scale: float = 1.0, shift: ArrayLike = (0.0, 0.0)) -> Self:
         """The drawing with each point p at scale × p + shift, and the same times."""
@@ -103,6 +110,10 @@ class Drawing:
         outside = np.abs(np.concatenate(even) - CENTRE).max(axis=1) > EDGE
         return self.fitted() if outside.mean() > MOST_OUTSIDE else self
 
+    def _repr_svg_(self) -> str:
+        """For a notebook. The module that draws is built on this one, so it is found by name."""
+        return resolve_name("generation.ink.preview:sheet")([self])
+
 
 def _check(strokes: list[Floats]) -> None:
     if not strokes:
@@ -114,6 +125,13 @@ def _check(strokes: list[Floats]) -> None:
             raise InputError(f"Stroke {number} must be one or more points of x, y and t.")
     if (count := sum(map(len, strokes))) > MAX_POINTS:
         raise InputError(f"The drawing has {count:,} points; the limit is {MAX_POINTS:,}.")
+
+
+def _is_pressure(strokes: list[Floats]) -> bool:
+    """Whether the third column stays between 0 and 1, and does not rise as a clock would."""
+    values = np.concatenate([stroke[:, 2] for stroke in strokes] or [np.array([np.nan])])
+    is_rising = values[-1] > values[0] and (np.diff(values) >= 0).all()
+    return bool(values.min() >= 0 and values.max() <= 1 and not is_rising)
 
 
 def _forward(times: Floats) -> Floats:

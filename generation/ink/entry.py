@@ -1,9 +1,9 @@
 """A drawing as its file gives it: in its own coordinates, with whatever is said about it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from generation.ink.drawing import Drawing
 from generation.ink.picture import Ink
@@ -37,8 +37,22 @@ class Entry:
         return self.text("word")
 
     @property
+    def name(self) -> str:
+        """Its file's stem, with its number where the file holds several."""
+        stem = self.path.stem
+        return f"{stem} #{self.number}" if self.number else stem
+
+    @property
+    def group(self) -> str:
+        """Its target, with the `number` that `inkling exemplars` gives copies of one of several."""
+        number = self.text("target") and self.text("number")
+        return f"{self.target} #{number}" if number else self.target
+
+    @property
     def place(self) -> str:
         """What a message calls it."""
+        if not self.path.name:
+            return f"Drawing {self.number or 1}"
         if self.line:
             return f"{self.path}, line {self.line}"
         return f"{self.path}, drawing {self.number}" if self.number else str(self.path)
@@ -46,7 +60,13 @@ class Entry:
     @property
     def alone(self) -> Ink:
         """The ink in the frame, fitted by itself if it was made on another canvas."""
-        return self.ink.in_frame() if isinstance(self.ink, Drawing) else self.ink
+        if not isinstance(self.ink, Drawing) or (framed := self.ink.in_frame()) is self.ink:
+            return self.ink
+        return framed if self.ink.is_timed else Drawing.from_paths(framed.paths)
+
+    def of_target(self, target: str) -> Self:
+        """Under another target, whatever its file said."""
+        return replace(self, target=target, fields={**self.fields, "target": target, "number": ""})
 
     def text(self, *keys: str) -> str:
         """The first of these fields that has a value."""

@@ -24,6 +24,7 @@ class Named:
     name: str
     ink: Ink
     number: int | None = None  # from 1, where its file holds several drawings
+    drawer: str = ""
 
     @property
     def place(self) -> str:
@@ -101,11 +102,11 @@ def check_writable(suffix: str) -> str:
 
 
 def _named(entry: Entry, ink: Ink) -> Named:
-    return Named(entry.path.stem, ink, entry.number)
+    return Named(entry.path.stem, ink, entry.number, entry.drawer)
 
 
 def _line(item: Named) -> str:
     if not isinstance(item.ink, Drawing):
         raise InputError(f"{item.name} is an image, and has no strokes to write as NDJSON.")
-    more = {"number": item.number} if item.number else {}
-    return ndjson.write_line(item.name, item.ink, **more)
+    more = {"number": item.number, "drawer": item.drawer}
+    return ndjson.write_line(item.name, item.ink, **{k: v for k, v in more.items() if v})

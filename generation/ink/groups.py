@@ -41,12 +41,5 @@ def labelled(
 ) -> Iterator[Labelled]:
     """Each drawing with its group. `source` and `known` are as in `sources.read`."""
     for entry in sources.read(source, known):
-        group = _numbered(entry.target, entry.text("target") and entry.text("number"))
-        origin = _numbered(entry.path.stem, entry.number)
-        yield Labelled(
-            entry.ink if as_drawn else entry.alone, group, origin, entry.drawer, entry.word
-        )
-
-
-def _numbered(name: str, number: object) -> str:
-    return f"{name} #{number}" if number else name
+        ink = entry.ink if as_drawn else entry.alone
+        yield Labelled(ink, entry.group, entry.name, entry.drawer, entry.word)

@@ -32,8 +32,8 @@ def labelled(entries: Sequence[Entry], known: Iterable[str] = ()) -> list[Entry]
     return [
         replace(
             entry,
-            target=_known(entry, folder, targets) or entry.text(*TARGET_KEYS) or folder,
-            drawer=entry.text(*DRAWER_KEYS) or _drawer(entry),
+            target=_known(entry, folder, targets) or _said(entry) or folder,
+            drawer=entry.drawer or entry.text(*DRAWER_KEYS) or _drawer(entry),
         )
         for entry, folder in zip(entries, folders, strict=True)
     ]
@@ -44,10 +44,14 @@ def spelling(name: str) -> str:
     return re.sub(r"[\s_-]+", " ", name).strip().casefold()
 
 
+def _said(entry: Entry) -> str:
+    return entry.target or entry.text(*TARGET_KEYS)
+
+
 def _known(entry: Entry, folder: str, targets: dict[str, str]) -> str:
     if not targets:
         return ""
-    if said := entry.text(*TARGET_KEYS):
+    if said := _said(entry):
         stem = said.rpartition("/")[2].rsplit(".", 1)[0]  # it may be the prompt's file name
         names = [said, entry.word, stem, INDEX.sub("", stem)]
     else:

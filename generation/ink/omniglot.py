@@ -64,6 +64,13 @@ def read_strokes(*sources: Path) -> list[Record[Drawing]]:
     return _records(sources, ".txt", parse_strokes)
 
 
+def is_laid_out(source: Path) -> bool:
+    """Whether this is a zip or folder of stroke files named as Omniglot's are."""
+    is_set = source.is_dir() or source.suffix.lower() == ".zip"
+    paths = (member.path for member in members(source)) if is_set else ()
+    return any(p.suffix.lower() == ".txt" and FILE_NAME.fullmatch(p.stem) for p in paths)
+
+
 def read_images(*sources: Path) -> list[Record[Picture]]:
     """The images in these zips and folders, in order, each once."""
     return _records(sources, ".png", read_image)

@@ -1,12 +1,13 @@
 """The one reader of drawings: any format, from a file, folder, zip, upload or array."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from generation.ink import labels, omniglot
+from generation.ink import labels
 from generation.ink.archive import Member, members, read_file
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, NotInkError, naming
@@ -25,7 +26,7 @@ READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
     ".inkml": inkml.read,
     ".npy": numpy_files.read_npy,
     ".npz": numpy_files.read_npz,
-    ".txt": lambda content: [Entry(omniglot.parse_strokes(content))],
+    ".txt": numpy_files.read_text,
 }
 PICKLES = (".pkl", ".pickle", ".pt", ".pth")
 FORMATS = "PNG and JPEG images, SVG, NDJSON, JSON, InkML, .npy, .npz and Omniglot's .txt strokes"
@@ -38,7 +39,7 @@ def read(source: object, known: Iterable[str] = (), report: Report | None = None
     file or line is told to it and left out; without, the first raises InputError.
     """
     if not isinstance(source, str | PathLike):
-        return labels.labelled(_numbered(list(numeric.entries(source))), known)
+        return labels.labelled(_in_memory(source, report), known)
     path = Path(source)
     if path.is_dir() or path.suffix.lower() == ".zip":
         return read_members(str(path), members(path), known, report)
@@ -70,6 +71,23 @@ def read_members(
     if not entries and not report:
         raise InputError(f"{name} holds no drawings. Inkling reads {FORMATS}.")
     return labels.labelled(entries, known)
+
+
+def _in_memory(source: Any, report: Report | None) -> list[Entry]:
+    """Lists and dicts may hold paths, and drawings that have been read, as well as arrays."""
+    if hasattr(source, "entries"):
+        return list(source.entries)
+    if isinstance(source, Mapping) and not numeric.is_record(source):
+        parts = ((str(name), read(part, report=report)) for name, part in source.items())
+        return [entry.of_target(name) for name, entries in parts for entry in entries]
+    source = list(source) if isinstance(source, Iterator) else source
+    if isinstance(source, list | tuple) and any(map(_is_source, source)):
+        return [entry for part in source for entry in read(part, report=report)]
+    return _numbered(list(numeric.entries(source)))
+
+
+def _is_source(part: object) -> bool:
+    return isinstance(part, str | PathLike) or hasattr(part, "entries")
 
 
 def _readable(found: Sequence[Member]) -> list[Member]:

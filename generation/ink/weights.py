@@ -7,7 +7,8 @@ import shlex
 import subprocess
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -60,12 +61,20 @@ def write_weights(path: Path, arrays: Mapping[str, ArrayLike], provenance: Prove
 
 def read_weights(path: Path) -> dict[str, NDArray]:
     """The arrays by name. Raises InputError for a file that is missing or is not an npz."""
-    return {name: array for name, array in _read(path).items() if name != PROVENANCE}
+    with _opened(path) as arrays:
+        return {name: arrays[name] for name in arrays if name != PROVENANCE}
 
 
-def read_provenance(path: Path) -> Provenance:
+def read_names(path: Path) -> list[str]:
+    """The names of the arrays, none of which is read."""
+    with _opened(path) as arrays:
+        return list(arrays)
+
+
+def read_provenance(path: Path | str) -> Provenance:
     """How the file was trained. All is unknown of a file from release 0.1.0."""
-    return Provenance(**json.loads(str(_read(path).get(PROVENANCE, "{}"))))
+    with _opened(Path(path)) as arrays:
+        return Provenance(**json.loads(str(arrays.get(PROVENANCE, "{}"))))
 
 
 def weights_hash(*paths: Path) -> str:
@@ -89,10 +98,11 @@ def refuse_steps(model: str, steps: int | None) -> None:
         raise InputError(f"{model} has no schedule of steps to set. Leave out --steps.")
 
 
-def _read(path: Path) -> dict[str, NDArray]:
+@contextmanager
+def _opened(path: Path) -> Iterator[Mapping[str, NDArray]]:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
-            return dict(arrays)
+            yield arrays
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     except (ValueError, zipfile.BadZipFile, zlib.error) as error:

@@ -6,12 +6,15 @@ A command imports its library inside `handle`, so that `--help` stays quick.
 import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress
+
+if TYPE_CHECKING:
+    from generation.registry import Name
 
 
 class Command(BaseCommand):
@@ -49,6 +52,23 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         return int(text)
 
     return convert
+
+
+def model(text: str) -> "Name":
+    """An argument type for a model's name, or a weight file."""
+    from generation import registry
+
+    return registry.name_or_path(text)
+
+
+def add_model(parser: CommandParser, default: str, role: str) -> None:
+    parser.add_argument(
+        "--model",
+        type=model,
+        default=default,
+        metavar="M",
+        help=f"{role}, or the weights that `learn` wrote (default: {default})",
+    )
 
 
 def add_seed(parser: CommandParser, default: int | None = None) -> None:

@@ -1,6 +1,5 @@
 """What the commands that read characters and write drawings share."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,15 +8,16 @@ from typing import TYPE_CHECKING
 from django.core.management.base import CommandParser
 
 from generation.ink.errors import InputError, naming
+from generation.management import base
 from generation.management.base import add_seed, progress_bar, whole_number
 
 if TYPE_CHECKING:
     from generation.abilities import Ability, Generator
     from generation.ink.files import Named
     from generation.ink.picture import Ink
+    from generation.registry import Name
 
 MOST_DRAWINGS = 10_000
-INVENTED = "invented"  # the target of new characters
 FILE_HELP = "an image, SVG, NDJSON, InkML, .npy, .npz or .txt file, or a zip or folder of them"
 
 
@@ -39,7 +39,7 @@ def add_model(parser: CommandParser, count: int) -> None:
         default=count,
         help=f"how many to draw (default: {count})",
     )
-    parser.add_argument("--model", default="bpl", help="who draws (default: bpl)")
+    base.add_model(parser, "bpl", "who draws")
     parser.add_argument(
         "--writers",
         type=whole_number(1, MOST_DRAWINGS),
@@ -49,7 +49,7 @@ def add_model(parser: CommandParser, count: int) -> None:
 
 
 def load_writer(
-    name: str, ability: "Ability", like: Sequence[Sequence["Ink"]], writers: int | None
+    name: "Name", ability: "Ability", like: Sequence[Sequence["Ink"]], writers: int | None
 ) -> "Generator":
     """The model, writing as asked. One that cannot imitate is refused if `writers` is given."""
     from generation import registry
@@ -60,7 +60,7 @@ def load_writer(
     return registry.imitating(name, like, writers)
 
 
-def check_imitates(name: str, ability: "Ability", option: str) -> None:
+def check_imitates(name: "Name", ability: "Ability", option: str) -> None:
     from generation import registry
 
     if "imitate" not in registry.find(name, ability).abilities:
@@ -73,26 +73,14 @@ def read_groups(paths: Sequence[Path], out: Path) -> list[list["Ink"]]:
 
     Inventions, and drawings with no label or folder to tell them apart, are each alone.
     """
-    from generation.ink import groups
-    from generation.ink.framing import centred
-    from generation.ink.picture import Picture
+    from generation.ink import imitated, sources
 
     _check_output(paths, out)
-    found: dict[object, list[Ink]] = defaultdict(list)
     folders = [path for path in paths if path.is_dir()]
-    for path in paths:
-        folder = path if path in folders and len(folders) > 1 else None
-        for each in groups.labelled(path):
-            ink = each.ink
-            if isinstance(ink, Picture):
-                if not ink.mask.any():
-                    raise InputError(
-                        f"--like {each.origin}: The image is blank or one solid colour."
-                    )
-                ink = centred(ink)
-            group = None if each.group == INVENTED else each.group or folder
-            found[group or object()].append(ink)
-    return list(found.values())
+    apart = folders if len(folders) > 1 else []
+    return imitated.groups(
+        (entry, path if path in apart else None) for path in paths for entry in sources.read(path)
+    )
 
 
 def read_inputs(paths: Sequence[Path], out: Path) -> list["Named"]:

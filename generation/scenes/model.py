@@ -94,6 +94,6 @@ class SceneModel:
         return tuple(traces)
 
 
-def load(name: str) -> SceneModel:
-    """The shipped model that the registry calls `name`."""
-    return SceneModel(name, WEIGHTS / f"{name}.npz")
+def load(name: str, weights: Path | None = None) -> SceneModel:
+    """The model that the registry calls `name`, with its own weights or with these."""
+    return SceneModel(name, weights or WEIGHTS / f"{name}.npz")

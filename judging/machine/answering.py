@@ -6,17 +6,20 @@ It sees people's drawings of other prompts only, and never those that it is show
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from generation import registry
+from generation import registry, trained
 from generation.abilities import Generator
 from generation.ink import sources
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_image
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from generation.notebook import model as notebook
 from judging.machine.trial import Trial
 
 MOST_GROUPS, MOST_DRAWINGS = 12, 54  # that a model studies; more would be slow, and add little
@@ -26,6 +29,10 @@ Model = str | Generator  # a name in the registry, or a loaded model
 
 def model_of(machine: Any) -> Model | None:
     """None where `machine` is a source of drawings."""
+    if isinstance(machine, notebook.Model):
+        machine = machine.model if machine.is_imitating else machine.key
+    if isinstance(machine, str | PathLike) and trained.is_weights(Path(machine)):
+        machine = registry.load(Path(machine).absolute())
     if isinstance(machine, str):
         return machine if machine in [entry.name for entry in registry.entries()] else None
     return machine if hasattr(machine, "exemplars") or hasattr(machine, "invent") else None

@@ -5,6 +5,7 @@ every convolution is one loop that the compiler vectorises.
 """
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from generation.bpl.generative.program import Token
 from generation.ink.arrays import Floats, Ints, Mask, Singles
 from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME
+from generation.ink.errors import InputError
+from generation.ink.framing import as_character
 from generation.ink.geometry import joined
+from generation.ink.picture import Ink, Picture
 
 # The 2015 model's constants.
 INK_PER_POINT = 2.0
@@ -24,6 +28,7 @@ STRIDE = 112  # the frame, and at least BLUR_RADIUS blank columns
 SHEET_SIZE = (FRAME + 2 * MARGIN) * STRIDE
 NEGLIGIBLE = 1e-7  # a weight that float32 would lose
 NARROW_RADIUS = 2
+MOSTLY_PAPER = 0.7  # of the frame; the noisiest image that the model makes is half ink
 RUN = STRIDE // 2  # this many pixels' probabilities can be multiplied without underflow
 
 
@@ -38,13 +43,37 @@ def sample(token: Token, rng: np.random.Generator) -> Mask:
     return rng.random((FRAME, FRAME)) < probabilities(token)
 
 
-def log_prob(mask: Mask, token: Token) -> float:
-    """log P(image | token)."""
-    return likelihood(*_flatten(token), signs(mask), token.blur, token.flip)[0]
+def log_prob(ink: Ink | Mask, token: Token) -> float:
+    """log P(image | token). Ink that is not a 105×105 image is framed as the parser frames it."""
+    return likelihood(*_flatten(token), signs(mask_of(ink)), token.blur, token.flip)[0]
+
+
+def mask_of(ink: Ink | Mask) -> Mask:
+    """True where the frame is inked. An array must be of 0 and 1, and either may be the ink."""
+    if isinstance(ink, Picture) and ink.pixels.shape == (FRAME, FRAME):
+        return ink.mask
+    if isinstance(ink, Ink):
+        return as_character(ink).mask
+    if not is_binary(ink):
+        raise InputError(
+            f"An image should be a Picture, or {FRAME}×{FRAME} values of 0 and 1. "
+            "`inkling.read` makes a Picture of any other."
+        )
+    mask = np.asarray(ink).astype(bool)
+    return ~mask if MOSTLY_PAPER < mask.mean() < 1 else mask
+
+
+def is_binary(image: Any) -> bool:
+    """Whether this is the frame's pixels, each 0 or 1."""
+    if not hasattr(image, "shape") or tuple(image.shape) != (FRAME, FRAME):
+        return False
+    return image.dtype == bool or bool(((image == 0) | (image == 1)).all())
 
 
 def signs(mask: Mask) -> Singles:
     """An image as the kernels take it: 1 for ink, −1 for paper and 0 in the margin."""
+    if not is_binary(mask):
+        raise InputError(f"A mask should be {FRAME}×{FRAME} values of true and false.")
     sheet = np.zeros(SHEET_SIZE, dtype=np.float32)
     _frame(sheet)[:] = np.where(mask, 1.0, -1.0)
     return sheet

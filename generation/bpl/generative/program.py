@@ -4,6 +4,7 @@ Coordinates are a `Drawing`'s: x right and y down, in px. A sub-stroke is a spli
 points are its shape times its scale.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -11,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from generation.bpl.generative import spline
+from generation.ink import preview
 from generation.ink.arrays import Floats, Ints
 from generation.ink.drawing import Drawing
 
@@ -61,6 +63,14 @@ class CharacterType:
 
     strokes: tuple[StrokeType, ...]
 
+    def _repr_svg_(self) -> str:
+        """Its token with no noise."""
+        drawn: list[StrokeToken] = []
+        for stroke in self.strokes:
+            start = anchor(stroke.relation, stroke.relation.spot, drawn)
+            drawn.append(StrokeToken(stroke.shapes, stroke.scales, start, stroke.relation.spot))
+        return Token(tuple(drawn))._repr_svg_()
+
 
 @dataclass(frozen=True, eq=False)
 class StrokeToken:
@@ -107,6 +117,14 @@ class Token:
             for first, *rest in self.substrokes
         ]
 
+    @cached_property
+    def drawing(self) -> Drawing:
+        """The strokes in their order and direction, at an even speed."""
+        return Drawing.from_paths(self.paths)
+
+    def _repr_svg_(self) -> str:
+        return preview.sheet([self.drawing], coloured=True)
+
 
 @dataclass(frozen=True, eq=False)
 class Parse:
@@ -127,7 +145,23 @@ class Parse:
         """Each stroke's relation to the earlier ones."""
         return [stroke.relation for stroke in self.type.strokes]
 
-    @cached_property
+    @property
     def drawing(self) -> Drawing:
-        """The strokes in their order and direction, at an even speed."""
-        return Drawing.from_paths(self.token.paths)
+        """The token's strokes."""
+        return self.token.drawing
+
+    def _repr_svg_(self) -> str:
+        return self.token._repr_svg_()
+
+
+def anchor(relation: Relation, spot: float, earlier: Sequence[StrokeToken]) -> Floats:
+    """The point that a stroke aims to begin at, given the token's own `spot`."""
+    if relation.kind is Attachment.INDEPENDENT:
+        return np.array(relation.position)
+    stroke = earlier[relation.stroke]
+    if relation.kind is Attachment.START:
+        return stroke.start
+    if relation.kind is Attachment.END:
+        return stroke.curves[-1][-1]
+    controls = stroke.controls[relation.substroke]
+    return spline.weights(np.array([spot]), len(controls))[0] @ controls

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from generation.bpl.generative import spline
 from generation.bpl.generative.distributions import HISTOGRAMS, choose
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import Attachment, Relation, StrokeToken, StrokeType
+from generation.bpl.generative.program import anchor as anchor
 from generation.ink.arrays import Floats
 from generation.ink.compiled import kernel
 
@@ -34,19 +34,6 @@ def log_prob(prior: Prior, relation: Relation, earlier: Sequence[StrokeType]) ->
         return weight + prior.positions.log_prob(relation.position, len(earlier))
     choices = len(earlier[relation.stroke].scales) if relation.kind is Attachment.ALONG else 1
     return weight - math.log(len(earlier) * choices)
-
-
-def anchor(relation: Relation, spot: float, earlier: Sequence[StrokeToken]) -> Floats:
-    """The point that a stroke aims to begin at, given the token's own `spot`."""
-    if relation.kind is Attachment.INDEPENDENT:
-        return np.array(relation.position)
-    stroke = earlier[relation.stroke]
-    if relation.kind is Attachment.START:
-        return stroke.start
-    if relation.kind is Attachment.END:
-        return stroke.curves[-1][-1]
-    controls = stroke.controls[relation.substroke]
-    return spline.weights(np.array([spot]), len(controls))[0] @ controls
 
 
 def likeliest(prior: Prior, start: Floats, earlier: Sequence[StrokeToken]) -> Relation:

@@ -55,6 +55,8 @@ def sample_noise(rng: np.random.Generator) -> tuple[float, float]:
 
 def log_prob(spreads: Spreads, character: CharacterType, token: Token) -> float:
     """log P(θ | ψ), with the affine and the pixel noise."""
+    if [s.shapes.shape for s in character.strokes] != [s.shapes.shape for s in token.strokes]:
+        return -math.inf  # a type's tokens all have its strokes and sub-strokes
     strokes = sum(
         _stroke_log_prob(spreads, stroke, token.strokes[rank], token.strokes[:rank])
         for rank, stroke in enumerate(character.strokes)

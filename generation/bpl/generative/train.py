@@ -14,7 +14,7 @@ from sklearn.mixture import GaussianMixture
 from generation.bpl.generative import pauses, precedence, spline
 from generation.bpl.generative.distributions import TABLED_COUNTS, Count, Positions
 from generation.bpl.generative.primitives import COORDINATES, Primitives
-from generation.bpl.generative.prior import Prior, Spreads
+from generation.bpl.generative.prior import Prior, Spreads, load_prior
 from generation.bpl.generative.program import Attachment
 from generation.bpl.generative.relations import attachment_densities
 from generation.ink.arrays import Floats, Ints
@@ -36,6 +36,8 @@ FIRST_START_SPREAD = 2.0  # px, where the search for the relations' spread begin
 NARROWEST_START = 0.5  # px: the pen is recorded to the nearest pixel
 SAME_PART = 0.25  # two sub-strokes correspond if they differ by less than this share of their size
 FEWEST_DRAWINGS = 40
+MOST_PAIRED = 100  # drawings of a character, whose pairs grow as the square of this
+FEWEST_DIFFERENCES = 10  # a spread estimated from fewer is often wrong by half
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,16 +66,24 @@ class Example:
 def train_prior(
     characters: Sequence[Sequence[Drawing]], seed: int = 0, progress: Progress = silent
 ) -> Prior:
-    """Fit every part of the prior to several people's drawings of each character."""
+    """Fit the prior to several people's drawings of each character.
+
+    A spread that they barely show, such as that of joins where no strokes touch, stays as shipped.
+    """
     if (count := sum(map(len, characters))) < FEWEST_DRAWINGS:
         raise InputError(f"Learning needs at least {FEWEST_DRAWINGS} drawings, not {count}.")
+    if max(map(len, characters)) < 2:
+        raise InputError("Learning needs characters that were each drawn by several people.")
     groups = []
     for done, drawings in enumerate(characters):
         progress(done, 2 * len(characters))
         groups.append([Example.of(drawing) for drawing in drawings])
     examples = [example for group in groups for example in group]
-    attachments, positions, start_spread = _relations(examples)
-    spreads = Spreads(*_part_spreads(groups), _spot_spread(groups), start_spread, *_affine(groups))
+    usual = load_prior()
+    attachments, positions, start_spread = _relations(examples, usual)
+    shape, scale = _part_spreads(groups, usual.spreads)
+    spot = _spot_spread(groups, usual.spreads)
+    spreads = Spreads(shape, scale, spot, start_spread, *_affine(groups))
     primitives = _primitives(examples, seed)
     progress(1, 1)
     stroke_count = Count.fit([len(example.counts) for example in examples])
@@ -141,16 +151,17 @@ def _successions(examples: list[Example], labels: Ints) -> Ints:
     return tally
 
 
-def _relations(examples: list[Example]) -> tuple[Floats, Positions, Floats]:
+def _relations(examples: list[Example], usual: Prior) -> tuple[Floats, Positions, Floats]:
     """The relations' probabilities, where free strokes begin, and the spread of attached starts.
 
     Which relation a stroke has is hidden, so the three are found by expectation maximisation.
     """
     cases = [(e.paths[i][0], e.paths[:i]) for e in examples for i in range(1, len(e.paths))]
-    if not cases:
-        raise InputError("Learning needs some characters of more than one stroke.")
     starts = np.array([start for start, _ in cases] + [e.paths[0][0] for e in examples])
     ranks = [len(earlier) for _, earlier in cases] + [0] * len(examples)
+    if not cases:
+        positions = Positions.fit(starts, ranks, np.ones(len(starts)))
+        return usual.attachments, positions, usual.spreads.start
     squares, freedom = np.array([_misses(*case) for case in cases]) ** 2, np.ones(len(starts))
     shown = np.ones_like(squares)  # a start along a line shows only its miss across that line
     shown[:, -1] = (squares[:, -1] + 1e-9) / (squares[:, -1] + 1e-9).sum(axis=1, keepdims=True)
@@ -182,10 +193,15 @@ def _misses(start: Floats, earlier: list[Floats]) -> list[Floats]:
 
 def _alike(groups: list[list[Example]]) -> Iterator[tuple[Example, Example]]:
     """Pairs of people who drew a character with the same strokes and pauses."""
-    return (pair for g in groups for pair in combinations(g, 2) if pair[0].counts == pair[1].counts)
+    return (
+        pair
+        for g in groups
+        for pair in combinations(g[:MOST_PAIRED], 2)
+        if pair[0].counts == pair[1].counts
+    )
 
 
-def _part_spreads(groups: list[list[Example]]) -> tuple[float, float]:
+def _part_spreads(groups: list[list[Example]], usual: Spreads) -> tuple[float, float]:
     """How corresponding sub-strokes differ in shape, and in scale once size is allowed for."""
     shapes, scales = [], []
     for a, b in _alike(groups):
@@ -194,10 +210,10 @@ def _part_spreads(groups: list[list[Example]]) -> tuple[float, float]:
             shapes.extend((a.shapes - b.shapes)[a.sizeable & b.sizeable].ravel())
         if same.all() and len(same) > 1:
             scales.extend(a.scales - b.scales * a.scales.sum() / b.scales.sum())
-    return _spread(shapes, "sub-strokes"), _spread(scales, "several sub-strokes")
+    return _spread(shapes, usual.shape), _spread(scales, usual.scale)
 
 
-def _spot_spread(groups: list[list[Example]]) -> float:
+def _spot_spread(groups: list[list[Example]], usual: Spreads) -> float:
     """How the places differ at which two people begin a stroke along the same earlier one."""
     differences = []
     for pair in _alike(groups):
@@ -205,7 +221,7 @@ def _spot_spread(groups: list[list[Example]]) -> float:
             (first, here), (second, there) = (_touch(example, rank) for example in pair)
             if first == second >= 0:
                 differences.append((here - there) * pair[0].counts[first])
-    return _spread(differences, "strokes that touch")
+    return _spread(differences, usual.spot)
 
 
 def _touch(example: Example, rank: int) -> tuple[int, float]:
@@ -217,10 +233,10 @@ def _touch(example: Example, rank: int) -> tuple[int, float]:
     return -1, 0.0
 
 
-def _spread(differences: list[float], needed: str) -> float:
+def _spread(differences: list[float], usual: float) -> float:
     """The paper's estimate: the RMS deviation from each pair's mean, without outliers."""
-    if not np.any(differences):
-        raise InputError(f"Learning needs characters with {needed}, each drawn by several people.")
+    if np.count_nonzero(differences) < FEWEST_DIFFERENCES:
+        return usual
     kept = stats.sigmaclip(
         np.concatenate([differences, np.negative(differences)]), OUTLIER, OUTLIER
     )

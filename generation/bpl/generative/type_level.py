@@ -7,11 +7,18 @@ import numpy as np
 from generation.bpl.generative import relations
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import CharacterType, StrokeType
+from generation.ink.drawing import MAX_STROKES
+from generation.ink.errors import InputError
 
 
-def sample(prior: Prior, rng: np.random.Generator) -> CharacterType:
-    """A new character."""
-    stroke_count = prior.stroke_count.sample(rng)
+def sample(
+    prior: Prior, rng: np.random.Generator, stroke_count: int | None = None
+) -> CharacterType:
+    """A new character, with that many strokes if they are given."""
+    if stroke_count is None:
+        stroke_count = prior.stroke_count.sample(rng)
+    elif stroke_count not in range(1, MAX_STROKES + 1):
+        raise InputError(f"A character has 1 to {MAX_STROKES} strokes, not {stroke_count}.")
     strokes: list[StrokeType] = []
     for _ in range(stroke_count):
         parts = prior.primitives.sample(prior.substroke_count(stroke_count).sample(rng), rng)

@@ -11,7 +11,6 @@ Any further axis or list is a batch. Stroke-3 and stroke-5 are from Ha and Eck (
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,7 @@ def _mapped(value: Mapping[str, Any], depth: int) -> Iterator[Entry]:
     for target, drawings in value.items():
         with naming(target):
             for entry in entries(drawings, depth + 1):
-                yield replace(entry, fields={**entry.fields, "target": target})
+                yield entry.of_target(target)
 
 
 def _canvas(fields: Mapping[str, Any]) -> Canvas | None:
@@ -98,10 +97,18 @@ def _canvas(fields: Mapping[str, Any]) -> Canvas | None:
 
 def _is_quick_draw(value: Any) -> bool:
     """Whether this is, or was meant for, a list of [xs, ys] or [xs, ys, ts]."""
-    return isinstance(value, list) and all(
+    is_shaped = isinstance(value, list) and all(
         isinstance(stroke, list) and len(stroke) in (2, 3) and isinstance(stroke[0], list)
         for stroke in value
     )
+    return is_shaped and not all(_is_pressed_point(row) for stroke in value for row in stroke)
+
+
+def _is_pressed_point(row: Any) -> bool:
+    match row:
+        case [int() | float() as x, int() | float() as y, float() as pressure]:
+            return 0 < pressure < 1 < max(x, y)
+    return False
 
 
 def _plain(value: Any) -> NDArray | list:
@@ -172,7 +179,7 @@ def _table(array: NDArray) -> Ink:
     if min(array.shape) >= SMALLEST_IMAGE:
         return _picture(array)
     array = array.astype(np.float64)
-    if _has_pen_states(array):
+    if has_pen_states(array):
         return _from_offsets(array)
     if array.shape[1] in (2, 3):
         return Drawing.from_arrays([array])
@@ -188,7 +195,7 @@ def _strokes(parts: list) -> Drawing | None:
     if len(tables) < len(arrays):
         return None
     if {table.shape[1] for table in tables} in ({2}, {3}, {5}):
-        if all(map(_has_pen_states, tables)) or tables[0].shape[1] == 5:
+        if all(map(has_pen_states, tables)) or tables[0].shape[1] == 5:
             return None
         return Drawing.from_arrays([table.astype(np.float64) for table in tables])
     if all(len(table) in (2, 3) for table in tables):
@@ -196,7 +203,7 @@ def _strokes(parts: list) -> Drawing | None:
     return None
 
 
-def _has_pen_states(table: NDArray) -> bool:
+def has_pen_states(table: NDArray) -> bool:
     states = table[:, 2:]
     if table.shape[1] == 5:  # one-hot, a model's probabilities, or rows of padding
         return bool(states.min() >= 0 and np.isin(states.sum(axis=1).round(2), (0, 1)).all())

@@ -1,4 +1,4 @@
-"""Ink in NumPy's .npy and .npz files. Nothing is ever unpickled."""
+"""Ink in NumPy's .npy, .npz and text files. Nothing is ever unpickled."""
 
 import io
 import re
@@ -9,6 +9,7 @@ from tokenize import TokenError
 import numpy as np
 from numpy.typing import NDArray
 
+from generation.ink import omniglot
 from generation.ink.archive import members
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, naming
@@ -47,6 +48,18 @@ def read_npz(content: bytes) -> list[Entry]:
         pairs = zip(found, values, strict=True)
         found = [replace(entry, fields={**entry.fields, key: value}) for entry, value in pairs]
     return found
+
+
+def read_text(content: bytes) -> Iterator[Entry]:
+    """Stroke-3 or stroke-5 as `np.savetxt` writes it, and otherwise Omniglot's strokes."""
+    text = content.decode("utf-8-sig", "replace").replace(",", " ")
+    try:
+        table = np.array([line.split() for line in text.splitlines() if line.strip()], float)
+    except ValueError:
+        table = np.zeros(0)
+    if table.ndim == 2 and numeric.has_pen_states(table):
+        return numeric.entries(table)
+    return iter([Entry(omniglot.parse_strokes(content))])
 
 
 def _array(content: bytes) -> NDArray:

@@ -82,7 +82,16 @@ def _prepared(root: Element, canvas: Canvas | None) -> bytes:
     if canvas:
         width, height = str(canvas.width), str(canvas.height)
         root.attrib |= {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+        _restore_viewports(root, root.attrib["viewBox"])
     return tostring(root)
+
+
+def _restore_viewports(parent: Element, box: str) -> None:
+    """svgelements takes percentages of the last viewBox seen, so an empty <svg> follows each."""
+    for index, child in reversed(list(enumerate(parent))):
+        _restore_viewports(child, child.get("viewBox", box) if child.tag == "svg" else box)
+        if child.tag == "svg":
+            parent.insert(index + 1, Element("svg", viewBox=box, width="1", height="1"))
 
 
 def _path_bytes(element: Element, links: dict[str, Element]) -> int:
@@ -108,10 +117,8 @@ def _is_shown(element: Any) -> bool:
     values = element.values or {}
     if values.get("visibility") in ("hidden", "collapse") or values.get("opacity") in ("0", "0.0"):
         return False
-    if isinstance(element, se.Image) or (
-        isinstance(element, se.Text) and (element.text or "").strip()
-    ):
-        raise InputError("It has <text> or an <image>. Turn those into paths, or export a PNG.")
+    if isinstance(element, se.Image):
+        raise InputError("It has an <image>. Give that image, or export the whole as a PNG.")
     return isinstance(element, se.Shape)
 
 

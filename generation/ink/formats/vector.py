@@ -74,7 +74,9 @@ def _ink(found: list[Shape], canvas: Canvas | None, is_ours: bool) -> Ink:
     marks = [shape for shape in found if not any(shape is page for page in pages)]
     shown = [each for each in marks if _shows(each.stroke, paper) or _shows(each.fill, paper)]
     if not (shown := shown or [shape for shape in marks if shape.stroke and not pages]):
-        raise InputError("The drawing is empty: it has no visible lines or shapes.")
+        raise InputError(
+            "The drawing is empty: it has no lines or shapes. Turn any text into paths."
+        )
     if not any(shape.stroke or _is_bare_line(shape) for shape in shown):
         return _filled(marks, canvas, paper, FRAME if is_ours else SIDE)
     shift = 0.5 if is_ours else 0.0  # the frame's pixels are centred on whole numbers

@@ -9,6 +9,7 @@ from generation.ink.errors import InputError
 from generation.management import base
 
 if TYPE_CHECKING:
+    from generation.registry import Name
     from generation.scenes.asking import Result
     from generation.scenes.scene import Scene
 
@@ -36,7 +37,12 @@ class Command(base.Command):
             help="score on scenes drawn by BPL (the default) or by Omniglot's people, or with "
             "the pairs of shape and colour that training left out",
         )
-        parser.add_argument("--model", action="append", help="only this model; may be repeated")
+        parser.add_argument(
+            "--model",
+            action="append",
+            type=base.model,
+            help="only this model or weight file; may be repeated",
+        )
         parser.add_argument("--json", action="store_true", help="print JSON")
         base.add_seed(parser)
 
@@ -49,24 +55,25 @@ class Command(base.Command):
             raise InputError("--score makes its own questions: give no QUESTION, --scene or --out.")
         if options["on"] and not options["score"]:
             raise InputError("--on goes with --score.")
-        entries = [registry.find(name, "answer") for name in options["model"] or ()]
-        names = [entry.name for entry in entries or registry.entries("answer")]
+        names = options["model"] or [entry.name for entry in registry.entries("answer")]
+        for name in names:
+            registry.find(name, "answer")
         work = self._score if options["score"] else self._answer
         self.stdout.write(work(names, np.random.default_rng(options["seed"]), options))
 
-    def _score(self, names: list[str], rng: Any, options: dict[str, Any]) -> str:
+    def _score(self, names: list["Name"], rng: Any, options: dict[str, Any]) -> str:
         from generation import registry
         from generation.scenes import evaluation_data, scoring
 
         problems = evaluation_data.sample_problems(options["score"], rng, options["on"] or "bpl")
         with base.progress_bar("Answering") as progress:
-            models = {name: registry.load(name, "answer") for name in names}
+            models = {str(name): registry.load(name, "answer") for name in names}
             scores = scoring.score(models, problems, options["score"], progress)
         if options["json"]:
             return json.dumps({name: scores.accuracy(name) for name in models})
         return scores.table()
 
-    def _answer(self, names: list[str], rng: Any, options: dict[str, Any]) -> str:
+    def _answer(self, names: list["Name"], rng: Any, options: dict[str, Any]) -> str:
         from generation import registry
         from generation.scenes import arranging, questions, wording
 

@@ -19,12 +19,7 @@ class Command(base.Command):
             metavar="RUNS",
             help="a folder or zip laid out like Omniglot's all_runs.zip (default: its 400 trials)",
         )
-        parser.add_argument(
-            "--model",
-            default="best",
-            metavar="M",
-            help="best (the default), relation, hausdorff, bpl or one of its variants",
-        )
+        base.add_model(parser, "best", "best, relation, hausdorff, bpl or one of its variants")
         parser.add_argument("--json", action="store_true", help="print trials, errors and seconds")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -35,7 +30,7 @@ class Command(base.Command):
         from generation.ink import datasets
         from generation.oneshot.runs import read_runs, score
 
-        name = registry.find(options["model"], "classify").name
+        registry.find(name := options["model"], "classify")
         runs = read_runs(options["runs"] or datasets.one_shot_runs())
         with base.progress_bar(f"Classifying with {name}") as progress:
             result = score(registry.load(name, "classify"), runs, progress)

@@ -24,12 +24,12 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         import numpy as np
 
-        from generation.ink import files
+        from generation.ink import files, imitated
 
         examples = [named.ink for named in drawing.read_inputs(options["like"], options["out"])]
         like = [[example] for example in examples]
         model = drawing.load_writer(options["model"], "invent", like, options["writers"])
         with base.progress_bar("Inventing"):
             inks = model.invent(examples, options["count"], np.random.default_rng(options["seed"]))
-        files.write(options["out"], [files.Named(drawing.INVENTED, ink) for ink in inks])
+        files.write(options["out"], [files.Named(imitated.INVENTED, ink) for ink in inks])
         self.stdout.write(f"Wrote {len(inks)} new characters to {options['out']}")

@@ -11,6 +11,7 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help=drawing.FILE_HELP)
+        base.add_model(parser, "bpl", "who parses")
         drawing.add_output(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -19,7 +20,10 @@ class Command(base.Command):
         from generation import registry
 
         targets = drawing.read_inputs(options["files"], options["out"])
-        model, rng = registry.load("bpl", "parse"), np.random.default_rng(options["seed"])
+        model, rng = (
+            registry.load(options["model"], "parse"),
+            np.random.default_rng(options["seed"]),
+        )
         count = drawing.draw_for_each(
             targets,
             lambda ink: [parse.drawing for parse in model.parse(ink, rng)],

@@ -20,7 +20,8 @@ class Command(base.Command):
             nargs="*",
             type=Path,
             metavar="DATA",
-            help="zips or folders laid out like Omniglot's (default: the public data)",
+            help="for bpl, any pen data grouped by target, word or folder; for the others, zips or "
+            "folders laid out like Omniglot's (default: the public data)",
         )
         where = parser.add_mutually_exclusive_group()
         where.add_argument("--out", type=Path, help="where the weights go (default: MODEL.npz)")

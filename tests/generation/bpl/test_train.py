@@ -1,14 +1,15 @@
+import json
 from dataclasses import astuple
 
 import numpy as np
 import pytest
+from django.core.management import CommandError, call_command
 
+import inkling
 from generation import registry
 from generation.bpl.files import Weights
-from generation.bpl.model import BPL
-from generation.bpl.settings import Settings
 from generation.ink.errors import InputError
-from generation.ink.weights import read_provenance, weights_hash
+from generation.ink.weights import Provenance, read_provenance, weights_hash, write_weights
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
 
 DRAWERS = 8
@@ -31,19 +32,22 @@ def folder(tmp_path, rng):
     return tmp_path / "data"
 
 
-def test_a_model_learned_from_a_folder_draws_invents_and_classifies(
-    folder, tmp_path, rng, monkeypatch
-):
+@pytest.fixture
+def hurried(monkeypatch):
     monkeypatch.setattr("generation.bpl.invent.train.EPISODES", 4)
     monkeypatch.setattr("generation.bpl.invent.train.PARSED", 1)
     for name, value in (("RUNS", 2), ("WAYS", 4), ("PAIRED_RUNS", 1), ("ROUNDS", 1)):
         monkeypatch.setattr(f"generation.bpl.classify.train.{name}", value)
+
+
+def test_a_model_learned_from_a_folder_draws_invents_and_classifies(folder, tmp_path, rng, hurried):
     shipped, shares = registry.load("bpl"), []
     before = weights_hash(*astuple(shipped.weights))
     out = shipped.learn([folder], tmp_path / "mine.npz", 0, lambda a, b: shares.append(a / b), 3)
     assert weights_hash(*astuple(shipped.weights)) == before
     assert shares == sorted(shares) and shares[-1] == 1
-    mine = BPL(Settings(), Weights.beside(out))
+    mine = registry.load(out)
+    assert mine.weights == Weights.beside(out)
     records = {read_provenance(path) for path in astuple(mine.weights)}
     assert [(r.command, r.seed, r.data) for r in records] == [
         ("inkling learn bpl data --seed 0 --steps 3", 0, "data")
@@ -53,6 +57,40 @@ def test_a_model_learned_from_a_folder_draws_invents_and_classifies(
     assert overlap(mine.parse(pictured("H"), rng)[0].drawing, pictured("H")) > 0.85
     assert len(mine.invent([], 1, rng) + mine.exemplars(pictured("T"), 1, rng)) == 2
     assert mine.classify(pictured("Z"), [[pictured("O")], [pictured("Z")]]).argmax() == 1
+
+
+def test_untimed_ndjson_on_any_canvas_trains_weights_that_commands_take(tmp_path, rng, hurried):
+    """One stroke each, so that nothing shows how strokes join."""
+    lines = [
+        {"word": name, "drawing": [(9 * rng.normal(drawn(name).paths[0], 0.5) + 500).T.tolist()]}
+        for name in "OZ" * 20
+    ]
+    (data := tmp_path / "pen.ndjson").write_text("\n".join(map(json.dumps, lines)))
+    weights, out = tmp_path / "mine.npz", tmp_path / "new.ndjson"
+    call_command("learn", "bpl", data, "--out", weights, "--steps", 2)
+    call_command("invent", "--model", weights, "-n", 1, "--seed", 0, "--out", out)
+    mine, shipped = inkling.load(str(weights)), inkling.load("bpl")
+    assert mine.prior.stroke_count.table[0] > 0.85
+    assert mine.prior.spreads.spot == shipped.prior.spreads.spot
+    expected = mine.like(None).invent(n=1, seed=0)[0].paths[0]
+    assert inkling.read(out)[0].paths[0] == pytest.approx(expected, abs=0.01)
+
+    with pytest.raises(inkling.InputError, match="No model called"):
+        registry.load(str(weights))  # as a visitor's request would name it
+    with pytest.raises(CommandError, match=r"one part of a BPL model.*mine\.npz"):
+        call_command("invent", "--model", tmp_path / "mine-hand.npz", "--out", out)
+    Weights.beside(weights).refit.unlink()
+    weights.touch()
+    with pytest.raises(inkling.InputError, match=r"beside it: .*mine-refit\.npz"):
+        inkling.load(weights)
+
+
+def test_the_other_models_load_their_own_weight_files(tmp_path):
+    mixture = {"relation": 2.0, "refit": 0.0, "familiar": 1.0}
+    write_weights(tmp_path / "a.npz", mixture, Provenance("inkling learn best --seed 0"))
+    assert inkling.load(tmp_path / "a.npz").mixture.relation == 2
+    with pytest.raises(InputError, match="for best, which does not offer exemplars"):
+        registry.load(tmp_path / "a.npz", "exemplars")
 
 
 def test_learning_is_refused_at_once_without_its_alphabets_or_a_place_to_write(folder, tmp_path):

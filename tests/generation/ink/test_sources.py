@@ -69,6 +69,9 @@ def short(value):
         ("a.npz", npz(test=[STROKE_5])),
         ("a.json", json.dumps(STROKE_3, indent=2)),
         ("a.json", json.dumps(PATHS)),
+        ("a.txt", "".join(f"{x},{y},{lift}\n" for x, y, lift in STROKE_3)),
+        ("a.svg", document(f"{LINES}<text>cat</text>")),
+        ("a.ndjson", json.dumps({"drawing": [[[*xy, 0.5] for xy in path] for path in PATHS]})),
         ("a.json", json.dumps({"samples": [{"Strokes": STROKE_5}], "seed": 1})),
         ("a.ndjson", json.dumps({"drawing": STROKE_3})),
         ("a.ndjson", json.dumps({"strokes": PATHS})),
@@ -80,6 +83,11 @@ def short(value):
 def test_every_format_gives_the_same_strokes_in_their_own_coordinates(name, content):
     [entry] = read(name, content)
     assert paths(entry) == PATHS
+
+
+def test_pressure_is_not_taken_for_time():
+    [entry] = read("a.ndjson", '{"drawing": [[[0, 5, 9, 9], [0, 0, 0, 4], [0.2, 0.9, 0.8, 0.1]]]}')
+    assert entry.ink.points[:, 2].tolist() == [0, 100, 180, 260]
 
 
 def test_inkml_agrees_with_the_example_in_its_standard():

@@ -1,0 +1,1 @@
+"""What `import inkling` offers: models that take any ink and a seed, and results that show."""
