@@ -37,6 +37,8 @@ class Look:
             return cls()
         typical = Extent.median([extent for _, extent in measured])
         share = min(fineness(typical), *(_unblotted(*each) for each in measured))
+        if len(measured) == 2:  # neither is typical, and each must be legible
+            share = min(share, *(fineness(extent) for _, extent in measured))
         if not typical.is_word:
             return cls(share)
         height = max(

@@ -74,7 +74,8 @@ def _scribbles(count: int, seed: int, label: str, across: int) -> list[Sample]:
     invented = model.invent([], CANDIDATES * max(count, across), rng := np.random.default_rng(seed))
     fitted = [ink.fitted() for ink in invented if isinstance(ink, Drawing)]
     longest = sorted(fitted, key=lambda drawing: -ink_length(drawing.paths))
-    rows = [_row(longest[: max(count, across)], across, rng) for _ in range(count) if across > 1]
+    plainest = longest[-max(count, across) :]  # a row of dense ones would need too fine a pen
+    rows = [_row(plainest, across, rng) for _ in range(count) if across > 1]
     source = {"model": FLAWED_MODEL, "version": model.version, "seed": seed}
     return [Sample.of(ink, label=label, **source) for ink in rows or longest[:count]]
 
