@@ -2,9 +2,11 @@
 
 import io
 import os
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -15,6 +17,7 @@ from generation.ink.errors import InputError
 MAX_MEMBERS = 200_000  # all of Omniglot, images and strokes together, is 65,000 files
 MAX_FILE_BYTES = 50 * 2**20  # a 50-megapixel photo is about 15 MB
 MAX_UNPACKED_BYTES = 2**30
+UTF8_NAME = 0x800  # a flag of a zip's entry
 # What zipfile raises on damage, on a password, and on a compression method that it lacks.
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
@@ -91,10 +94,16 @@ def _zip_members(content: bytes, name: str) -> list[Member]:
     if len(entries) > MAX_MEMBERS:
         raise InputError(f"{name} holds {len(entries):,} files; the limit is {MAX_MEMBERS:,}.")
     _check_size(f"{name}, unpacked,", sum(entry.file_size for entry in entries), MAX_UNPACKED_BYTES)
-    return [
-        Member(PurePosixPath(entry.filename.replace("\\", "/")), partial(_unpack, archive, entry))
-        for entry in entries
-    ]
+    return [Member(_path(entry), partial(_unpack, archive, entry)) for entry in entries]
+
+
+def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
+    """macOS writes names in UTF-8 without saying so, and with their accents apart."""
+    name = entry.filename
+    if not entry.flag_bits & UTF8_NAME:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

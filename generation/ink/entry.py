@@ -30,6 +30,7 @@ class Entry:
     line: int | None = None  # in NDJSON
     target: str = ""  # what it shows: its `target` or `word`, or else its folder or file name
     drawer: str = ""
+    stem: str = ""  # its file's stem, or as much of its path as tells it from the others
 
     @property
     def word(self) -> str:
@@ -39,7 +40,7 @@ class Entry:
     @property
     def name(self) -> str:
         """Its file's stem, with its number where the file holds several."""
-        stem = self.path.stem
+        stem = self.stem
         return f"{stem} #{self.number}" if self.number else stem
 
     @property

@@ -1,7 +1,11 @@
-"""The one error that every library raises for input it cannot use."""
+"""The one error for input that a library cannot use, and the one warning for what it doubts."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+
+_places: ContextVar[str] = ContextVar("places", default="")
 
 
 class InputError(ValueError):
@@ -16,10 +20,23 @@ class MissingDataError(InputError):
     """Public data that is neither on this machine nor within reach."""
 
 
+class InputWarning(UserWarning):
+    """Input that was skipped, or that may have been misread. Commands print its one line."""
+
+
+def warn(message: str) -> None:
+    """Give an InputWarning, which `naming` names as it does an error."""
+    warnings.warn(_places.get() + message, InputWarning, stacklevel=2)
+
+
 @contextmanager
 def naming(place: object) -> Iterator[None]:
     """Put the file or line at fault before the message of any InputError raised within."""
+    outer = _places.get()
+    _places.set(f"{outer}{place}: ")
     try:
         yield
     except InputError as error:
         raise type(error)(f"{place}: {error}") from error
+    finally:
+        _places.set(outer)

@@ -102,7 +102,7 @@ def check_writable(suffix: str) -> str:
 
 
 def _named(entry: Entry, ink: Ink) -> Named:
-    return Named(entry.path.stem, ink, entry.number, entry.drawer)
+    return Named(entry.stem, ink, entry.number, entry.drawer)
 
 
 def _line(item: Named) -> str:

@@ -29,9 +29,11 @@ def labelled(entries: Sequence[Entry], known: Iterable[str] = ()) -> list[Entry]
     counts = Counter(stems)
     if len(set(folders)) == 1 and all(counts) and 1 < len(counts) < len(stems):
         folders = stems
+    names = _names({entry.path for entry in entries})
     return [
         replace(
             entry,
+            stem=names[entry.path],
             target=_known(entry, folder, targets) or _said(entry) or folder,
             drawer=entry.drawer or entry.text(*DRAWER_KEYS) or _drawer(entry),
         )
@@ -46,6 +48,16 @@ def spelling(name: str) -> str:
 
 def _said(entry: Entry) -> str:
     return entry.target or entry.text(*TARGET_KEYS)
+
+
+def _names(paths: set[PurePosixPath]) -> dict[PurePosixPath, str]:
+    """Each file's stem; with its folders if another has that stem, and then with its suffix."""
+    ways = {path: (path.stem, str(path.parent / path.stem), str(path)) for path in paths}
+    counts = Counter(pair for names in ways.values() for pair in enumerate(names))
+    return {
+        path: next(name for n, name in enumerate(names) if counts[n, name] == 1)
+        for path, names in ways.items()
+    }
 
 
 def _known(entry: Entry, folder: str, targets: dict[str, str]) -> str:

@@ -10,13 +10,27 @@ from typing import Any
 from generation.ink import labels
 from generation.ink.archive import Member, members, read_file
 from generation.ink.entry import Entry
-from generation.ink.errors import InputError, NotInkError, naming
+from generation.ink.errors import InputError, NotInkError, naming, warn
 from generation.ink.formats import inkml, json_files, numeric, numpy_files, vector
 from generation.ink.images import read_image
+from generation.ink.photos.decoding import is_image
 
 Report = Callable[[str], None]
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+IMAGE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".gif",
+    ".webp",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".heic",
+    ".heif",
+    ".avif",
+    ".jfif",
+)
 READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
     **dict.fromkeys(IMAGE_SUFFIXES, lambda content: [Entry(read_image(content))]),
     ".ndjson": json_files.read_lines,
@@ -28,8 +42,9 @@ READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
     ".npz": numpy_files.read_npz,
     ".txt": numpy_files.read_text,
 }
+MOST_NAMED = 20  # of the files that are skipped
 PICKLES = (".pkl", ".pickle", ".pt", ".pth")
-FORMATS = "PNG and JPEG images, SVG, NDJSON, JSON, InkML, .npy, .npz and Omniglot's .txt strokes"
+FORMATS = "PNG, JPEG, HEIC, SVG, NDJSON, JSON, InkML, .npy, .npz and Omniglot's .txt strokes"
 
 
 def read(source: object, known: Iterable[str] = (), report: Report | None = None) -> list[Entry]:
@@ -62,7 +77,7 @@ def read_upload(
 def read_members(
     name: str, found: Sequence[Member], known: Iterable[str] = (), report: Report | None = None
 ) -> list[Entry]:
-    """As `read`, for some files of the folder or zip `name`. Notes and settings are passed over."""
+    """As `read`, for some files of the folder or zip `name`. A warning names those skipped."""
     if not (readable := _readable(found)):
         pickled = any(member.path.suffix.lower() in PICKLES for member in found)
         advice = numpy_files.PICKLED if pickled else f"Inkling reads {FORMATS}."
@@ -70,6 +85,8 @@ def read_members(
     entries = [each for member in readable for each in _decoded(member, report, optional=True)]
     if not entries and not report:
         raise InputError(f"{name} holds no drawings. Inkling reads {FORMATS}.")
+    if not report:
+        _name_skipped(name, found, entries)
     return labels.labelled(entries, known)
 
 
@@ -96,9 +113,23 @@ def _readable(found: Sequence[Member]) -> list[Member]:
     return [
         member
         for member in found
-        if (suffix := member.path.suffix.lower()) in READERS
+        if ((suffix := member.path.suffix.lower()) in READERS or _holds_image(member))
         and not (suffix in IMAGE_SUFFIXES and member.path.with_suffix("") in vectors)
     ]
+
+
+def _holds_image(member: Member) -> bool:
+    try:
+        return is_image(member.read())
+    except InputError:  # such as a video, too large to be one
+        return False
+
+
+def _name_skipped(name: str, found: Sequence[Member], entries: Sequence[Entry]) -> None:
+    read = {entry.path for entry in entries}
+    if skipped := [str(member.path) for member in found if member.path not in read]:
+        more = f" and {len(skipped) - MOST_NAMED:,} more" if len(skipped) > MOST_NAMED else ""
+        warn(f"{name}: Skipped {', '.join(skipped[:MOST_NAMED])}{more}.")
 
 
 def _decoded(member: Member, report: Report | None, optional: bool = False) -> list[Entry]:
@@ -129,6 +160,8 @@ def _attempted(member: Member, optional: bool) -> Iterator[Entry | str]:
 
 
 def _parsed(suffix: str, content: bytes) -> Iterable[Entry | json_files.BadLine]:
+    if is_image(content):
+        return [Entry(read_image(content))]
     if suffix in PICKLES:
         raise InputError(numpy_files.PICKLED)
     if suffix not in READERS:

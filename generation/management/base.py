@@ -4,13 +4,14 @@ A command imports its library inside `handle`, so that `--help` stays quick.
 """
 
 import argparse
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from generation.ink.errors import InputError
+from generation.ink.errors import InputError, InputWarning
 from generation.ink.progress import Progress
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Command(BaseCommand):
-    """An InputError ends the command with its message and a non-zero status."""
+    """An InputError ends the command with its message and a failure. A warning is one line."""
 
     requires_system_checks = []
     suppressed_base_arguments = {
@@ -38,7 +39,9 @@ class Command(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            return super().execute(*args, **options)
+            with warnings.catch_warnings(action="default", category=InputWarning):
+                warnings.showwarning = lambda message, *_: self.stderr.write(f"Warning: {message}")
+                return super().execute(*args, **options)
         except InputError as error:
             raise CommandError(" ".join(str(error).split())) from error
 

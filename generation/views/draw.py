@@ -1,6 +1,5 @@
 """Draw or upload a character, get the machine's reply, and share it."""
 
-import threading
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -16,22 +15,17 @@ from pydantic import BaseModel, Field
 
 from generation import registry, samples
 from generation.ink import files, svg
-from generation.ink.errors import InputError
-from generation.ink.framing import as_image, centred, framed
-from generation.ink.images import read_image
-from generation.ink.picture import Picture
+from generation.ink.framing import centred, framed
 from generation.models import Sample
 from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply
 from generation.views.jobs import asks_the_machine, ticket
+from generation.views.uploads import read_upload
 from generation.web import downloads
 from generation.web.addresses import public_url
 from generation.web.payloads import DrawingPayload, Key, read_form, read_json
 from generation.web.visitors import visitor, visitor_id
 
 SHOWCASE = Path(__file__).with_name("showcase.ndjson")  # inkling invent -n 27 --seed 1
-MEGAPIXELS = 5  # spares a web process's memory; the page reduces a larger image first
-
-_decoding = threading.Lock()  # a large photo takes memory, so one is decoded at a time
 
 
 class Choice(BaseModel):
@@ -79,10 +73,13 @@ def submit(request: HttpRequest) -> JsonResponse:
 @asks_the_machine
 def upload(request: HttpRequest) -> JsonResponse:
     uploaded, who = read_form(request.POST, Uploaded), visitor(request)
-    picture = uploaded_character(request)
+    if (image := read_upload(request)).character is None:
+        return JsonResponse({"reading": image.reading})
     with transaction.atomic():
-        character, _ = samples.keep_ink(who, picture, uploaded.key, label=CHARACTER)
-        return JsonResponse(asked(request, uploaded.reply_to(character)))
+        character, _ = samples.keep_ink(who, image.character, uploaded.key, label=CHARACTER)
+        return JsonResponse(
+            {**asked(request, uploaded.reply_to(character)), "reading": image.reading}
+        )
 
 
 @require_safe
@@ -121,16 +118,6 @@ def share(request: HttpRequest, key: UUID) -> JsonResponse:
     character = get_object_or_404(mine, key=key)
     samples.set_sharing(character, read_json(request, Sharing).action)
     return JsonResponse(_sharing(request, character))
-
-
-def uploaded_character(request: HttpRequest) -> Picture:
-    """The character in the request's image, cropped to its ink. The photo itself is never kept."""
-    if not (image := request.FILES.get("image")):
-        raise InputError("Choose a PNG or JPEG image.")
-    with _decoding:
-        picture = read_image(image.read(), MEGAPIXELS)
-        as_image(picture)  # refuses what is blank or solid
-        return centred(picture)
 
 
 def visible_character(request: HttpRequest, key: UUID) -> Sample:

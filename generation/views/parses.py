@@ -13,8 +13,8 @@ from generation import samples
 from generation.ink import public_data
 from generation.tasks import parses
 from generation.tasks.draw import CHARACTER
-from generation.views.draw import uploaded_character
 from generation.views.jobs import asks_the_machine, ticket
+from generation.views.uploads import read_upload
 from generation.web.payloads import DrawingPayload, Key, read_form, read_json
 from generation.web.visitors import visitor
 
@@ -42,10 +42,12 @@ def drawn(request: HttpRequest) -> JsonResponse:
 @asks_the_machine
 def upload(request: HttpRequest) -> JsonResponse:
     key, who = read_form(request.POST, Uploaded).key, visitor(request)
-    picture = uploaded_character(request)
+    if (image := read_upload(request)).character is None:
+        return JsonResponse({"reading": image.reading})
     with transaction.atomic():
-        sample, _ = samples.keep_ink(who, picture, key, label=CHARACTER)
-        return JsonResponse(ticket(request, parses.explain_sample.submit(sample=sample.pk)))
+        sample, _ = samples.keep_ink(who, image.character, key, label=CHARACTER)
+        job = parses.explain_sample.submit(sample=sample.pk)
+        return JsonResponse({**ticket(request, job), "reading": image.reading})
 
 
 @require_POST

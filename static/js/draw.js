@@ -2,20 +2,19 @@ import { byId } from "./lib/dom.js";
 import { DrawingGame } from "./lib/drawing-game.js";
 import { sleep } from "./lib/http.js";
 import { prefersStill, write } from "./lib/player.js";
-import { imageForm } from "./lib/uploads.js";
+import { Uploads } from "./lib/uploads.js";
 
 const SCATTERED = [4, 0, 5, 6, 1, 8, 3, 2, 7]; // the order in which the idle sheet's cells change
 const IDLE_MS = 1400;
 
 const game = new DrawingGame({ keep: "draw" });
 const submit = byId("submit");
-const upload = byId("upload");
 
 submit.addEventListener("click", () => game.submit(submit.dataset.url));
-upload.addEventListener("change", async () => {
-  const form = await imageForm(upload);
-  form.set("model", game.panel.model);
-  game.send(upload.dataset.url, form);
+new Uploads({
+  fields: () => ({ model: game.panel.model }),
+  onread: (asked) => game.panel.receive(asked),
+  onerror: (message) => (game.panel.waiting.error.textContent = message),
 });
 
 /** Until the visitor asks for something, the machine writes letters that it invented. */

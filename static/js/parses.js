@@ -2,7 +2,7 @@ import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { showInk, write } from "./lib/player.js";
-import { imageForm } from "./lib/uploads.js";
+import { Uploads } from "./lib/uploads.js";
 import { Waiting } from "./lib/waiting.js";
 
 const RANKS = ["Best guess", "Second", "Third", "Fourth", "Fifth"];
@@ -48,18 +48,21 @@ function show({ image, real, parses }) {
   byId("parses").replaceChildren(...parses.map(card));
 }
 
-function explain({ dataset }, body, { scroll = true } = {}) {
-  const work = async () => waiting.job(await postJSON(dataset.url, body));
+const ask = (id, body = {}) => postJSON(byId(id).dataset.url, body);
+
+function explain(asking, { scroll = true } = {}) {
+  const work = async () => waiting.job(await asking);
   waiting.run("Taking it apart…", work, (explanation) => {
     show(explanation);
     if (scroll) byId("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
   });
 }
 
-byId("submit").addEventListener("click", () => explain(byId("submit"), pad.payload()));
-byId("stranger")?.addEventListener("click", () => explain(byId("stranger"), {}));
-byId("upload").addEventListener("change", async ({ target }) => {
-  if (target.files.length) explain(target, await imageForm(target));
+byId("submit").addEventListener("click", () => explain(ask("submit", pad.payload())));
+byId("stranger")?.addEventListener("click", () => explain(ask("stranger")));
+new Uploads({
+  onread: (ticket) => explain(ticket, { scroll: false }),
+  onerror: (message) => (waiting.error.textContent = message),
 });
 showButton();
-if (byId("stranger")) explain(byId("stranger"), {}, { scroll: false });
+if (byId("stranger")) explain(ask("stranger"), { scroll: false });

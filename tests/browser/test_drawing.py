@@ -63,7 +63,7 @@ def test_a_large_upload_gets_nine_and_a_broken_one_gets_the_reason(bare_site, pa
         "buffer": saved(painted(size=3300, mode="1")),
     }
     page.set_input_files("#upload", {**photo, "buffer": b"not a photo"})
-    expect(page.locator("[data-error]")).to_contain_text("not a PNG or JPEG")
+    expect(page.locator("[data-error]")).to_contain_text("not a PNG, JPEG")
     page.set_input_files("#upload", photo)
     nine(page)
 

@@ -79,7 +79,7 @@ def test_strokes_from_another_canvas_are_fitted_and_never_cropped(suffix, scale,
         ("a.png", b"", "empty"),
         ("a.png", b"hello", "not a PNG"),
         ("a.png", saved(painted())[:300], "cut short"),
-        ("a.pdf", b"%PDF", "PNG and JPEG"),
+        ("a.pdf", b"%PDF", "PNG, JPEG"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -137,7 +137,7 @@ def test_a_lone_dot_stays_a_dot():
 
 def test_a_huge_image_is_refused_before_it_is_decoded():
     with pytest.raises(InputError, match="too many pixels"):
-        read_image(saved(Image.new("1", (9000, 9000)))[:200])
+        read_image(saved(Image.new("1", (11000, 11000)))[:200])
 
 
 @given(st.sampled_from(["PNG", "JPEG", "GIF"]), st.data())

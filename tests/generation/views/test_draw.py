@@ -172,7 +172,9 @@ def test_an_upload_is_kept_as_a_character_and_never_as_the_photo():
     ids=["blank", "solid", "truncated", "text"],
 )
 def test_unusable_images_are_refused_with_the_cause(content, cause):
-    assert cause in upload(Browser(), content).json()["error"]
+    answer = upload(Browser(), content).json()
+    assert cause in (answer.get("error") or answer["reading"]["refusal"])
+    assert not Sample.objects.exists()
 
 
 def test_downloads_hold_the_nine():

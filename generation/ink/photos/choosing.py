@@ -1,0 +1,172 @@
+"""Which of the marks on the paper are the drawing, and what is doubtful about that choice."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from generation.ink.arrays import Floats, Mask
+from generation.ink.photos.marks import FRAME_RIM, Marks
+
+# How far from the rest a mark may lie, as a share of the drawing's span.
+FAR, NEAR, BESIDE, WITHIN = 1.0, 0.55, 0.2, 0.03
+FINEST, BROADEST_LINE, BROADEST_DOT = 0.25, 3.0, 4.0  # in widths of the main line
+REMNANT = 0.3  # of the main line's contrast; a paler mark on a rule is what is left of the rule
+MARGIN = 0.16  # of the image's side, in which a screen has its bars and a page its heading
+LETTERING = 3  # small marks side by side
+SPECKLED = 6  # this many dots away from the drawing belong to the paper
+NOTABLE = 0.15  # of the drawing's length; a line this long is not left out in silence
+
+
+@dataclass(frozen=True)
+class Choice:
+    kept: Mask
+    disputed: Mask  # marks that were left out, but that could be part of the drawing
+    is_scattered: bool
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The marks, where each lies, and how each compares with the one most like a drawn line."""
+
+    marks: Marks
+    main: int
+    on_paper: Mask
+    at_edge: Mask  # of the image, of the paper or of a shadow, or beyond it
+    on_rule: Mask
+    colours: Floats  # what each takes from the paper's red, green and blue
+    is_clean: bool
+
+    def choose(self) -> Choice:
+        """The main mark, and those near it that the same hand could have made."""
+        marks, reach = self.marks, self._reach()
+        first = np.arange(len(marks)) == self.main
+        lines = self._gathered(first, reach * ~marks.is_dot)
+        is_mark = ~marks.is_dot | self._stands_out(lines)
+        kept = self._gathered(lines, reach * is_mark)
+        is_scattered = bool((self._gathered(first, NEAR * kept) != kept).any())
+        return Choice(kept, ~kept & is_mark & self._disputed(kept), is_scattered)
+
+    @cached_property
+    def tone(self) -> Floats:
+        return self.marks.strength / self.marks.strength[self.main]
+
+    @cached_property
+    def pen(self) -> Floats:
+        return self.marks.width / self.marks.width[self.main]
+
+    @cached_property
+    def eligible(self) -> Mask:
+        """On the drawing's paper, and not a frame, a caption or what is left of a rule."""
+        is_remnant = self.on_rule & (self.tone < REMNANT)
+        is_furniture = (self.marks.rim >= FRAME_RIM) | _lettering(self.marks, self.main)
+        return self.on_paper & ~is_remnant & ~is_furniture
+
+    @cached_property
+    def fits(self) -> Mask:
+        broadest = np.where(self.marks.is_dot, BROADEST_DOT, BROADEST_LINE)
+        return self.eligible & (self.pen > FINEST) & (self.pen < broadest)
+
+    @cached_property
+    def suspect(self) -> Mask:
+        """Lying where there are often marks that nobody drew."""
+        return self.at_edge | _is_marginal(self.marks, self.main) | _encloses(self.marks, self.main)
+
+    @cached_property
+    def same_ink(self) -> Mask:
+        """The main line's colour, perhaps faded. A camera sees little of a dot's colour."""
+        hues = self.colours / np.maximum(self.colours.max(axis=1, keepdims=True), 1e-6)
+        leeway = np.where(self.marks.is_dot, 0.35, 0.25)
+        return (np.abs(hues - hues[self.main]).max(axis=1) < leeway) & (self.tone < 1.4 + leeway)
+
+    @cached_property
+    def same_width(self) -> Mask:
+        return np.abs(np.log(self.pen)) < 0.4
+
+    @cached_property
+    def same_pen(self) -> Mask:
+        as_dot = self.marks.is_dot & (self.tone > 0.55)
+        return self.same_ink & (as_dot | (self.same_width & (self.tone > 0.65)))
+
+    def _reach(self) -> Floats:
+        """The less a mark is like the main one, the closer it must lie."""
+        marks, clear = self.marks, ~self.suspect
+        is_large = ~marks.is_dot & (marks.span > marks.span[self.main] / 3)
+        is_slight = marks.area < 2 * marks.width[self.main] ** 2
+        reach = np.select(
+            [
+                (self.same_pen | clear) & self.is_clean,
+                self.same_pen & ~self.at_edge,
+                self.same_pen & (~_encloses(marks, self.main) | (self.tone > 0.85)),
+                clear & self.same_width & is_large,
+                clear & self.same_ink & ~is_slight,
+                self.same_ink & ~is_slight & ~_encloses(marks, self.main),
+            ],
+            [FAR, FAR, BESIDE, NEAR, BESIDE, 0 if self.is_clean else WITHIN],
+        )
+        return self.fits * np.minimum(reach, np.where(marks.is_dot, NEAR, FAR))
+
+    def _gathered(self, kept: Mask, reach: Floats) -> Mask:
+        if self.marks.is_dot[kept].all():  # dots say little of how large their character is
+            reach = 8 * reach
+        while (more := ~kept & (self.marks.gaps(kept) < reach)).any():
+            kept = kept | more
+        return kept
+
+    def _stands_out(self, lines: Mask) -> Mask:
+        """Whether each dot is heavier than the specks or printed dots on the rest of the paper."""
+        marks, tone = self.marks, self.tone
+        weight = marks.area * tone / marks.width[self.main] ** 2  # about 1, for a touch of the pen
+        specks = self.on_paper & marks.is_dot & (marks.gaps(lines) > 0.15) & ~self.suspect
+        if specks.sum() < SPECKLED or marks.is_dot[self.main]:
+            return (tone > 0.35) & (weight > 0.25)
+        as_the_pen = (tone > 0.8) & (weight > 0.6) & (specks.sum() < 3 * SPECKLED)
+        least = max(0.4, 2.5 * np.quantile(weight[specks], 0.9))
+        return (tone > 0.35) & (as_the_pen | (weight > least))
+
+    def _disputed(self, kept: Mask) -> Mask:
+        """What lies among the drawing's strokes, or could be a drawing itself."""
+        marks, gaps = self.marks, self.marks.gaps(kept)
+        length, merit = marks.length[kept].sum(), marks.merit[kept].sum()
+        notable = self.eligible & ~marks.is_dot & (marks.length > NOTABLE * length)
+        among = (gaps < WITHIN) & ~_encloses(marks, self.main)
+        rival = ((marks.merit > 0.3 * merit) | self.same_pen) & ~self.at_edge
+        rival |= self.same_pen & (gaps < BESIDE)
+        dark = self.fits & (self.tone > 0.5) & (marks.area > marks.width[self.main] ** 2)
+        others = self.fits & ~kept & ~marks.is_dot & ~self.suspect
+        central = (marks.central > 2 * marks.central[self.main]) & (marks.merit > 0.1 * merit)
+        return (
+            (notable & (among | rival))
+            | (dark & among)
+            | (others & (marks.length[others].sum() > length / 2))
+            | (central & ~marks.is_dot)
+        )
+
+
+def _margins(marks: Marks, main: int) -> list[Mask]:
+    """For each side of the image, the marks that lie in its margin, clear of the main mark."""
+    size = np.array(marks.labels.shape)
+    start, stop = marks.boxes[:, :2], marks.boxes[:, 2:]
+    before = (stop < MARGIN * size) & (stop < start[main])
+    after = (start > (1 - MARGIN) * size) & (start > stop[main])
+    return [*before.T, *after.T]
+
+
+def _is_marginal(marks: Marks, main: int) -> Mask:
+    return np.any(_margins(marks, main), axis=0)
+
+
+def _lettering(marks: Marks, main: int) -> Mask:
+    """If a margin has a row of small print, then the margins hold a clock, a title or buttons."""
+    heights = marks.boxes[:, 2] - marks.boxes[:, 0]
+    small = (heights < min(0.04 * max(marks.labels.shape), marks.span[main] / 3)) & ~marks.is_dot
+    for margin in _margins(marks, main):
+        rows = np.sort(marks.boxes[margin & small, 2])
+        if np.any(rows[LETTERING - 1 :] - rows[: max(0, len(rows) - LETTERING + 1)] <= 3):
+            return _is_marginal(marks, main)
+    return np.zeros(len(marks), bool)
+
+
+def _encloses(marks: Marks, main: int) -> Mask:
+    """Whether each mark is so much larger than the main one as to be the edge of a sheet."""
+    return (marks.span > 1.3 * marks.span[main]) & (marks.central < 0.6 * marks.central[main])

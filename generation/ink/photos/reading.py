@@ -1,0 +1,106 @@
+"""Weighs the ways that an image could be read, and says why the best may still be wrong."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from generation.ink.photos.filters import around
+from generation.ink.photos.paper import WIDEST_PEN, Guess, is_clean
+from generation.ink.photos.thumbnails import plain
+from generation.ink.photos.tracing import Trace, trace
+from generation.ink.picture import FULL_INK, Picture
+
+SURVEY = 340  # px a side, at which the guesses are compared
+# How likely each is before looking: in a camera's image, and in a program's.
+PRIORS = {
+    Guess(): (1.0, 1.0),
+    Guess(light_ink=True): (0.5, 0.6),
+    Guess(close_up=True): (0.4, 0.85),
+    Guess(light_ink=True, close_up=True): (0.08, 0.3),
+}
+CLOSE_CALL = 0.7  # of the best guess's merit
+CLEAR = 1.8  # times the least contrast that could be told from the paper
+OMITTED = 0.06  # of the drawing's length
+SMALLEST = 24  # px
+MOST_MARKS = 40
+SOLID = 0.25  # of the drawing's span; no pen is as broad
+EVEN = 0.6  # a pen's mean width is at least this share of its greatest
+SHEET = "This is a sheet of many characters. Crop it to one, or save each by itself."
+
+
+@dataclass(frozen=True)
+class Reading:
+    picture: Picture
+    light_ink: bool
+    doubt: str = ""  # why this may not be the drawing, as a sentence
+    refusal: str = ""  # why it cannot be
+
+
+def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
+    """The drawing in an RGB image, at the image's size. It may be blank."""
+    if (thumbnail := plain(image)) and light_ink in (None, thumbnail[1]):
+        return Reading(*thumbnail)
+    clean, factor = is_clean(image), max(1, round(max(image.size) / SURVEY))
+    small = image.reduce(factor)
+    guesses = [guess for guess in PRIORS if light_ink in (None, guess.light_ink)]
+    traces = {guess: trace(small, guess, clean, is_noisy=False) for guess in guesses}
+    merits = {guess: _merit(guess, traces, clean) for guess in guesses}
+    best = max(guesses, key=merits.__getitem__)
+    found = traces[best] if factor == 1 else trace(image, best, clean, is_noisy=not clean)
+    if found is None:
+        return Reading(Picture(np.zeros(image.size[::-1], np.uint8)), best.light_ink)
+    rival = max((merits[each] for each in guesses if each.light_ink != best.light_ink), default=0)
+    picture = Picture(np.round(found.drawing * FULL_INK).astype(np.uint8))
+    doubt = _doubt(found, clean, rival > CLOSE_CALL * merits[best])
+    return Reading(picture, best.light_ink, doubt, SHEET if _is_sheet(found) else "")
+
+
+def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> float:
+    """A close-up has a pen of even width, unlike the paper round a bold letter."""
+    if (found := traces[guess]) is None:
+        return 0.0
+    merit = PRIORS[guess][clean] * found.merit
+    if not guess.close_up:
+        return merit
+    mask = found.mask
+    is_bold = found.thickest > WIDEST_PEN * max(mask.shape) / 2
+    if not (is_bold or found.runs_off):
+        return merit / 4
+    plainer = Guess(guess.light_ink)
+    if clean and not found.runs_off and (fine := traces[plainer]) and mask[fine.mask].mean() > 0.9:
+        merit = max(merit, 1.01 * _merit(plainer, traces, clean))  # the same, with filled parts
+        if mask.sum() < 3 * fine.mask.sum():
+            return merit
+    return merit * min(1, found.evenness / EVEN) ** 3
+
+
+def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
+    choice, is_photo = found.choice, not clean
+    span = max(found.mask[around(found.mask, 0)].shape)
+    is_solid = found.mask.mean() > 0.02 and found.thickest > SOLID * span
+    reasons = {
+        "There are many separate marks, for one drawing.": choice.kept.sum() > MOST_MARKS,
+        "This looks more like solid shapes than like lines.": is_photo and is_solid,
+        "It is not clear whether the ink is the dark part or the light.": could_invert,
+        "The ink runs off the paper, or joins something that does.": is_photo and found.runs_off,
+        "Other marks were left out, which may be part of the drawing.": choice.disputed.any(),
+        "Some marks lie far from the rest, and may not belong.": is_photo and choice.is_scattered,
+        "The ink is faint, and parts of it may be lost.": found.clarity < CLEAR,
+        "Pale marks were left out, which may be faded ink.": found.omitted > OMITTED,
+        "The drawing is very small.": is_photo and span < SMALLEST,
+    }
+    return next((reason for reason, holds in reasons.items() if holds), "")
+
+
+def _is_sheet(found: Trace) -> bool:
+    """Whether the winding marks stand in three or more rows of three or more."""
+    marks = found.marks
+    winding = (marks.length > 1.5 * marks.span) & (
+        marks.span > marks.span[found.choice.kept].max() / 2
+    )
+    if winding.sum() < 9 or marks.area[winding].sum() < 0.4 * marks.area.sum():
+        return False
+    boxes = marks.boxes[winding][np.argsort(marks.boxes[winding, 0])]
+    gaps = np.flatnonzero(boxes[1:, 0] > np.maximum.accumulate(boxes[:-1, 2]))
+    return sum(len(row) >= 3 for row in np.split(boxes, gaps + 1)) >= 3

@@ -1,0 +1,170 @@
+"""Traces the drawing in an image, under one guess at what its paper and ink are like."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from generation.ink.arrays import Floats, Mask, Singles
+from generation.ink.photos.choosing import Candidates, Choice
+from generation.ink.photos.filters import around, grown, resampled, shrunk
+from generation.ink.photos.marks import TOUCHING, Marks
+from generation.ink.photos.paper import Guess, Paper
+from generation.ink.photos.rules import without_rules
+
+FAINTEST = 0.045  # the least contrast with the paper that counts as ink
+GRAIN = 4.5  # ink stands out by this many times the paper's grain
+FADED = 0.2  # of the main line's contrast; what is paler shows through, or was rubbed out
+FADED_ON_SCREEN = 0.12
+BLUR = 1 / 150  # of the image's side
+AT_EDGE = {False: 0.15, True: 0.3}  # what is left of a mark's merit there; True in a close-up
+
+
+@dataclass(frozen=True)
+class Trace:
+    ink: Singles  # from 0 to 1, for every mark
+    marks: Marks
+    choice: Choice
+    merit: float
+    clarity: float  # the main line's contrast over the least that could be told from the paper
+    runs_off: bool
+    omitted: float  # the length of paler lines within the drawing, as a share of its own
+
+    @cached_property
+    def thickest(self) -> float:
+        """The width in px of the largest disc that the drawing holds."""
+        inked = np.pad(self.mask[around(self.mask, 0)], 1)
+        return float(2 * ndimage.distance_transform_edt(inked).max() - 1)
+
+    @property
+    def evenness(self) -> float:
+        """Its mean width over its greatest."""
+        kept = self.choice.kept
+        return float(self.marks.area[kept].sum() / self.marks.length[kept].sum() / self.thickest)
+
+    @cached_property
+    def mask(self) -> Mask:
+        return self.marks.mask(self.choice.kept)
+
+    @property
+    def drawing(self) -> Singles:
+        return self.ink * grown(self.mask)
+
+
+def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> Trace | None:
+    """None if nothing stands out from the paper."""
+    paper = Paper.of(image, guess, is_noisy)
+    unruled = paper.contrast, np.zeros(paper.contrast.shape, bool)
+    contrast, ruled = unruled if guess.close_up else without_rules(paper)
+    floor = np.maximum(GRAIN * paper.grain, FAINTEST)
+    fitness = _fitness(paper, guess)
+    if (main := _main_line(contrast, floor, fitness, guess)) is None:
+        return None
+    line, width = main
+    strength, sheet = float(np.quantile(contrast[line], 0.8)), paper.like(line)
+    if not (is_clean or guess.close_up):
+        table = paper.rough(max(FADED * strength, FAINTEST))
+        sheet &= ~table | table[line].any()
+    edge = grown(~sheet)
+    edge[[0, -1]] = edge[:, [0, -1]] = True
+    least = np.maximum(floor, (FADED_ON_SCREEN if is_clean else FADED) * strength)
+    least = _clear_of_the_edge(contrast, least, line, edge, strength)
+    ink = _levelled(contrast, least, width)
+    marks = Marks.of(ink > 0.5, contrast)
+    if not (shares := marks.share_in(line)).any():
+        return None
+    choice = Candidates(
+        marks,
+        main=int((shares * marks.area).argmax()),
+        on_paper=marks.share_in(sheet) > 0.5,
+        at_edge=marks.share_in(edge | ~paper.surfaces(line)) > 0,
+        on_rule=marks.share_in(ruled) > 0.7,
+        colours=marks.means(paper.lacks),
+        is_clean=is_clean,
+    ).choose()
+    return Trace(
+        ink,
+        marks,
+        choice,
+        float(_merits(marks, fitness, guess)[choice.kept].sum()),
+        strength / float(np.median(least[line])),
+        bool(marks.share_in(edge)[choice.kept].any()),
+        _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
+    )
+
+
+def _fitness(paper: Paper, guess: Guess) -> Singles:
+    """A drawing lies on one surface, and dark ink on the brightest more often than not."""
+    light = paper.colours.mean(axis=0)
+    shade = 0 if guess.light_ink else np.minimum(light - np.quantile(light, 0.95), 0)
+    return resampled(~paper.steps * np.exp(shade / 2, dtype=np.float32), paper.contrast.shape)
+
+
+def _merits(marks: Marks, fitness: Singles, guess: Guess) -> Floats:
+    whole = np.where(marks.rim > 0, AT_EDGE[guess.close_up], 1)
+    return marks.merit * whole * marks.means(fitness[None])[:, 0] ** 3
+
+
+def _main_line(
+    contrast: Singles, floor: Singles, fitness: Singles, guess: Guess
+) -> tuple[Mask, float] | None:
+    """The mark that is most like a drawn line, at a low threshold or a high one, and its width."""
+    best, found = 0.0, None
+    for level in (0.12, 0.45):
+        marks = Marks.of(contrast > np.maximum(1.3 * floor, level * contrast.max()), contrast)
+        merits = _merits(marks, fitness, guess) * (marks.area > 3)
+        if len(marks) and merits.max() > best:
+            best, found = merits.max(), marks.labels == merits.argmax() + 1
+    if found is None:
+        return None
+    core = found & (contrast > np.quantile(contrast[found], 0.9) / 2)
+    if not _is_sharp(core, contrast):
+        return None
+    parts = Marks.of(core[around(core, 1)], contrast[around(core, 1)])
+    return core, float(np.average(parts.width, weights=parts.area))
+
+
+def _is_sharp(line: Mask, contrast: Singles) -> bool:
+    """Ink ends abruptly, where the light fades by degrees."""
+    reach = max(2, round(max(line.shape) * BLUR))
+    box = around(line, reach)
+    outline = line[box] & ~shrunk(line[box])
+    drop = (grown(contrast[box], reach) - shrunk(contrast[box], reach))[outline]
+    return bool(drop.size and np.quantile(drop, 0.75) > 0.5 * np.median(contrast[line]))
+
+
+def _clear_of_the_edge(
+    contrast: Singles, least: Singles, line: Mask, edge: Mask, strength: float
+) -> Singles:
+    """The threshold, raised if that parts the line from a crease or rule that leaves the paper."""
+    if (line & edge).any():
+        return least
+    for share in (0, 0.3, 0.4, 0.5):
+        raised = np.maximum(least, share * strength)
+        labels = ndimage.label(contrast > raised, TOUCHING)[0]
+        if not np.intersect1d(labels[line], labels[edge]).any():
+            return raised
+    return least
+
+
+def _levelled(contrast: Singles, least: Singles, width: float) -> Singles:
+    """Contrast as a share of the nearest line's, so that pale strokes count as dark ones do."""
+    ink = np.zeros_like(contrast)
+    if not (seen := contrast > least).any():
+        return ink
+    reach = round(min(width, 16) / 2) + 1
+    box = around(seen, 2 * reach)
+    peak = grown(contrast[box], reach)
+    lines = np.where(seen[box] & (contrast[box] > 0.6 * peak), peak, np.float32(np.inf))
+    palest = np.minimum(shrunk(lines, reach), peak)  # where pale meets dark
+    ink[box] = np.minimum(contrast[box] / np.maximum(palest, 2 * least[box]), 1)
+    return ink
+
+
+def _omitted(seen: Mask, marks: Marks, choice: Choice, width: float) -> float:
+    box = around(marks.mask(choice.kept), round(0.15 * marks.span[choice.kept].max()))
+    unknown = seen[box] & ~grown(marks.labels[box] > 0, round(min(width, 16)) + 1)
+    pale = Marks.of(unknown, unknown.astype(np.float32))
+    return float(pale.length[~pale.is_dot].sum() / marks.length[choice.kept].sum())
