@@ -17,12 +17,11 @@ from generation.ink.photos import decoding
 from generation.ink.picture import Picture
 from generation.web.payloads import read_form
 
-MEMORY = 200  # MB for decoding; the page reduces a very large image first, if it can
 PREVIEW = 640  # px a side
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
-_decoding = threading.Lock()  # one image at a time, so that MEMORY bounds the process
+_decoding = threading.Lock()  # one image at a time, so that WEB_MEMORY bounds the process
 
 
 class Adjustments(BaseModel):
@@ -55,7 +54,7 @@ def read_upload(request: HttpRequest) -> Upload:
     asked = read_form(request.POST, Adjustments)
     crop = asked.left, asked.top, asked.right, asked.bottom
     with _decoding:
-        decoded = decoding.decode(file.read(), crop, MEMORY)
+        decoded = decoding.decode(file.read(), crop, decoding.WEB_MEMORY)
         found = images.examine(decoded, asked.ink == "light" if asked.ink else None)
         refusal = found.refusal or _refusal(found.picture)
         character = centred(found.picture)

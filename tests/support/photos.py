@@ -45,7 +45,7 @@ class Scene:
 def is_right(scene, picture):
     """Every stroke and dot is there, and nothing else is."""
     scale = picture.pixels.shape[1] / scene.size[0]
-    paths = [_dense(path) * scale for path in scene.paths]
+    paths = [dense(path) * scale for path in scene.paths]
     truth, inked = np.concatenate(paths), np.argwhere(picture.mask)[:, ::-1] + 0.5
     if not len(inked):
         return False
@@ -275,7 +275,7 @@ def _clouds(rng, size, across):
     return np.asarray(coarse.resize(size, Image.Resampling.BILINEAR))[..., None]
 
 
-def _dense(path):
+def dense(path):
     along = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
     steps = np.linspace(0, along[-1], int(ink_length([path])) + 1)
     return np.column_stack([np.interp(steps, along, axis) for axis in path.T])

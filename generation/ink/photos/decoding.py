@@ -22,7 +22,7 @@ WHOLE: Box = (0, 0, 1, 1)
 MAX_SIDE = 1024  # px; larger images are reduced to this
 MAX_PIXELS = 110_000_000  # a phone's 108-megapixel photo
 MAX_FRAMES, MAX_ANIMATION_PIXELS = 2_000, 500_000_000
-MEMORY = 1_000  # MB that a decoder may take, unless the caller has less to spare
+MEMORY, WEB_MEMORY = 1_000, 200  # MB that a decoder may take, in a command and in a web process
 # Peak bytes for each pixel, from benchmarks/decoding.py. Left out: formats that run another
 # program (EPS), and those that are decoded before their size is known (ICO).
 COSTS = {
