@@ -131,7 +131,7 @@ def _is_pressure(strokes: list[Floats]) -> bool:
     """Whether the third column stays between 0 and 1, and does not rise as a clock would."""
     values = np.concatenate([stroke[:, 2] for stroke in strokes] or [np.array([np.nan])])
     is_rising = values[-1] > values[0] and (np.diff(values) >= 0).all()
-    return bool(values.min() >= 0 and values.max() <= 1 and not is_rising)
+    return bool(values.min() >= 0 and 0 < values.max() <= 1 and not is_rising)
 
 
 def _forward(times: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """A drawing as its file gives it: in its own coordinates, with whatever is said about it."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
@@ -72,5 +73,12 @@ class Entry:
     def text(self, *keys: str) -> str:
         """The first of these fields that has a value."""
         values = (self.fields.get(key) for key in keys)
-        texts = (str(value).strip() for value in values if value is not None)
+        texts = (_text(value) for value in values if value is not None)
         return next(filter(None, texts), "")
+
+
+def _text(value: object) -> str:
+    """A data frame writes the whole number 7 as 7.0, and a missing value as NaN."""
+    if isinstance(value, float) and (value.is_integer() or math.isnan(value)):
+        return "" if math.isnan(value) else str(int(value))
+    return str(value).strip()

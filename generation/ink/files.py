@@ -11,7 +11,6 @@ from generation.ink.entry import Entry
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 
-IMAGE_SUFFIXES = sources.IMAGE_SUFFIXES
 NDJSON_SUFFIXES = (".ndjson", ".jsonl", ".json")
 WRITABLE = (".ndjson", ".png", ".svg", ".gif")
 WIDEST_ROW = 20  # drawings; more than this wrap
@@ -34,7 +33,7 @@ class Named:
 
 def read(path: Path | str) -> list[Named]:
     """Everything that `sources.read` finds, each in the frame and named after its file."""
-    return [_named(entry, entry.alone) for entry in sources.read(path)]
+    return [_named(entry) for entry in sources.read(path)]
 
 
 def load(path: Path | str) -> Ink:
@@ -45,13 +44,9 @@ def load(path: Path | str) -> Ink:
     return found[0].ink
 
 
-def decode(file_name: str, content: bytes, *, as_drawn: bool = False) -> list[Named]:
-    """As `read`, for a file that is already in memory.
-
-    `as_drawn` keeps strokes' own coordinates, for `placing.placed` to scale a source as a whole.
-    """
-    found = sources.read_upload(file_name, content)
-    return [_named(entry, entry.ink if as_drawn else entry.alone) for entry in found]
+def decode(file_name: str, content: bytes) -> list[Named]:
+    """As `read`, for a file that is already in memory."""
+    return [_named(entry) for entry in sources.read_upload(file_name, content)]
 
 
 def encode(
@@ -101,8 +96,8 @@ def check_writable(suffix: str) -> str:
     return suffix.lower()
 
 
-def _named(entry: Entry, ink: Ink) -> Named:
-    return Named(entry.stem, ink, entry.number, entry.drawer)
+def _named(entry: Entry) -> Named:
+    return Named(entry.stem, entry.alone, entry.number, entry.drawer)
 
 
 def _line(item: Named) -> str:

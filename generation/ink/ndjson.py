@@ -14,26 +14,18 @@ from generation.ink.errors import InputError, naming
 Fields = dict[str, Any]
 
 MAX_LINE_BYTES = 4 * 2**20  # twice what the most points allowed take, at full precision
-NAME_KEYS = ("target", "key_id", "word")
 
 
-def read_records(content: bytes, *, as_drawn: bool = False) -> Iterator[tuple[Fields, Drawing]]:
+def read_records(content: bytes) -> Iterator[tuple[Fields, Drawing]]:
     """Each line's fields, their names in lower case, and its drawing. Errors name the line."""
     for number, line in enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), 1):
         if line.strip():
             with naming(f"line {number}"):
-                yield _record(line, as_drawn)
+                yield _record(line)
 
 
-def read_line(line: bytes, *, as_drawn: bool = False) -> tuple[str | None, Drawing]:
-    """The line's name, if it has one, and its drawing."""
-    fields, drawing = _record(line, as_drawn)
-    name = next((str(fields[key]) for key in NAME_KEYS if fields.get(key) is not None), None)
-    return name, drawing
-
-
-def _record(line: bytes, as_drawn: bool) -> tuple[Fields, Drawing]:
-    """Unless it is wanted `as_drawn`, a drawing that lies off the frame is fitted into it."""
+def _record(line: bytes) -> tuple[Fields, Drawing]:
+    """A drawing that lies off the frame is fitted into it."""
     if len(line) > MAX_LINE_BYTES:
         raise InputError(f"The line is longer than the limit of {MAX_LINE_BYTES // 2**20} MB.")
     try:
@@ -44,7 +36,7 @@ def _record(line: bytes, as_drawn: bool) -> tuple[Fields, Drawing]:
     if "drawing" not in fields:
         raise InputError('Each line should be a JSON object with a "drawing".')
     drawing = from_lists(fields.pop("drawing"))
-    return fields, drawing if as_drawn else drawing.in_frame()
+    return fields, drawing.in_frame()
 
 
 def write_line(target: str, drawing: Drawing, **more: Any) -> str:

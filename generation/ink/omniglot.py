@@ -45,8 +45,7 @@ def parse_strokes(content: bytes) -> Drawing:
 
     Words above START are a title.
     """
-    lines = content.decode("utf-8-sig", "replace").replace('"', "").upper().splitlines()
-    lines = [line.strip(",; \t") for line in lines]
+    lines = text_lines(content)
     if not any(line in ("START", "BREAK") or POINT_LIKE.fullmatch(line) for line in lines):
         raise NotInkError("This is text, not strokes: START, then x,y,t lines, then BREAK.")
     title = lines.index("START") if "START" in lines else 0
@@ -84,11 +83,21 @@ def by_character(records: Iterable[Record[Kind]]) -> dict[tuple[str, str], list[
     return dict(groups)
 
 
-def _point(line: str, number: int) -> list[float]:
-    """Between semicolons or tabs, a comma is a decimal mark."""
+def text_lines(content: bytes) -> list[str]:
+    """In capitals, without a spreadsheet's quotes and empty cells."""
+    lines = content.decode("utf-8-sig", "replace").replace('"', "").upper().splitlines()
+    return [line.strip(",; \t") for line in lines]
+
+
+def numbers(line: str) -> list[float]:
+    """Between semicolons or tabs, a comma is a decimal mark. Raises ValueError for other text."""
     line = line.replace(",", ".") if ";" in line or "\t" in line else line
+    return [float(cell) for cell in SEPARATOR.split(line)]
+
+
+def _point(line: str, number: int) -> list[float]:
     try:
-        x, y, t = map(float, SEPARATOR.split(line))
+        x, y, t = numbers(line)
     except ValueError:
         raise InputError(f"Line {number} should be START, BREAK or three numbers x,y,t.") from None
     return [x, -y, t]

@@ -11,7 +11,7 @@ from generation.ink import labels
 from generation.ink.archive import Member, members, read_file
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, NotInkError, naming, warn
-from generation.ink.formats import inkml, json_files, numeric, numpy_files, vector
+from generation.ink.formats import inkml, json_files, numeric, numpy_files, text, vector
 from generation.ink.images import read_image
 from generation.ink.photos.decoding import is_image
 
@@ -40,7 +40,7 @@ READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
     ".inkml": inkml.read,
     ".npy": numpy_files.read_npy,
     ".npz": numpy_files.read_npz,
-    ".txt": numpy_files.read_text,
+    ".txt": text.read,
 }
 MOST_NAMED = 20  # of the files that are skipped
 PICKLES = (".pkl", ".pickle", ".pt", ".pth")
@@ -141,6 +141,8 @@ def _decoded(member: Member, report: Report | None, optional: bool = False) -> l
             report(each)
         else:
             raise InputError(each)
+    if not (found or report or optional):
+        raise InputError(f"{member.path}: The file is empty.")
     return _numbered(found)
 
 

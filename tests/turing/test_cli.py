@@ -78,7 +78,7 @@ def test_like_is_grouped_by_target_word_or_folder_across_files(folder, monkeypat
 
 def test_a_blank_image_to_imitate_is_named(folder):
     Image.new("L", (50, 50), "white").save("bare.png")
-    with pytest.raises(CommandError, match="bare.png: The image is blank"):
+    with pytest.raises(CommandError, match=r"bare\.png: The image is blank"):
         call_command("exemplars", "f.png", "--like", "bare.png", "--out=x.png")
 
 

@@ -1,5 +1,6 @@
 """Ink in JSON: a record or an array on each line, or one document of them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +13,8 @@ from generation.ink.formats import numeric
 
 BOM = b"\xef\xbb\xbf"
 MAX_LINE_BYTES = 4 * 2**20  # twice what the most points allowed take, at full precision
+FENCE = re.compile(rb"^```\w*\s*$", re.MULTILINE)  # as a language model wraps its answer
+RECORD_LIST = re.compile(rb"(?:\xef\xbb\xbf)?\s*\[\s*\{")
 WRAPPERS = ("drawings", "samples", "sketches", "data")  # keys that name no target
 
 
@@ -24,8 +27,15 @@ class BadLine:
 
 
 def read_lines(content: bytes) -> Iterator[Entry | BadLine]:
+    """An .ndjson file, which may also be one list of records."""
+    if RECORD_LIST.match(content):
+        return numeric.entries(_parsed(content.removeprefix(BOM)))
+    return _lines(content)
+
+
+def _lines(content: bytes) -> Iterator[Entry | BadLine]:
     for number, line in enumerate(content.removeprefix(BOM).splitlines(), 1):
-        if line.strip():
+        if line.strip() and not FENCE.fullmatch(line):
             try:
                 yield replace(read_line(line), line=number)
             except InputError as error:
@@ -41,13 +51,13 @@ def read_line(line: bytes) -> Entry:
 
 def read_document(content: bytes) -> Iterator[Entry | BadLine]:
     """A .json file, which may also hold a drawing on each line."""
-    content = content.removeprefix(BOM).strip()
+    content = FENCE.sub(b"", content.removeprefix(BOM)).strip() or b"{}"
     try:
         value = _parsed(content)
     except InputError:
         if not content.splitlines()[0].rstrip().endswith((b"}", b"]")):
             raise
-        return read_lines(content)
+        return _lines(content)
     if isinstance(value, dict) and not numeric.is_record(value):
         value = next((value[key] for key in WRAPPERS if isinstance(value.get(key), list)), value)
     if not _holds_ink(value):

@@ -125,10 +125,10 @@ def _plain(value: Any) -> NDArray | list:
         array = np.asarray(value)
     except (ValueError, OverflowError):
         return _counted(list(value))
-    if array.dtype == object and array.ndim:
+    if array.dtype == object and array.ndim == 1:
         return _counted(list(array))
     if array.dtype.kind not in "biuf" or array.ndim == 0:
-        raise InputError(f"Expected numbers: {SHAPES}.")
+        raise InputError("A point has text or nothing where a number should be.")
     return _counted(array)
 
 

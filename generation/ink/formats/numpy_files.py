@@ -1,4 +1,4 @@
-"""Ink in NumPy's .npy, .npz and text files. Nothing is ever unpickled."""
+"""Ink in NumPy's .npy and .npz files. Nothing is ever unpickled."""
 
 import io
 import re
@@ -9,12 +9,12 @@ from tokenize import TokenError
 import numpy as np
 from numpy.typing import NDArray
 
-from generation.ink import omniglot
 from generation.ink.archive import members
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, naming
 from generation.ink.formats import numeric
 from generation.ink.labels import DRAWER_KEYS, TARGET_KEYS
+from generation.ink.weights import PROVENANCE
 
 PICKLED = (
     "Inkling never opens a pickle, which can run code. If you trust the file, load it yourself, "
@@ -33,6 +33,8 @@ def read_npz(content: bytes) -> list[Entry]:
     """Each array's drawings. Arrays called `target`, `word` or `drawer` label them, in order."""
     files = sorted(members(content), key=lambda member: _natural(member.path.stem))
     arrays = {member.path.stem: _array(member.read()) for member in files}
+    if PROVENANCE in arrays:
+        raise InputError("It holds a model's weights, not drawings.")
     columns = {key: arrays.pop(key) for key in (*TARGET_KEYS, *DRAWER_KEYS) if key in arrays}
     found = []
     for name, array in arrays.items():
@@ -48,18 +50,6 @@ def read_npz(content: bytes) -> list[Entry]:
         pairs = zip(found, values, strict=True)
         found = [replace(entry, fields={**entry.fields, key: value}) for entry, value in pairs]
     return found
-
-
-def read_text(content: bytes) -> Iterator[Entry]:
-    """Stroke-3 or stroke-5 as `np.savetxt` writes it, and otherwise Omniglot's strokes."""
-    text = content.decode("utf-8-sig", "replace").replace(",", " ")
-    try:
-        table = np.array([line.split() for line in text.splitlines() if line.strip()], float)
-    except ValueError:
-        table = np.zeros(0)
-    if table.ndim == 2 and numeric.has_pen_states(table):
-        return numeric.entries(table)
-    return iter([Entry(omniglot.parse_strokes(content))])
 
 
 def _array(content: bytes) -> NDArray:

@@ -2,7 +2,6 @@
 
 import io
 import math
-from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +11,9 @@ import numpy as np
 import svgelements as se
 
 from generation.ink.arrays import Floats
-from generation.ink.drawing import MAX_POINTS
 from generation.ink.entry import Canvas
 from generation.ink.errors import InputError
-from generation.ink.formats import xml_tree
+from generation.ink.formats import path_data, xml_tree
 
 Colour = tuple[int, int, int]
 
@@ -25,7 +23,16 @@ UNDRAWN = ("symbol", "marker", "mask", "metadata", "filter", "foreignObject")
 UNSTATED = "#000001"  # stands for the default fill, so that a stated black can be told from it
 # svgelements lets these inherit x and y, though SVG does not.
 PLACED = ("rect", "use", "svg")
-LIBRARY_FAULTS = (ValueError, TypeError, IndexError, AttributeError, KeyError, ArithmeticError)
+KEPT = "kept-d"  # where path data waits, so that svgelements does not parse it
+LIBRARY_FAULTS = (
+    ValueError,
+    TypeError,
+    IndexError,
+    AttributeError,
+    KeyError,
+    ArithmeticError,
+    AssertionError,
+)
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,8 @@ def flatten(root: Element, canvas: Canvas | None) -> list[Shape]:
     try:
         document = se.SVG.parse(io.BytesIO(_prepared(root, canvas)), reify=False, on_error="raise")
         shown = [each for each in document.elements() if _is_shown(each)]
-        outlines = [(each, each.segments(transformed=False)) for each in shown]
-        span = _span(outlines)
-        return [_shape(element, segments, span) for element, segments in outlines if segments]
+        with np.errstate(all="ignore"):  # what overflows here is refused further on
+            return _shapes(shown)
     except InputError:
         raise
     except LIBRARY_FAULTS as error:
@@ -73,6 +79,10 @@ def _prepared(root: Element, canvas: Canvas | None) -> bytes:
             element.tag = "defs"
         elif element.tag == "svg" and element is not root and "viewBox" not in element.attrib:
             element.tag = "use"  # which has nothing but an offset, as this has
+        elif element.tag == "path":
+            element.attrib |= {KEPT: element.get("d", ""), "d": "M0 0h1"}
+        elif element.tag == "polyline" and element.get("points", "").strip():
+            element.attrib |= {KEPT: f"M{element.get('points')}", "points": "0 0 1 1"}
         if element.tag in PLACED:
             element.attrib = {"x": "0", "y": "0", **element.attrib}
     root[:0] = list(root.iter("style"))  # a style applies to what comes before it, too
@@ -122,50 +132,27 @@ def _is_shown(element: Any) -> bool:
     return isinstance(element, se.Shape)
 
 
-def _span(outlines: list[tuple[Any, Any]]) -> float:
-    ends = [
-        _transformed(np.array([(each.end.x, each.end.y) for each in segments]), element.transform)
-        for element, segments in outlines
-        if segments
+def _shapes(elements: list[Any]) -> list[Shape]:
+    outlines = [_outline(element) for element in elements]
+    points = [curves.reshape(-1, 2) for outline in outlines for curves in outline]
+    step = CURVE_STEP * (float(np.ptp(np.concatenate(points), axis=0).max()) if points else 0) or 1
+    return [
+        Shape(
+            [path_data.flattened(curves, step) for curves in outline],
+            _colour(element.stroke) if element.stroke_width else None,
+            _colour(element.fill),
+            isinstance(element, se.Rect),
+            element.values,
+        )
+        for element, outline in zip(elements, outlines, strict=True)
     ]
-    return float(np.ptp(np.concatenate(ends), axis=0).max()) if ends else 0.0
 
 
-def _shape(element: Any, segments: Any, span: float) -> Shape:
-    zoom = math.sqrt(abs(element.transform.determinant))
-    lines = [_transformed(line, element.transform) for line in _subpaths(segments, span, zoom)]
-    stroke = _colour(element.stroke) if element.stroke_width else None
-    return Shape(lines, stroke, _colour(element.fill), isinstance(element, se.Rect), element.values)
-
-
-def _subpaths(segments: Any, span: float, zoom: float) -> Iterator[Floats]:
-    """A move that leads nowhere draws nothing."""
-    points: list[Any] = []
-    for segment in segments:
-        if isinstance(segment, se.Move):
-            if len(points) > 1:
-                yield np.array(points, float)
-            points = [(segment.end.x, segment.end.y)]
-        elif isinstance(segment, se.Linear):
-            points.append((segment.end.x, segment.end.y))
-        else:
-            points += _curve(segment, span, zoom)
-        if len(points) > MAX_POINTS:
-            raise InputError(f"A path has more than the limit of {MAX_POINTS:,} points.")
-    if len(points) > 1:
-        yield np.array(points, float)
-
-
-def _curve(segment: Any, span: float, zoom: float) -> list[list[float]]:
-    rough = np.asarray(segment.npoint(np.linspace(0, 1, 5)), float)
-    size = float(np.hypot(*np.diff(rough, axis=0).T).sum()) * zoom
-    count = max(2, math.ceil(size / (CURVE_STEP * max(span, size / 2)))) if size else 1
-    return np.asarray(segment.npoint(np.linspace(0, 1, count + 1)), float)[1:].tolist()
-
-
-def _transformed(points: Floats, matrix: Any) -> Floats:
-    with np.errstate(all="ignore"):  # Drawing refuses what overflows here
-        return points @ [[matrix.a, matrix.b], [matrix.c, matrix.d]] + [matrix.e, matrix.f]
+def _outline(element: Any) -> list[Floats]:
+    """Each subpath's curves, transformed."""
+    data = element.values[KEPT] if KEPT in element.values else element.d(transformed=False)
+    m = element.transform
+    return [curves @ [[m.a, m.b], [m.c, m.d]] + [m.e, m.f] for curves in path_data.cubics(data)]
 
 
 def _colour(colour: Any) -> Colour | None:

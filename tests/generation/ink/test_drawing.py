@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generation.ink import ndjson, store
+from generation.ink import ndjson, sources, store
 from generation.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import path_length
@@ -71,6 +71,7 @@ def test_storing_keeps_a_picture_whole(draw):
 
 @given(drawings)
 def test_ndjson_gives_back_what_was_written(drawing):
-    name, back = ndjson.read_line(ndjson.write_line('a "b"\n', drawing).encode())
+    [entry] = sources.read_upload("a.ndjson", ndjson.write_line('a "b"\n', drawing).encode())
+    name, back = entry.fields["target"], entry.ink
     assert name == 'a "b"\n'
     assert back.points == pytest.approx(drawing.points, abs=0.0051)

@@ -69,6 +69,10 @@ def short(value):
         ("a.npz", npz(test=[STROKE_5])),
         ("a.json", json.dumps(STROKE_3, indent=2)),
         ("a.json", json.dumps(PATHS)),
+        ("a.json", f"```json\n{json.dumps(PATHS)}\n```\n"),
+        ("a.ndjson", json.dumps([{"strokes": PATHS}], indent=1)),
+        ("a.txt", "".join(f'"{x},0";"{y}";"{lift}"\r\n' for x, y, lift in STROKE_3)),
+        ("a.svg", document('<path d="M010 20.H30\n\tL25 05"/><polyline points="40,50 35,60"/>')),
         ("a.txt", "".join(f"{x},{y},{lift}\n" for x, y, lift in STROKE_3)),
         ("a.svg", document(f"{LINES}<text>cat</text>")),
         ("a.ndjson", json.dumps({"drawing": [[[*xy, 0.5] for xy in path] for path in PATHS]})),
@@ -83,6 +87,11 @@ def short(value):
 def test_every_format_gives_the_same_strokes_in_their_own_coordinates(name, content):
     [entry] = read(name, content)
     assert paths(entry) == PATHS
+
+
+def test_labels_that_a_data_frame_made_floats_are_read_as_they_were():
+    [entry] = read("a.ndjson", json.dumps({"word": 7.0, "drawer": np.nan, "strokes": PATHS}))
+    assert (entry.target, entry.drawer) == ("7", "")
 
 
 def test_pressure_is_not_taken_for_time():
