@@ -5,6 +5,7 @@ from typing import overload
 import numpy as np
 from PIL import Image
 from scipy import ndimage
+from scipy.spatial import KDTree
 from skimage.measure import euler_number
 from skimage.morphology import skeletonize
 
@@ -84,8 +85,23 @@ def framed(ink: Ink) -> Ink:
 def line_width(mask: Mask) -> float:
     """The typical width of the lines in a mask that has ink, in its own pixels."""
     padded = np.pad(mask, 1)
-    depth = ndimage.distance_transform_edt(padded)[skeletonize(padded)]
+    depth, _ = KDTree(np.argwhere(rim(~padded))).query(np.argwhere(skeletonize(padded)))
     return float(2 * depth.mean() - 0.5)  # depth runs to the centre of a pixel outside the line
+
+
+def rim(mask: Mask) -> Mask:
+    """The mask's pixels that share an edge with one outside it."""
+    around = np.pad(mask, 1, "edge")
+    return mask & ~(around[2:, 1:-1] & around[:-2, 1:-1] & around[1:-1, 2:] & around[1:-1, :-2])
+
+
+def stamped(mask: Mask, footprint: Mask) -> Mask:
+    """A dilation that visits only the mask's own pixels, which for a line is much quicker."""
+    reach = len(footprint) // 2
+    canvas = np.pad(np.zeros_like(mask), reach)
+    spots, offsets = (np.argwhere(each) @ (canvas.shape[1], 1) for each in (mask, footprint))
+    canvas.ravel()[spots[:, None] + offsets] = True
+    return canvas[reach : reach + mask.shape[0], reach : reach + mask.shape[1]]
 
 
 def resized(picture: Picture, height: int, width: int | None = None) -> Picture:

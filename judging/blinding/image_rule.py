@@ -4,8 +4,10 @@ The given images are never thinned or repaired. The other side is brought to the
 width and resolution, and then both are enlarged and thresholded in the same way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import repeat
 
 import numpy as np
 from PIL import Image
@@ -14,7 +16,7 @@ from scipy import ndimage
 from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
 from generation.ink.extent import Extent
-from generation.ink.framing import line_width
+from generation.ink.framing import line_width, rim, stamped
 from generation.ink.look import Look
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
@@ -140,10 +142,10 @@ def _measured(pictures: list[Picture]) -> Capture:
 
 def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
     """The side rendered to match `wanted`, with the pen's width corrected by iteration."""
-    pen, tries = wanted.line, []
+    pen, tries, captured = wanted.line, [], _capturing(side, wanted)
     thinnest = min(THINNEST, UNBROKEN * FRAME / wanted.resolution)
     for _ in range(WIDTH_TRIES):
-        made = _captured(side, replace(wanted, line=pen))
+        made = [Picture.from_mask(p.mask) if wanted.is_two_tone else p for p in captured(pen)]
         shortfall = wanted.line - _mean_line_width(made)
         tries.append((abs(shortfall), made))
         if abs(shortfall) < WIDTH_TOLERANCE * wanted.line:
@@ -153,14 +155,24 @@ def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
     return min(tries, key=lambda tried: tried[0])[1]
 
 
-def _captured(side: Sequence[Ink], capture: Capture) -> list[Picture]:
+def _capturing(side: Sequence[Ink], capture: Capture) -> Callable[[float], list[Picture]]:
+    """A function that gives the side at the capture's size and resolution, in a pen so wide."""
     drawings = [ink for ink in side if isinstance(ink, Drawing)]
     if len(drawings) == len(side):
-        fitted = framed(drawings, max(capture.span - capture.line, 1.0))
-        made = [rasterize(d, capture.resolution, capture.line) for d in _smoothed(fitted)]
-    else:
-        made = _rescaled([_square(ink) for ink in side], capture)
-    return [Picture.from_mask(p.mask) for p in made] if capture.is_two_tone else made
+        return partial(_drawn, drawings, capture)
+    pictures = [_square(ink) for ink in side]
+    spans = [_span(picture) for picture in pictures]
+    zoom = capture.span / max(float(np.median(spans)), SMALLEST_SPAN)
+    large = map(
+        _enlarged, pictures, [min(zoom, WIDEST / s) for s in spans], repeat(capture.resolution)
+    )
+    lines = [(picture.mask, _mean_line_width([picture])) for picture in large]
+    return lambda pen: [_grown(mask, (pen - line) / 2, capture.resolution) for mask, line in lines]
+
+
+def _drawn(side: list[Drawing], capture: Capture, pen: float) -> list[Picture]:
+    fitted = framed(side, max(capture.span - pen, 1.0))
+    return [rasterize(drawing, capture.resolution, pen) for drawing in _smoothed(fitted)]
 
 
 def _smoothed(side: list[Drawing]) -> list[Drawing]:
@@ -168,25 +180,18 @@ def _smoothed(side: list[Drawing]) -> list[Drawing]:
     return [smoothed(drawing, fineness) for drawing in side]
 
 
-def _rescaled(side: list[Picture], capture: Capture) -> list[Picture]:
-    """Pictures at another size and line width, by moving their outlines in or out."""
-    spans = [_span(picture) for picture in side]
-    zoom = capture.span / max(float(np.median(spans)), SMALLEST_SPAN)
-    made = []
-    for picture, span in zip(side, spans, strict=True):
-        large = _enlarged(picture, min(zoom, WIDEST / span), capture.resolution)
-        growth = (capture.line - _mean_line_width([large])) / 2 * len(large.pixels) / FRAME
-        is_ink = large.mask
-        if capture.resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
-            is_ink = _depth(is_ink) > -growth
-        elif growth > 0:
-            is_ink = ndimage.distance_transform_edt(~is_ink) <= growth
-        else:
-            is_ink = ndimage.distance_transform_edt(is_ink) > -growth
-        image = Image.fromarray(Picture.from_mask(is_ink).pixels)
-        size = capture.resolution, capture.resolution
-        made.append(Picture(np.asarray(image.resize(size, Image.Resampling.BOX))))
-    return made
+def _grown(is_ink: Mask, growth: float, resolution: int) -> Picture:
+    """With its outline moved out by `growth` px of the frame, or in if that is negative."""
+    reach = abs(growth := growth * len(is_ink) / FRAME)
+    if resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
+        is_ink = _depth(is_ink) > -growth
+    else:
+        steps = np.arange(-int(reach), int(reach) + 1)
+        disc = np.hypot(steps, steps[:, None]) <= reach
+        near = stamped(rim(is_ink if growth > 0 else ~is_ink), disc)
+        is_ink = is_ink | near if growth > 0 else is_ink & ~near
+    image = Image.fromarray(Picture.from_mask(is_ink).pixels)
+    return Picture(np.asarray(image.resize((resolution, resolution), Image.Resampling.BOX)))
 
 
 def _depth(mask: Mask) -> Floats:
@@ -212,7 +217,7 @@ def _mean_line_width(pictures: Sequence[Picture]) -> float:
     """The mean width of the lines as shown: twice their area over their outline."""
     shown = [_enlarged(picture) for picture in pictures]
     outline = sum(_perimeter(picture) / len(picture.pixels) for picture in shown)
-    area = sum(float(picture.mask.mean()) for picture in shown)
+    area = sum(np.count_nonzero(picture.pixels) / picture.pixels.size for picture in shown)
     return 2 * area / outline * FRAME if outline else PEN_WIDTH
 
 

@@ -1,18 +1,20 @@
 """What the judge sees of one character: its pixels, and their skeleton."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
-from generation.ink.arrays import Floats, Mask
+from generation.ink.arrays import Floats, Ints, Mask
+from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.framing import resized
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import rasterize
+from judging.machine.memory import remembered
 
 EIGHT_CONNECTED = np.ones((3, 3), bool)
 BLUR = 1.6  # px of blur, which hides how a line's edge was rasterised
@@ -31,20 +33,21 @@ class Glyph:
     corner: NDArray[np.int64]  # x and y of the crop in the frame
     points: Floats  # (n, 2) x and y along the skeleton, in the frame
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return self.points.mean(axis=0)
 
-    @property
+    @cached_property
     def radius(self) -> float:
         return _radius(self.points)
 
-    @property
+    @cached_property
     def outline(self) -> Floats:
         """A few points of the skeleton, centred and of unit radius."""
         return normalised(self.points)
 
 
+@remembered
 def look(ink: Ink) -> Glyph:
     """Strokes are drawn first, so that the judge has only what a screen would show."""
     picture = rasterize(ink) if isinstance(ink, Drawing) else ink
@@ -60,7 +63,7 @@ def look(ink: Ink) -> Glyph:
     skeleton = skeletonize(mask)
     corner = np.array([columns.start, rows.start]) - MARGIN
     points = np.argwhere(skeleton)[:, ::-1] + corner
-    return Glyph(mask, skeleton, corner, subsampled(points.astype(np.float64), MOST_POINTS))
+    return Glyph(mask, skeleton, corner, subsampled(points.astype(np.float64, "C"), MOST_POINTS))
 
 
 def normalised(points: Floats, most: int = OUTLINE_POINTS) -> Floats:
@@ -81,22 +84,45 @@ def subsampled(points: Floats, most: int) -> Floats:
 
 def gaps(one: Floats, other: Floats) -> Floats:
     """From each point of either set to the nearest of the other."""
-    distances = cdist(one, other)
-    return np.concatenate([distances.min(axis=1), distances.min(axis=0)])
+    return np.sqrt(nearest(one, other)[1])
+
+
+@kernel
+def nearest(one: Floats, other: Floats) -> tuple[Ints, Floats]:
+    """For the points of both sets in turn, the nearest in the other, and its squared distance."""
+    count = len(one)
+    index, squared = np.zeros(count + len(other), np.int64), np.full(count + len(other), np.inf)
+    for i in range(count):
+        for j in range(len(other)):
+            gap = (one[i, 0] - other[j, 0]) ** 2 + (one[i, 1] - other[j, 1]) ** 2
+            if gap < squared[i]:
+                index[i], squared[i] = j, gap
+            if gap < squared[count + j]:
+                index[count + j], squared[count + j] = i, gap
+    return index, squared
 
 
 def fitted(source: Floats, target: Floats, degree: int) -> Floats:
     """`source` under the polynomial warp (1 is affine) that lays it best over `target`."""
-    x, y = source.T
-    terms = [x**i * y**j for i in range(degree + 1) for j in range(degree + 1 - i)]
-    basis, moved = np.column_stack(terms), source
+    x, y = (np.vander(axis, degree + 1, increasing=True) for axis in source.T)
+    basis, moved = (
+        np.hstack([x[:, [i]] * y[:, : degree + 1 - i] for i in range(degree + 1)]),
+        source,
+    )
+    ridge = np.eye(basis.shape[1])  # keeps a line from collapsing
     for _ in range(FITTING_ROUNDS):
-        distances = cdist(moved, target)
-        pulled = distances.argmin(axis=0)
-        design = np.concatenate([basis, basis[pulled]])
-        wanted = np.concatenate(
-            [target[distances.argmin(axis=1)] - source, target - source[pulled]]
-        )
-        normal = design.T @ design + np.eye(len(terms))  # the ridge keeps a line from collapsing
-        moved = source + basis @ np.linalg.solve(normal, design.T @ wanted)
+        counts, pulls = _pulls(source, target, nearest(moved, target)[0])
+        moved = source + basis @ np.linalg.solve(basis.T * counts @ basis + ridge, basis.T @ pulls)
     return moved
+
+
+@kernel
+def _pulls(source: Floats, target: Floats, matches: Ints) -> tuple[Floats, Floats]:
+    """How many matches each point of `source` is in, and the sum of the steps to them."""
+    counts, pulls = np.zeros(len(source)), np.zeros((len(source), 2))
+    for n in range(len(matches)):
+        i, j = (n, matches[n]) if n < len(source) else (matches[n], n - len(source))
+        counts[i] += 1
+        pulls[i, 0] += target[j, 0] - source[i, 0]
+        pulls[i, 1] += target[j, 1] - source[i, 1]
+    return counts, pulls

@@ -11,13 +11,12 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.spatial.distance import cdist
 from torch import Tensor, nn
 
 from generation.ink.arrays import Floats
 from generation.ink.drawing import CENTRE, Drawing
 from judging.machine import motion
-from judging.machine.glyph import Glyph, subsampled
+from judging.machine.glyph import Glyph, gaps, subsampled
 from judging.machine.sides import Pair, Side
 
 SPOTS = 48  # on each character
@@ -100,7 +99,7 @@ def _still(glyph: Glyph, side: Side) -> Floats:
 
 def _distance(placed: Floats, glyphs: Sequence[Glyph]) -> Floats:
     """How far each spot is, on average, from the line of each of these characters."""
-    nearest = [cdist(placed, glyph.outline).min(axis=1) for glyph in glyphs]
+    nearest = [gaps(placed, glyph.outline)[: len(placed)] for glyph in glyphs]
     return np.sqrt(np.mean(nearest, axis=0)) if nearest else np.zeros(len(placed))
 
 

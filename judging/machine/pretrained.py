@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ SUMMARY_WEIGHT = 0.5  # of a side's spread and likeness to the prompt, beside it
 TINY = 1e-6
 
 _cache: dict[bytes, NDArray[np.float16]] = {}
+# A large comparison overflows the cache, and its controls need the same embeddings again.
+_living: WeakKeyDictionary[Ink, NDArray[np.float16]] = WeakKeyDictionary()
 
 
 def embed(inks: Sequence[Ink]) -> Singles:
@@ -34,6 +37,12 @@ def embed(inks: Sequence[Ink]) -> Singles:
     Results are cached by content. Raises MissingDataError if the weights cannot be had.
     """
     dinov2.locate()
+    if new := [ink for ink in inks if ink not in _living]:
+        _living.update(zip(new, _embedded(new), strict=True))
+    return np.array([_living[ink] for ink in inks], np.float32).reshape(len(inks), LENGTH)
+
+
+def _embedded(inks: Sequence[Ink]) -> list[NDArray[np.float16]]:
     keys = [hashlib.blake2b(store.to_bytes(ink), digest_size=16).digest() for ink in inks]
     known = {key: found for key in keys if (found := _cache.get(key)) is not None}
     if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in known}:
@@ -42,7 +51,7 @@ def embed(inks: Sequence[Ink]) -> Singles:
         _cache.update(known)
         for oldest in list(_cache)[:-MOST_CACHED]:
             _cache.pop(oldest, None)
-    return np.array([known[key] for key in keys], np.float32).reshape(len(inks), LENGTH)
+    return [known[key] for key in keys]
 
 
 def encode(pairs: Sequence[Pair]) -> Floats:

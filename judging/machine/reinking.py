@@ -6,7 +6,7 @@ from skimage.morphology import disk, skeletonize
 
 from generation.ink.arrays import Mask
 from generation.ink.drawing import FRAME, Drawing
-from generation.ink.framing import resized
+from generation.ink.framing import resized, stamped
 from generation.ink.picture import Ink, Picture
 from generation.ink.raster import rasterize
 
@@ -18,7 +18,8 @@ def reinked(ink: Ink, size: int, pen: float) -> Picture:
     """The ink's whole frame at `size` px a side, in a pen `pen` px wide."""
     if isinstance(ink, Drawing):
         return rasterize(ink, size, pen * FRAME / size)
-    line = _stamped(_centre_line(resized(_square(ink), size)), pen)
+    nib = disk(round((pen - 1) / 2), strict_radius=False)
+    line = stamped(_centre_line(resized(_square(ink), size)), nib)
     return Picture(ndimage.gaussian_filter(Picture.from_mask(line).pixels, ANTIALIAS))
 
 
@@ -34,13 +35,3 @@ def _centre_line(picture: Picture) -> Mask:
     outline = np.hypot(*np.gradient(darkness)).sum()
     width = min(2 * darkness.sum() / max(outline, 1), len(darkness) / 10)
     return skeletonize(ndimage.gaussian_filter(darkness, BLUR * width) > 0.45)
-
-
-def _stamped(line: Mask, pen: float) -> Mask:
-    """A dilation that visits only the line's own pixels."""
-    radius = round((pen - 1) / 2)
-    offsets = np.argwhere(disk(radius, strict_radius=False))
-    rows, columns = (np.argwhere(line)[:, None] + offsets).reshape(-1, 2).T
-    canvas = np.pad(np.zeros_like(line), radius)
-    canvas[rows, columns] = True
-    return canvas[radius : radius + len(line), radius : radius + len(line)]

@@ -10,6 +10,7 @@ from generation.ink.arrays import Floats
 from generation.ink.drawing import CENTRE, FRAME
 from generation.ink.raster import PEN_WIDTH
 from judging.machine.glyph import EIGHT_CONNECTED, Glyph, fitted, gaps
+from judging.machine.memory import remembered
 
 Statistics = dict[str, float]
 
@@ -20,11 +21,13 @@ SMALL_AREA = 60  # px²; a smaller piece is a dot, and a smaller hole a tight lo
 TINY = 0.01  # keeps a logarithm finite
 
 
+@remembered
 def alone(glyph: Glyph) -> Statistics:
     """What can be said of a character by itself."""
     return _placement(glyph) | _lines(glyph) | _structure(glyph)
 
 
+@remembered
 def beside(glyph: Glyph, target: Glyph) -> Statistics:
     """How a character differs from the one it copies."""
     own, other = glyph.outline, target.outline
@@ -99,13 +102,13 @@ def _lines(glyph: Glyph) -> Statistics:
     (near, wobble), (far, bend) = (_local_lines(glyph.points, squared, r) for r in (NEAR, FAR))
     straight = np.exp(-bend / 0.02) + 1e-6
     return {
-        "wobble": _log(np.quantile(wobble, 0.4), 0.005),
+        "wobble": _log(_quantile(wobble, 0.4), 0.005),
         "sharp corners": np.mean(wobble > 0.25),
-        "bending": _log(np.median(bend)),
+        "bending": _log(_quantile(bend, 0.5)),
         "straight line": straight.mean(),
         "dead straight line": np.mean(bend < 0.003),
         "crowded line": np.mean(bend > 0.3),
-        "wavering": _log(np.median(np.abs(np.sin(near - far)))),
+        "wavering": _log(_quantile(np.abs(np.sin(near - far)), 0.5)),
         "line along the axes": np.cos(4 * near).mean(),
         "line exactly along the axes": np.mean(np.cos(4 * near) > 0.95),
         "straight line along the axes": np.average(np.cos(4 * far), weights=straight),
@@ -158,7 +161,12 @@ def _nearly_joins(skeleton: np.ndarray, row: int, column: int) -> bool:
 def _thick_share(glyph: Glyph) -> float:
     """How much of the line is clearly thicker than the pen, as where it is gone over twice."""
     cover = ndimage.gaussian_filter(glyph.mask.astype(np.float32), PEN_WIDTH / 2)[glyph.skeleton]
-    return float(np.mean(cover > np.quantile(cover, 0.3) + 0.13))
+    return float(np.mean(cover > _quantile(cover, 0.3) + 0.13))
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """As np.quantile, whose checks take ten times as long as sorting so few values."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def _log(value: float | np.floating, floor: float = TINY) -> float:

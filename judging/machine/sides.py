@@ -12,6 +12,7 @@ from generation.ink.raster import rasterize
 from judging.blinding import blinding
 from judging.machine import motion, shape, structure
 from judging.machine.glyph import Glyph, look
+from judging.machine.memory import remembered
 from judging.machine.shape import Statistics
 from judging.machine.wording import Measure
 
@@ -24,6 +25,8 @@ STRUCTURE = {
 }
 DRIFT = Measure("drift", "shared drift")
 MOVIE_MS = 5_000  # as in 2015
+
+_rasterized = remembered(rasterize)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +52,7 @@ class Grid:
         """With any strokes drawn in Omniglot's pen."""
         if not any(isinstance(ink, Drawing) for ink in self.inks):
             return self
-        return Grid([rasterize(ink) if isinstance(ink, Drawing) else ink for ink in self.inks])
+        return Grid([_rasterized(ink) if isinstance(ink, Drawing) else ink for ink in self.inks])
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,14 +86,16 @@ class Side:
         """Each statistic's level, its spread in the grid, and its distance from the prompt's."""
         found = {}
         table = np.array([list(character.values()) for character in self.characters])
-        for name, values in zip(self.characters[0], table.T, strict=True):
-            found[Measure("level", name)] = values.mean()
-            if len(values) > 1:
-                found[Measure("spread", name)] = np.sqrt(values.std())
-            if self.prompt.inks and name in self.prompt.shapes[0]:
-                usual = np.mean([statistics[name] for statistics in self.prompt.shapes])
-                straying = np.sqrt(np.abs(values - usual)).mean()
-                found[Measure("straying", name)] = straying
+        examples = [list(statistics.values()) for statistics in self.prompt.shapes]
+        usual = np.mean(examples, axis=0) if examples else np.zeros(0)  # of the first columns
+        levels, spreads = table.mean(axis=0), np.sqrt(table.std(axis=0))
+        straying = np.sqrt(np.abs(table[:, : len(usual)] - usual)).mean(axis=0)
+        for index, name in enumerate(self.characters[0]):
+            found[Measure("level", name)] = levels[index]
+            if len(table) > 1:
+                found[Measure("spread", name)] = spreads[index]
+            if index < len(usual):
+                found[Measure("straying", name)] = straying[index]
         return found
 
     @cached_property

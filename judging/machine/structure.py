@@ -7,17 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
-from generation.ink.arrays import Floats, Ints, Mask
+from generation.ink.arrays import Floats, Ints, Mask, Points
+from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.framing import line_width
-from generation.ink.geometry import angle_between, respaced
+from generation.ink.geometry import respaced
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.machine.glyph import EIGHT_CONNECTED, fitted, normalised
+from judging.machine.memory import remembered
 from judging.machine.reinking import reinked
 
 SIZE, SPAN = 256, 208  # px: the canvas, and the figure's longer side on it
@@ -52,16 +55,20 @@ def keeps(copy: Ink, target: Ink, tolerance: float = TOLERANCE) -> bool:
     return measure(copy).keeps(measure(target), tolerance)
 
 
+@remembered
 def measure(ink: Ink) -> Structure:
     """The ink is enlarged to one size, and redrawn with a fine pen."""
     picture = reinked(enlarged := _enlarged(ink), SIZE, PEN)
     mask = picture.mask
     if not len(points := _centre_line(enlarged, mask)):
         return Structure(0, 0, 0, 0.0, np.zeros((1, 2)))
-    paper = np.bincount(ndimage.label(~mask)[0].ravel())[2:]  # less the ink, and the outside
+    close = mask[ndimage.find_objects(mask.view(np.uint8))[0]]
+    paper = np.bincount(ndimage.label(~np.pad(close, 1))[0].ravel())[
+        2:
+    ]  # less the ink, and the outside
     turns = _turns(picture, points[:: 1 + len(points) // MOST_SAMPLES], STRAIGHT_REACH)
     return Structure(
-        pieces=ndimage.label(mask, EIGHT_CONNECTED)[1],
+        pieces=ndimage.label(close, EIGHT_CONNECTED)[1],
         loops=int((paper >= SMALLEST_LOOP).sum()),
         corners=_corners(picture, points, _corner_reach(enlarged)),
         straightness=float((turns < STRAIGHT).sum() / max(np.isfinite(turns).sum(), 1)),
@@ -75,9 +82,14 @@ def shared_drift(copies: Sequence[Structure], target: Structure) -> float:
     It is the size of their mean displacement over that of a single one: 1 if all are bent alike,
     and about 1/√n for n copies that stray independently.
     """
-    shifts = np.array([fitted(target.outline, copy.outline, 3) for copy in copies]) - target.outline
+    shifts = np.array([_shift(copy, target) for copy in copies])
     each = np.square(shifts).mean()
     return float(np.sqrt(np.square(shifts.mean(axis=0)).mean() / each)) if each else 0.0
+
+
+@remembered
+def _shift(copy: Structure, target: Structure) -> Floats:
+    return fitted(target.outline, copy.outline, 3) - target.outline
 
 
 def _enlarged(ink: Ink) -> Ink:
@@ -137,11 +149,24 @@ def _turns(picture: Picture, points: Ints, reach: float) -> Floats:
     NaN where it does not cross exactly twice: near an end, a junction or another line.
     """
     ring = np.exp(2j * np.pi * np.linspace(0, 1, round(2 * np.pi * reach), endpoint=False))
-    steps = np.round(reach * ring)
-    rows, columns = points[:, :1] + steps.imag.astype(int), points[:, 1:] + steps.real.astype(int)
-    darkness = picture.pixels[rows.clip(0, SIZE - 1), columns.clip(0, SIZE - 1)] / FULL_INK
-    inked = darkness > EDGE
-    arm = (inked & ~np.roll(inked, 1, axis=1)).cumsum(axis=1)
-    one, other = ((darkness * (inked & (arm % 2 == n))) @ steps for n in (0, 1))
-    is_clear = (arm[:, -1] == 2) & (darkness.sum(axis=1) < 2 * WIDEST_CROSSING)
-    return np.where(is_clear, np.abs(angle_between(-one, other)), np.nan)
+    return _turns_on_ring(picture.pixels, np.ascontiguousarray(points), np.round(reach * ring))
+
+
+@kernel
+def _turns_on_ring(pixels: NDArray[np.uint8], points: Ints, steps: Points) -> Floats:
+    turns = np.full(len(points), np.nan)
+    for n in range(len(points)):
+        arms, one, other, total, was_inked = 0, 0j, 0j, 0.0, False
+        for k in range(-1, len(steps)):  # the last step comes first too, to close the ring
+            row = min(max(points[n, 0] + int(steps[k].imag), 0), SIZE - 1)
+            column = min(max(points[n, 1] + int(steps[k].real), 0), SIZE - 1)
+            is_inked = pixels[row, column] > EDGE * FULL_INK
+            if k >= 0 and pixels[row, column]:
+                darkness = pixels[row, column] / FULL_INK
+                arms, total = arms + (is_inked and not was_inked), total + darkness
+                one += darkness * steps[k] * (is_inked and arms % 2 == 0)
+                other += darkness * steps[k] * (is_inked and arms % 2 == 1)
+            was_inked = is_inked
+        if arms == 2 and total < 2 * WIDEST_CROSSING:
+            turns[n] = abs(np.angle(-other * np.conj(one)))
+    return turns
