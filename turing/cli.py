@@ -17,6 +17,7 @@ SUMMARIES = {
     "exemplars": "Draw new examples of characters",
     "invent": "Invent new characters",
     "classify": "Score one-shot classification runs",
+    "judge": "Machine-judge models against people's drawings",
     "sheets": "Write blind trials for a reader, on paper or a vision model",
     "analyze": "Give ID levels and verdicts from a CSV of answers",
     "discover": "Find a formula for a column of a CSV",
@@ -24,7 +25,7 @@ SUMMARIES = {
     "learn": "Train a shipped model again",
 }
 # These need no settings and no database, so they start without loading the site.
-STANDALONE = dict.fromkeys(("analyze", "learn", "sheets"), "judging") | dict.fromkeys(
+STANDALONE = dict.fromkeys(("analyze", "judge", "learn", "sheets"), "judging") | dict.fromkeys(
     ("data", "parse", "exemplars", "invent", "classify", "discover", "ask"), "generation"
 )
 COLLECT_EVERY = 20_000  # new objects; at Python's 700, collecting is a seventh of the start-up

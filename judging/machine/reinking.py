@@ -19,19 +19,33 @@ def reinked(ink: Ink, size: int, pen: float) -> Picture:
     if isinstance(ink, Drawing):
         return rasterize(ink, size, pen * FRAME / size)
     nib = disk(round((pen - 1) / 2), strict_radius=False)
-    line = stamped(_centre_line(resized(_square(ink), size)), nib)
+    line = stamped(_centre_line(squared(ink, size)), nib)
     return Picture(ndimage.gaussian_filter(Picture.from_mask(line).pixels, ANTIALIAS))
 
 
-def _square(picture: Picture) -> Picture:
+def squared(picture: Picture, size: int) -> Picture:
+    """In the middle of a square of `size` px a side."""
     spare = max(picture.pixels.shape) - np.array(picture.pixels.shape)
-    return Picture(np.pad(picture.pixels, np.column_stack([spare // 2, spare - spare // 2])))
+    padded = np.pad(picture.pixels, np.column_stack([spare // 2, spare - spare // 2]))
+    return resized(Picture(padded), size)
+
+
+def pen_width(picture: Picture) -> float:
+    """Twice the ink's area over its outline, in px, and at most a tenth of the picture."""
+    darkness = picture.pixels / np.float32(max(picture.pixels.max(), 1))
+    rows, columns = np.gradient(darkness)
+    outline = np.sqrt(rows * rows + columns * columns).sum()
+    return float(min(2 * darkness.sum() / max(outline, 1), len(darkness) / 10))
 
 
 def _centre_line(picture: Picture) -> Mask:
     if not (darkest := picture.pixels.max()):
         return picture.mask
-    darkness = picture.pixels / np.float32(darkest)
-    outline = np.hypot(*np.gradient(darkness)).sum()
-    width = min(2 * darkness.sum() / max(outline, 1), len(darkness) / 10)
-    return skeletonize(ndimage.gaussian_filter(darkness, BLUR * width) > 0.45)
+    blur = BLUR * pen_width(picture)
+    # Blank paper stays blank, so only the ink's box is worked on.
+    [tight] = ndimage.find_objects((picture.pixels > 0).view(np.uint8))
+    margin, line = int(2 * blur) + 2, np.zeros(picture.pixels.shape, bool)
+    box = tuple(slice(max(each.start - margin, 0), each.stop + margin) for each in tight)
+    darkness = picture.pixels[box] / np.float32(darkest)
+    line[box] = skeletonize(ndimage.gaussian_filter(darkness, blur) > 0.45)
+    return line

@@ -1,6 +1,7 @@
 """The machine judge's report. It is quick to import, since a web process reads stored ones."""
 
 from dataclasses import asdict, dataclass
+from itertools import zip_longest
 from typing import Any, Self
 
 from judging.stats.level import CHANCE, Level
@@ -27,7 +28,7 @@ class Control:
     def meaning(self) -> str:
         """What its outcome means for the result."""
         if self.name == PEOPLE and self.passed:
-            return "The judge could not tell people from other people, as it should not."
+            return "The judge did no better than luck allows at telling people from other people."
         if self.name == PEOPLE:
             return (
                 "The judge's score on people against other people was not near 50%. Something "
@@ -53,7 +54,7 @@ class Report:
     missing: str = ""  # a sentence on any kind of judge that could not run
     controls: tuple[Control, ...] = ()
     awaited: tuple[str, ...] = ()  # controls that have yet to run
-    examples: tuple[int, ...] = ()  # for each tell, a trial that shows it
+    examples: tuple[int, ...] = ()  # for each tell, a trial that shows it: its index, or item's id
     right: tuple[bool, ...] = ()  # on each trial, whether the strongest kind picked the machine
 
     @property
@@ -64,6 +65,11 @@ class Report:
     @property
     def level(self) -> Level:
         return self.levels[self.kind]
+
+    @property
+    def shown_tells(self) -> list[tuple[str, int | None]]:
+        """Each tell with its example. Version 0.1 stored none."""
+        return list(zip_longest(self.tells, self.examples))
 
     @property
     def failed(self) -> list[Control]:

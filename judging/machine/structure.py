@@ -15,13 +15,12 @@ from skimage.morphology import skeletonize
 from generation.ink.arrays import Floats, Ints, Mask, Points
 from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
-from generation.ink.framing import line_width
 from generation.ink.geometry import respaced
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.machine.glyph import EIGHT_CONNECTED, fitted, normalised
 from judging.machine.memory import remembered
-from judging.machine.reinking import reinked
+from judging.machine.reinking import pen_width, reinked, squared
 
 SIZE, SPAN = 256, 208  # px: the canvas, and the figure's longer side on it
 PEN = 3.0  # px; 1.4% of the figure, so the eye of an e survives in a word of ten letters
@@ -100,7 +99,7 @@ def _enlarged(ink: Ink) -> Ink:
         return ink
     [box] = ndimage.find_objects(ink.mask.astype(np.uint8))
     crop = ink.pixels[box]
-    return Picture(np.pad(crop, round(max(crop.shape) * (SIZE / SPAN - 1) / 2)))
+    return squared(Picture(np.pad(crop, round(max(crop.shape) * (SIZE / SPAN - 1) / 2))), SIZE)
 
 
 def _centre_line(enlarged: Ink, mask: Mask) -> Ints:
@@ -123,13 +122,7 @@ def _corner_reach(enlarged: Ink) -> float:
     """A broad pen rounds an image's corners, over about its own width."""
     if isinstance(enlarged, Drawing):
         return CORNER_REACH
-    return float(
-        np.clip(
-            line_width(enlarged.mask) * SIZE / max(enlarged.mask.shape),
-            CORNER_REACH,
-            STRAIGHT_REACH,
-        )
-    )
+    return float(np.clip(pen_width(enlarged), CORNER_REACH, STRAIGHT_REACH))
 
 
 def _corners(picture: Picture, points: Ints, reach: float) -> int:

@@ -40,7 +40,7 @@ def overview(summary: Summary) -> SafeString:
             outcome.condition.name,
             outcome.finding.level if outcome.finding else None,
             outcome.paper,
-            outcome.examination.level if outcome.examination else None,
+            found.level if (found := outcome.examination) and found.is_sound else None,
         )
         for outcome in summary.outcomes
     ]

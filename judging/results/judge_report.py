@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from django.template.loader import render_to_string
+from django.template import Context, Engine
 
 from generation.ink.archive import write_file
 from generation.ink.errors import InputError
@@ -16,6 +16,11 @@ from judging.stats.verdict import counted, percent
 
 HEADER = ("Model", "ID level", "95% interval", "Difference", "Diversity", "Recognisability")
 NONE = "-"
+# The command runs without the site's settings, and so without its template engine.
+TEMPLATES = Engine(
+    dirs=[Path(__file__).parents[2] / "templates"],
+    libraries={"results": "judging.templatetags.results"},
+)
 
 
 def table(rows: Sequence[Judgement]) -> list[tuple[str, ...]]:
@@ -68,7 +73,8 @@ def write(rows: Sequence[Judgement], people: str, out: Path) -> Path:
         "sample": _sample(rows[0]),
         "notes": _notes(rows),
     }
-    write_file(page := out / "report.html", render_to_string("judge/report.html", context).encode())
+    html = TEMPLATES.get_template("judge/report.html").render(Context(context))
+    write_file(page := out / "report.html", html.encode())
     write_file(out / "results.json", json.dumps([r.as_json() for r in rows], indent=2).encode())
     if figure := plot.plane(rows):
         write_file(out / "diversity.svg", figure.encode())

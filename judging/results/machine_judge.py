@@ -1,7 +1,7 @@
 """Runs the machine judge on a study's stimuli, which needs no participant."""
 
 import random
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from generation.ink.errors import InputError
 from generation.jobs import jobs
@@ -11,10 +11,7 @@ from generation.web import changes
 from judging import presets
 from judging.items import turing
 from judging.machine.report import Report
-from judging.models import Condition, Study
-
-if TYPE_CHECKING:
-    from judging.machine.sides import Pair
+from judging.models import Condition, Item, Study
 
 MOST_ITEMS = 200  # of each condition; more would cost minutes, and move the level little
 WITH_STIMULI = (Study.Phase.READY, Study.Phase.OPEN, Study.Phase.CLOSED, Study.Phase.REVEALED)
@@ -45,26 +42,25 @@ def pending(study: Study) -> dict[str, Job]:
 def examine_condition(job: Job, condition: int) -> None:
     """The finding is saved first, and each control as it comes."""
     from judging.machine import controls
+    from judging.machine.sides import as_shown
 
     found = Condition.objects.select_related("study").filter(pk=condition).first()
     if found is None:
         return
-    pairs, seed, progress = _pairs(found), found.study.plan.seed, jobs.progress(job)
-    steps = 1 + len(controls.names(pairs))
+    items, seed, progress = _items(found), found.study.plan.seed, jobs.progress(job)
+    is_movie = presets.find(found.study.preset).layout.plays_movies
+    pairs = [as_shown(*turing.inks(item), item.cluster, is_movie) for item in items]
     for done, report in enumerate(controls.examine_with_controls(pairs, seed), 1):
-        Condition.objects.filter(pk=condition).update(examination=report.as_json())
+        stored = replace(report, examples=tuple(items[n].pk for n in report.examples), right=())
+        Condition.objects.filter(pk=condition).update(examination=stored.as_json())
         changes.announce(found.study.results_topic)
-        progress(done, steps)
+        progress(done, done + len(report.awaited))
 
 
-def _pairs(condition: Condition) -> list["Pair"]:
-    from judging.machine.sides import as_shown
-
+def _items(condition: Condition) -> list[Item]:
     items = condition.items.filter(is_catch=False, is_retired=False).defer("prompt", "options")
     every = list(items.order_by("name"))
-    chosen = random.Random(condition.study.plan.seed).sample(every, min(len(every), MOST_ITEMS))
-    is_movie = presets.find(condition.study.preset).layout.plays_movies
-    return [as_shown(*turing.inks(item), item.cluster, is_movie) for item in chosen]
+    return random.Random(condition.study.plan.seed).sample(every, min(len(every), MOST_ITEMS))
 
 
 def _key(condition: int) -> str:

@@ -4,6 +4,7 @@ from generation import registry
 from judging import presets
 from judging.design import ORIGINAL, PEOPLE, UPLOAD, Design
 from judging.items.imitation import MOST_DRAWINGS
+from judging.machine.report import Report
 from judging.models import Condition, Study
 from judging.results.flow import uncounted
 from judging.results.summary import Outcome, Summary
@@ -217,8 +218,16 @@ def _result(outcome: Outcome) -> str:
         planned = counted(outcome.planned, "planned judge")
         sentences.append(f"This is provisional: {outcome.finished:,} of {planned} have finished.")
     if found := outcome.examination:
-        sentences.append(
-            f"A machine judge ({found.kind}), which is no guide to what people notice, scored "
-            f"{percent(found.level.level)} ({text.interval(found.level)})."
-        )
+        sentences += _machine_judged(found)
     return " ".join(filter(None, [*sentences, outcome.caveat]))
+
+
+def _machine_judged(found: Report) -> list[str]:
+    """The dashboard's own sentences, which quote no score unless the controls passed."""
+    sentences = [found.verdict, *(control.meaning for control in found.failed)]
+    if found.is_sound:
+        sentences.append(
+            f"It judged by {found.kind}, passed its {counted(len(found.controls), 'control')}, "
+            "and is no guide to what people notice."
+        )
+    return sentences
