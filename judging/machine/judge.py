@@ -57,8 +57,11 @@ def check_enough(count: int) -> None:
 
 
 def _alpha(kinds: int) -> float:
-    """What makes a 95% interval for the strongest of some kinds (Bonferroni), cross-validated."""
-    return float(2 * special.ndtr(special.ndtri(ALPHA / kinds / 2) * np.sqrt(DESIGN_EFFECT)))
+    """What makes a 95% interval for the strongest of some kinds, each cross-validated.
+
+    The strongest of several errs high and not low, so Bonferroni's correction is of that one tail.
+    """
+    return float(2 * special.ndtr(special.ndtri(ALPHA / max(kinds, 2)) * np.sqrt(DESIGN_EFFECT)))
 
 
 def _grouping(pairs: Sequence[Pair]) -> tuple[list[str], NDArray[np.intp]]:
