@@ -15,7 +15,7 @@ from generation.ink.smoothing import smoothed
 
 LINE_WIDTH = 3.6  # px in the frame, for a character of ordinary size
 # A character's span in px, and its share of the ordinary pen; as in static/js/lib/detail.js.
-SIZES, FINENESS = (5.0, 38.0, 46.0), (0.1, 0.6, 1.0)
+SIZES, FINENESS = (15.0, 38.0, 46.0), (0.25, 0.6, 1.0)
 MARGIN = 5  # px above and below a word
 LOWEST_CELL, TALLEST_LINE_CELL, TALLEST_WIDE_CELL = 21, 31, 77  # px
 MOST_COVERED = 0.18  # of the box around a line of writing or a dense drawing; more fills its loops

@@ -18,6 +18,7 @@ from generation.ink.errors import InputError, naming
 from generation.ink.groups import UNNAMED, Groups, Labelled
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
+from generation.ink.typical import most_typical
 from judging.machine import answering, inputs
 from judging.machine.inputs import Prompts, Source
 from judging.machine.trial import Trial
@@ -27,6 +28,7 @@ Test = Literal["exemplars", "alphabet", "unconstrained"]
 
 MOST_COPIES, MOST_INVENTIONS, MOST_EXAMPLES = 9, 4, 10  # on a side, and in a prompt, as in 2015
 TRIALS, ENOUGH_TRIALS = 96, 200  # for a reader, and for the machine judge
+CANDIDATES = 12  # drawings, of which the most typical is held out as the prompt
 NAMES_LISTED = 3
 
 
@@ -214,6 +216,8 @@ def _whole(
     for name in filter(prompted.__contains__, drawn):
         inks = shuffled(drawn[name])
         spared = _spared(len(inks), held_out)
+        if spared == 1:
+            inks.insert(0, inks.pop(most_typical(inks[:CANDIDATES])))
         prompt = given.images.get(name) or inks[:spared]
         trial = Trial(prompt, inks[spared:], (), name, clusters[name], texts.get(name, ""))
         yield Group(trial, [side and shuffled(side.get(name, [])) for side in made])

@@ -12,16 +12,18 @@ from generation.ink import store
 from generation.ink.arrays import Floats, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.framing import resized
-from generation.ink.picture import Ink
+from generation.ink.picture import FULL_INK, Ink
 from generation.ink.smoothing import smoothed
 from judging.machine import dinov2
 from judging.machine.reinking import reinked
 from judging.machine.sides import Pair, comparable
 
 SIZE, PEN = 112, 3.5  # px
-LAYERS = (6, 9, 12)  # together they caught more than any one, on the tuning alphabets
+# On the tuning alphabets these caught as much as all patches and layers, in half the time.
+LAYERS = (6, 9)
+LEAST_INK = 8  # px of full ink; a patch that a line only grazes is left blank
 LENGTH = len(LAYERS) * 2 * dinov2.WIDTH
-MOST_CACHED = 10_000  # embeddings, which take 46 MB
+MOST_CACHED = 10_000  # embeddings, which take 31 MB
 PENALTY = 0.01
 SUMMARY_WEIGHT = 0.5  # of a side's spread and likeness to the prompt, beside its mean embedding
 TINY = 1e-6
@@ -78,7 +80,10 @@ def fit_and_score(known: Floats, unseen: Floats) -> Floats:
 def _image(ink: Ink) -> NDArray[np.uint8]:
     """Drawn at twice the size, at which an image's line can be thinned without steps."""
     even = smoothed(ink) if isinstance(ink, Drawing) else ink
-    return resized(reinked(even, 2 * SIZE, 2 * PEN), SIZE).pixels
+    pixels = resized(reinked(even, 2 * SIZE, 2 * PEN), SIZE).pixels
+    patches = pixels.reshape(SIZE // dinov2.PATCH, dinov2.PATCH, -1, dinov2.PATCH)
+    is_inked = patches.sum(axis=(1, 3), keepdims=True) > LEAST_INK * FULL_INK
+    return (patches * is_inked).reshape(SIZE, SIZE)
 
 
 def _summary(shown: Singles, prompt: Singles) -> Floats:

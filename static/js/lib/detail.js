@@ -3,11 +3,10 @@
 
 const INK_PER_CHARACTER = 4;
 const PLAIN_INK = 1.5;
-const FINEST = 0.1;
 const DOT_SPAN = 6;
 const LONG_ASPECT = 4;
-const SIZES = [5, 38, 46];
-const FINENESS = [0.1, 0.6, 1];
+const SIZES = [15, 38, 46];
+const FINENESS = [0.25, 0.6, 1];
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
@@ -42,7 +41,7 @@ export function fineness(strokes) {
   const area = 12 * Math.sqrt(variance(steps, 0, length) * variance(steps, 1, length));
   const plain = span * ((PLAIN_INK * span) / length) ** 3;
   const most = width > LONG_ASPECT * height ? height : span;
-  const size = Math.min(Math.max((INK_PER_CHARACTER * area) / length, plain, FINEST * span), most);
+  const size = Math.min(Math.max((INK_PER_CHARACTER * area) / length, plain), most);
   const n = size < SIZES[1] ? 0 : 1;
   const share = Math.min(Math.max((size - SIZES[n]) / (SIZES[n + 1] - SIZES[n]), 0), 1);
   return FINENESS[n] + share * (FINENESS[n + 1] - FINENESS[n]);

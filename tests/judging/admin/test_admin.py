@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 from PIL import Image, ImageSequence
 
 from generation import registry
@@ -204,7 +205,7 @@ def test_the_machine_judge_runs_before_anyone_is_paid(ready, client, monkeypatch
     (outcome,) = page.context["summary"].outcomes
     assert outcome.finding is None
     assert outcome.examination.level.items == 12
-    assert "Machine-judged ID level" in page.text
+    assert escape(outcome.examination.verdict) in page.text
     assert "People against people" in page.text
 
 

@@ -11,7 +11,7 @@ from generation.ink.picture import Picture
 from generation.ink.progress import silent
 from generation.ink.raster import film
 from judging.blinding import blinding
-from judging.machine import controls, guessing, judge, motion, shape
+from judging.machine import controls, guessing, judge, motion, shape, wording
 from judging.machine.glyph import look
 from judging.machine.report import Report
 from judging.machine.sides import Pair, against, as_shown
@@ -168,3 +168,11 @@ def test_the_2015_bpl_is_caught():
         for t in stimuli_2015.targets()
     ]
     assert judge.examine(pairs, network=False).level.level >= 0.85
+
+
+def test_every_measure_has_plain_words_both_ways():
+    side = as_shown([letter()], [letter(), letter("T")], [], movie=True).people
+    invented = as_shown([letter(), letter("P")], [letter()], []).people
+    for measure in [*side.measures, *side.structure_measures, *invented.measures]:
+        more, less = (wording.clause(measure, way) for way in (True, False))
+        assert more != less and not set(more + less) & set("{|}<") and not more.endswith(" ")
