@@ -1,7 +1,8 @@
 """How long `inkling judge` takes: for one model, for each further checkpoint, and as prompts grow.
 
 Omniglot's drawers stand on both sides, so no model has to draw, and the level should be near 50%.
-Each timing is of a new process, with its imports.
+Each timing is of a new process, with its imports. The first run after installing also compiles
+the kernels, so run it twice.
 """
 
 import argparse
