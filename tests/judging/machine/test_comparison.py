@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 
 from generation.ink import ndjson
 from generation.ink.errors import InputError
-from judging.machine import comparison, network, pairing
+from judging.machine import comparison, controls, network, pairing
 from judging.machine.judge import examine
 from judging.machine.sides import pair
 from tests.support.letters import LETTERS, handwritten, letter
@@ -22,10 +22,13 @@ NAMES = [f"{name}{n}" for name in LETTERS for n in range(3)]
 @pytest.fixture(autouse=True)
 def quick(monkeypatch, tmp_path):
     monkeypatch.setattr(network, "STEPS", 5)
+    monkeypatch.setattr(
+        controls, "names", lambda pairs: [controls.PEOPLE]
+    )  # fakes are tested apart
     monkeypatch.chdir(tmp_path)
 
 
-def people(rng, scale=1.0, shift=0.0, count=4):
+def people(rng, scale=1.0, shift=0.0, count=2):
     """Letters of several sizes, on a canvas `scale` times as large as the frame."""
 
     def drawn(name):
@@ -43,10 +46,10 @@ def write(path, groups):
 def test_the_command_catches_a_copier_and_not_people_on_another_canvas(rng, capsys):
     write("people.ndjson", people(rng))
     write("others.ndjson", people(rng, 2.44, 300))
-    write("<copier>.ndjson", {name: [letter(name[0])] * 4 for name in NAMES})
+    write("<copier>.ndjson", {name: [letter(name[0])] * 2 for name in NAMES})
     call_command("judge", "people.ndjson", "others.ndjson", "<copier>.ndjson", "--json", "--out=o")
     others, copier = rows = json.loads(capsys.readouterr().out)
-    assert others["low"] < 0.5 < others["high"] and others["tells"] == []
+    assert others["is_sound"] and others["low"] < 0.5 < others["high"] and others["tells"] == []
     assert copier["model"] == "<copier>.ndjson" and copier["id_level"] >= 0.9
     assert copier["difference"]["estimate"] == pytest.approx(
         copier["id_level"] - others["id_level"]
@@ -126,7 +129,7 @@ def test_a_prompt_may_be_a_text_an_image_or_several(rng):
 
 
 def test_bad_input_is_refused_before_any_work(rng):
-    write("few.ndjson", {"F": people(rng)["F0"]})
+    write("few.ndjson", {"F": people(rng, count=4)["F0"]})
     with pytest.raises(CommandError, match="needs 12 items; there are 1"):
         call_command("judge", "few.ndjson", "bpl")
     with pytest.raises(CommandError, match="Cannot write a report"):
