@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from benchmarks.physics_formulas import HALVES, Formula
+from benchmarks.physics_formulas import SETS, Formula
 from generation.ink.arrays import Floats
 from generation.laws.discovery import discover, experiment
 
@@ -166,7 +166,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=["active", "passive"])
     parser.add_argument("--noises", nargs="+", choices=NOISES, default=NOISES[:2])
-    parser.add_argument("--half", choices=HALVES, default="held-out")
+    parser.add_argument("--set", choices=SETS, default="held-out")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, help="a JSON file of answers, to resume from")
     parser.add_argument("--misses", action="store_true", help="list the formulas missed")
@@ -176,7 +176,7 @@ def main() -> None:
     print("method   noise     exact  up to a constant  mean s  median s")
     for method, noise in product(options.methods, options.noises):
         grades, seconds = [], []
-        for formula in HALVES[options.half]:
+        for formula in SETS[options.set]:
             if (key := f"{method} {noise} {formula.name} {options.seed}") not in kept:
                 kept[key] = run(method, formula, noise, options.seed)
                 if options.keep:

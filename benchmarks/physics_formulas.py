@@ -106,5 +106,41 @@ FORMULAS = (
     _formula("III.19.51", "-m*q**4/(8*eps**2*h**2*n**2)"),
 )
 
+# From first courses in physics, chemistry, biology and engineering. They were written down before
+# any was tried, and are for scoring only.
+TEXTBOOK = (
+    _formula("range of a throw", "v**2*sin(2*a)/g", a=(0.1, 1.4)),
+    _formula("path of a throw", "x*tan(a)-g*x**2/(2*v**2*cos(a)**2)", a=(0.2, 1.2), v=(3, 8)),
+    _formula("Atwood machine", "g*(m1-m2)/(m1+m2)"),
+    _formula("slope with friction", "g*(sin(a)-mu*cos(a))", a=(0.1, 1.4), mu=UNIT),
+    _formula("vis-viva", "sqrt(g*m*(2/r-1/a))", r=MID, a=(2, 5)),
+    _formula("conic orbit", "p/(1+e*cos(a))", e=(0, 0.8), a=(0, 6)),
+    _formula("Kepler, two bodies", "2*pi*sqrt(a**3/(g*(m1+m2)))"),
+    _formula("rocket with gravity", "u*log(m0/m1)-g*t", m0=FAST, m1=MID),
+    _formula("damped oscillation", "x*exp(-b*t)*cos(w*t)", b=(0.1, 1), t=(0, 3), w=MID),
+    _formula("damped frequency", "sqrt(k/m-b**2/(4*m**2))", k=(2, 6), b=(0.5, 2.5)),
+    _formula("Bernoulli", "p+rho*v**2/2+rho*g*h"),
+    _formula("Poiseuille", "pi*r**4*(p1-p2)/(8*eta*d)", r=MID),
+    _formula("Stokes settling", "2*g*r**2*(rho1-rho2)/(9*eta)"),
+    _formula("water waves", "sqrt(g*k*tanh(k*h))", k=(0.2, 2), h=(0.2, 2)),
+    _formula("van der Waals", "r*t/(v-b)-a/v**2", v=(2, 5), b=(0.1, 1)),
+    _formula("radiative exchange", "s*a*(t1**4-t2**4)"),
+    _formula("Newton cooling", "u+(t0-u)*exp(-k*t)", k=(0.1, 1), t0=FAST),
+    _formula("Otto efficiency", "1-r**(1-g)", r=(2, 10), g=(1.1, 1.7)),
+    _formula("Maxwell speeds", "sqrt(2/pi)*v**2*exp(-v**2/(2*a**2))/a**3", v=(0.5, 4), a=MID),
+    _formula("charging capacitor", "v*(1-exp(-t/(r*c)))", r=MID, c=MID),
+    _formula("series impedance", "sqrt(r**2+(w*h-1/(w*c))**2)", w=(0.5, 2), h=MID, c=(0.3, 2)),
+    _formula("field of a loop", "mu*i*r**2/(2*(r**2+z**2)**(3/2))"),
+    _formula("coaxial capacitance", "2*pi*eps*d/log(b/a)", a=LOW, b=FAST),
+    _formula("normal reflectance", "((n1-n2)/(n1+n2))**2"),
+    _formula("Compton shift", "w/(1+w*(1-cos(a))/m)", a=(0, 3)),
+    _formula("Lennard-Jones", "4*e*((s/r)**12-(s/r)**6)", s=(0.8, 1.1), r=(1, 1.6)),
+    _formula("competitive inhibition", "v*s/(k*(1+i/j)+s)"),
+    _formula("Nernst", "e-r*t*log(q)/n"),
+    _formula("logistic growth", "k/(1+a*exp(-r*t))", r=(0.2, 1.5), t=(0, 5)),
+    _formula("cantilever", "p*x**2*(3*d-x)/(6*e*i)", x=MID, d=(3, 5)),
+)
+
 _shuffled = random.Random(SPLIT_SEED).sample(FORMULAS, len(FORMULAS))
 HALVES = {"tuning": _shuffled[::2], "held-out": _shuffled[1::2]}
+SETS = {**HALVES, "textbook": TEXTBOOK}
