@@ -1,33 +1,22 @@
-"""Snap a fit's constants to simple values where the data allow."""
+"""Snap a fit's constants to simple values, where the data single those out."""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import product
 
 import numpy as np
 import sympy
 
-from generation.ink.arrays import Floats
+from generation.ink.arrays import Floats, Ints
 from generation.laws import trees
 from generation.laws.fitting import Fit
+from generation.laws.functions import Function
+from generation.laws.simple_values import Simple, singled_out
 from generation.laws.writing import fraction, to_sympy
 
-# What a fraction may be multiplied by, and the nats that this costs.
-IRRATIONALS = (
-    (sympy.S.One, 0.0),
-    *((sympy.pi**power, 1.5) for power in (1, -1)),
-    *((sympy.pi**power, 3.0) for power in (2, -2)),
-    *((sympy.sqrt(2 * sympy.pi) ** power, 3.5) for power in (1, -1)),
-    *((sympy.sqrt(sympy.pi) ** power, 4.5) for power in (1, -1)),
-    *((sympy.sqrt(whole), 5.0) for whole in (2, 3)),
-)
-WHOLES = (*range(1, 11), 12, 15, 16, 18, 20, 24, 32)  # what geometry and integration leave behind
-NATS_PER_LOG = 1.5  # a fraction p/q costs this times log(pq)
 FREE_NATS = 1.5  # a free constant costs this, plus the log of its precision
-MARGIN = 1.0  # nats that a simple value must win by, since some are near any number by chance
 MAX_Z = 4.0
+SPARE_DIGITS = 4  # so many zeros or nines in a row are no accident
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,60 +38,62 @@ class Snapped:
         if (error := self.errors.get((node, column))) is None:
             return fraction(value)
         precision = max(abs(value) / error, 1 / max(self.fitted.error, self.fitted.data.floor))
-        digits = min(max(math.ceil(math.log10(precision)) + 2, 4), 11)
-        return sympy.Float(f"{value:.{digits}g}", 15)
+        digits = min(max(math.ceil(math.log10(precision)) + 1, 4), 11)
+        short = float(f"{value:.{max(digits - SPARE_DIGITS, 1)}g}")  # 9.81, not 9.8100000004
+        is_short = digits > 2 * SPARE_DIGITS and abs(short - value) < abs(value) / precision * MAX_Z
+        return sympy.Float(f"{short if is_short else value:.{digits}g}", 15)
+
+
+def unsnapped(fitted: Fit) -> Snapped:
+    """The fit with every constant as it came out."""
+    return _described(fitted, fitted.constants, {})
 
 
 def snapped(fitted: Fit) -> Snapped:
-    """Snap the constant that gains most, refit the rest around it, and repeat."""
-    free, cost = fitted.constants, fitted.cost - trees.SCALE_COST * len(fitted.scales)
-    cost -= (trees.OPEN_EXPONENT_COST - trees.SCALE_COST) * (len(free) - len(fitted.scales))
-    simple: dict[int, sympy.Expr] = {}
+    """Snap the surest constant, refit the rest around it, and repeat."""
+    free, simple = fitted.constants, dict[int, Simple]()
     while True:
-        errors = np.sqrt(np.abs(fitted.covariance(free).diagonal()))
-        numbers = fitted.numbers[free[:, 0], free[:, 1]]
-        for gain, p, choice in sorted(_offers(numbers, errors, free[:, 1] == 0), reverse=True):
-            trial = fitted.numbers.copy()
-            trial[free[p, 0], 0] = math.copysign(_simple_values()[0][choice], numbers[p])
-            held = Fit(fitted.data, fitted.nodes, trial).refit(np.delete(free, p, axis=0))
-            if len(fitted.data) * (held.log_error - fitted.log_error) < min(gain, MAX_Z**2 / 2):
-                simple[int(free[p, 0])] = _exact_value(choice) * int(np.sign(numbers[p]))
-                fitted, free = held, np.delete(free, p, axis=0)
-                cost += _simple_values()[1][choice]
+        for p, choice in sorted(_offers(fitted, free), key=lambda offer: -offer[1].odds):
+            trial, rest = fitted.numbers.copy(), np.delete(free, p, axis=0)
+            trial[free[p, 0], 0] = float(choice.value)
+            held = Fit(fitted.data, fitted.nodes, trial).refit(rest)
+            if len(fitted.data) * (held.log_error - fitted.log_error) < MAX_Z**2 / 2:
+                simple[int(free[p, 0])] = choice
+                fitted, free = held, rest
                 break
         else:
-            cost += _free_costs(numbers, errors).sum()
-            known = dict(zip(map(tuple, free.tolist()), errors.tolist(), strict=True))
-            return Snapped(fitted, simple, known, fitted.length_at(cost, len(free)))
+            return _described(fitted, free, simple)
 
 
-def _offers(
-    numbers: Floats, errors: Floats, scales: np.ndarray
-) -> Iterator[tuple[float, int, int]]:
-    """For each scale near a simple value: the nats that it would save, its place, and the value."""
-    sizes, costs, _ = _simple_values()
-    free_costs = _free_costs(numbers, errors) - MARGIN
-    for p in np.flatnonzero(scales):
-        lengths = ((sizes - abs(numbers[p])) / errors[p]) ** 2 / 2 + costs
-        if lengths[choice := int(lengths.argmin())] < free_costs[p]:
-            yield free_costs[p] - costs[choice], int(p), choice
+def _offers(fitted: Fit, free: Ints) -> Iterator[tuple[int, Simple]]:
+    """Each scale that the data single out a simple value for, by its place in `free`."""
+    errors, spare = _errors(fitted, free), len(fitted.data) - len(free)
+    for p in np.flatnonzero(free[:, 1] == 0):
+        node = free[p, 0]
+        is_rate = fitted.nodes[fitted.nodes[node, 0], 1] == Function.EXP
+        if choice := singled_out(fitted.numbers[node, 0], errors[p], spare, is_rate):
+            yield int(p), choice
 
 
-def _free_costs(numbers: Floats, errors: Floats) -> Floats:
-    return FREE_NATS + np.log1p(np.abs(numbers) / errors)
+def _described(fitted: Fit, free: Ints, simple: dict[int, Simple]) -> Snapped:
+    cost = fitted.cost - trees.SCALE_COST * len(fitted.scales)
+    cost -= (trees.OPEN_EXPONENT_COST - trees.SCALE_COST) * np.count_nonzero(free[:, 1])
+    cost += sum(choice.cost for choice in simple.values())
+    cost += FREE_NATS * len(free) + _precision_cost(fitted, free)
+    known = dict(zip(map(tuple, free.tolist()), _errors(fitted, free).tolist(), strict=True))
+    values = {node: choice.value for node, choice in simple.items()}
+    return Snapped(fitted, values, known, fitted.length_at(cost, len(free)))
 
 
-@cache
-def _simple_values() -> tuple[Floats, Floats, list[tuple[int, int, sympy.Expr]]]:
-    """Positive simple values, their costs, and their numerators, denominators and irrationals."""
-    pairs = [(p, q) for p, q in product(WHOLES, WHOLES) if math.gcd(p, q) == 1 and min(p, q) < 10]
-    pairs += [(1, 90), (1, 180), (1, 360)]  # degrees
-    tops, bottoms = np.array(pairs).T
-    sizes = np.concatenate([tops / bottoms * float(value) for value, _ in IRRATIONALS])
-    costs = np.concatenate([NATS_PER_LOG * np.log(tops * bottoms) + c for _, c in IRRATIONALS])
-    return sizes, costs, [(p, q, value) for value, _ in IRRATIONALS for p, q in pairs]
+def _precision_cost(fitted: Fit, free: Ints) -> float:
+    """The nats to state the constants as precisely as the data fix them (the Occam factor).
+
+    Taken one by one, two constants that cancel would each look vague, and so cheap.
+    """
+    sizes = np.abs(fitted.numbers[free[:, 0], free[:, 1]])
+    slopes = fitted.jacobian(free) * sizes[:, None] / max(fitted.error, fitted.data.floor)
+    return float(np.log(np.hypot(1, np.linalg.svdvals(np.nan_to_num(slopes)))).sum())
 
 
-def _exact_value(choice: int) -> sympy.Expr:
-    top, bottom, irrational = _simple_values()[2][choice]
-    return sympy.Rational(top, bottom) * irrational
+def _errors(fitted: Fit, free: Ints) -> Floats:
+    return np.sqrt(np.abs(fitted.covariance(free).diagonal()))

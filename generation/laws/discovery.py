@@ -1,7 +1,8 @@
 """The two ways to find a law: by experimenting on a function, or from a table."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,18 +10,22 @@ from numpy.typing import ArrayLike
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
+from generation.laws.columns import MAX_MAGNITUDE, choose
+from generation.laws.evidence import Evidence
 from generation.laws.fitting import Data
+from generation.laws.law import Law
+from generation.laws.offsets import length, origins_to_try, rounds_after
+from generation.laws.reporting import reported
 from generation.laws.slices import MAX_POINTS, MIN_POINTS, SLICES, Slice, Surrogate, slices_in
-from generation.laws.solving import Evidence, Law, solve
+from generation.laws.solving import Solution, solve
+from generation.laws.verdict import STEADY, objection
 
 MAX_VARIABLES = 20
 MAX_ROWS = 20_000  # of a longer table, a random sample of this many is used
 MIN_ROWS = 8  # for one variable
 ROWS_PER_VARIABLE = 2  # for each further one
 MIN_SAMPLES = 50
-UNSEEN_SHARE = 0.2
 SLICED_SHARE = 0.4  # the most of an experiment's samples that goes on slices
-MAX_MAGNITUDE = 1e100  # keeps squares and products finite
 
 
 @np.errstate(all="ignore")
@@ -50,7 +55,8 @@ def experiment(
     points *= points >= MIN_POINTS
     sliced = points * SLICES * len(names)
     x, y = measure(rng.uniform(low, high, (samples - sliced, len(names))))
-    seen, unseen = _split(x, y, names, target)
+    evidence = _evidence(x, y, names, target, rng)
+    seen = evidence.seen
     # Slices through large results have the best signal-to-noise ratio.
     strong = seen.x[np.argsort(-np.abs(seen.y))[len(seen) // 20 :][:SLICES]]
     sweeps = np.linspace(low, high, points).T
@@ -59,7 +65,8 @@ def experiment(
         for variable, sweep in enumerate(sweeps)
     ]
     steps = [f"Chose {sliced:,} samples along slices, and {samples - sliced:,} at random."]
-    return solve(Evidence(target, names, seen, unseen, slices, samples), steps, progress)
+    solution = solve(evidence, slices, steps, progress)
+    return reported(solution, objection(solution.fitted, evidence), samples)
 
 
 def _sweep(measure: Callable, through: Floats, variable: int, settings: Floats) -> Slice | None:
@@ -74,22 +81,55 @@ def discover(
     columns: Mapping[str, ArrayLike],
     target: str,
     *,
+    using: Sequence[str] | None = None,
     rng: np.random.Generator | None = None,
     progress: Progress = silent,
 ) -> Law:
-    """The law that gives the `target` column from the others. Rows with a NaN are left out."""
-    names = [name for name in columns if name != target]
-    table = _checked_table(columns, names, target)
+    """The law that gives the `target` column from those in `using`, or else from all that are not
+    text, constant or an index. Rows with a NaN are left out, and a repeated row counts once."""
+    choice, rng = choose(columns, target, using), rng or np.random.default_rng(0)
+    law = _from_table(choice.variables, target, choice.target, rng, progress)
+    skipped, all_of = choice.skipped, choice.variables | choice.counters
+    if law.objection and choice.counters and law.samples >= _rows_needed(len(all_of)):
+        # Only a close law shows that a column of 1, 2, 3 measures something.
+        counted = _from_table(all_of, target, choice.target, rng, progress)
+        if not counted.objection and counted.error <= STEADY:
+            law, skipped = counted, {n: why for n, why in skipped.items() if n not in all_of}
+    return replace(law, skipped=skipped)
+
+
+def _from_table(
+    variables: dict[str, Floats],
+    target: str,
+    y: Floats,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Law:
+    _check_count(len(variables))
+    names, steps = list(variables), list[str]()
+    rows = _distinct_rows(np.column_stack([*variables.values(), y]), rng, steps)
+    table = _evidence(rows[:, :-1], rows[:, -1], names, target, rng)
+    solutions: list[Solution] = []
+    for origins in origins_to_try(table.data.x):
+        evidence, told = table.measured_from(origins), list(steps)
+        slices = _table_slices(evidence.seen, names, told)
+        solutions.append(solve(evidence, slices, told, progress, rounds_after(solutions)))
+    best = min(solutions, key=length)
+    return reported(best, objection(best.fitted, best.evidence), len(rows))
+
+
+def _distinct_rows(table: Floats, rng: np.random.Generator, steps: list[str]) -> Floats:
+    """The complete rows, each once, in their order."""
     whole = table[~np.isnan(table).any(axis=1)]
-    steps = []
+    rows = whole[np.sort(np.unique(whole, axis=0, return_index=True)[1])]
     if len(whole) < len(table):
         steps.append(f"Left out {len(table) - len(whole):,} row(s) with an empty cell.")
-    if len(whole) > MAX_ROWS:
-        steps.append(f"Took {MAX_ROWS:,} of the {len(whole):,} rows at random.")
-    chosen = (rng or np.random.default_rng(0)).permutation(whole)[:MAX_ROWS]
-    seen, unseen = _split(chosen[:, :-1], chosen[:, -1], names, target)
-    slices = _table_slices(seen, names, steps)
-    return solve(Evidence(target, names, seen, unseen, slices, len(chosen)), steps, progress)
+    if len(rows) < len(whole):
+        steps.append(f"Left out {len(whole) - len(rows):,} row(s) that repeat an earlier one.")
+    if len(rows) <= MAX_ROWS:
+        return rows
+    steps.append(f"Took {MAX_ROWS:,} of the {len(rows):,} rows at random.")
+    return rows[np.sort(rng.choice(len(rows), MAX_ROWS, replace=False))]
 
 
 def _table_slices(seen: Data, names: list[str], steps: list[str]) -> list[list[Slice]]:
@@ -104,43 +144,21 @@ def _table_slices(seen: Data, names: list[str], steps: list[str]) -> list[list[S
     return slices
 
 
-def _split(x: Floats, y: Floats, names: list[str], target: str) -> tuple[Data, Data]:
-    """Rows to learn from, and rows to test on."""
-    if len(y) < (needed := MIN_ROWS + ROWS_PER_VARIABLE * (len(names) - 1)):
+def _evidence(
+    x: Floats, y: Floats, names: list[str], target: str, rng: np.random.Generator
+) -> Evidence:
+    if len(y) < (needed := _rows_needed(len(names))):
         raise InputError(
-            f"Too few rows: there are {len(y)} complete ones, and a law in "
+            f"Too few rows: there are {len(y)} complete, distinct ones, and a law in "
             f"{len(names)} variable(s) needs at least {needed}."
         )
-    for name, column in zip([target, *names], [y, *x.T], strict=True):
-        if np.abs(column).max() > MAX_MAGNITUDE:
-            raise InputError(f"Column {name!r} has a value beyond ±{MAX_MAGNITUDE:g}.")
-        if column.min() == column.max():
-            raise InputError(f"Column {name!r} is constant, so it can show no law.")
-    data, held = Data.of(x, y), round(len(y) * UNSEEN_SHARE)
-    return data.rows(slice(held, None)), data.rows(slice(held))
+    if not 0 < np.ptp(y) <= 2 * MAX_MAGNITUDE:
+        raise InputError(f"{target!r} is constant or beyond ±{MAX_MAGNITUDE:g}, so it has no law.")
+    return Evidence.of(target, names, x, y, rng)
 
 
-def _checked_table(columns: Mapping[str, ArrayLike], names: list[str], target: str) -> Floats:
-    if target not in columns:
-        raise InputError(f"There is no column {target!r}. There are: {', '.join(names)}.")
-    _check_count(len(names))
-    table = [_numbers(name, columns[name]) for name in (*names, target)]
-    for name, column in zip(names, table, strict=False):
-        if len(column) != len(table[-1]):
-            raise InputError(
-                f"Column {name!r} has {len(column):,} rows, and {target!r} has {len(table[-1]):,}."
-            )
-    return np.column_stack(table)
-
-
-def _numbers(name: str, column: ArrayLike) -> Floats:
-    try:
-        numbers = np.asarray(column, dtype=np.float64).ravel()
-    except (TypeError, ValueError) as error:
-        raise InputError(f"Column {name!r} is not numeric: {error}.") from error
-    if np.isnan(numbers).all():
-        raise InputError(f"Column {name!r} is empty.")
-    return numbers
+def _rows_needed(variables: int) -> int:
+    return MIN_ROWS + ROWS_PER_VARIABLE * (variables - 1)
 
 
 def _checked_ranges(ranges: Mapping[str, tuple[float, float]]) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -14,15 +15,18 @@ from generation.laws.trees import Sum, Term, applied, constant
 MAX_EXPONENT = 6
 STRAIGHTENING_POWERS = (-1.0, 2.0)
 MAX_SUMMANDS = 6
+RATES = (-8, -3, -1, 1, 3)  # e-folds over a variable's range
 
 
 def initial_guesses(parts: Parts) -> Iterator[Sum]:
-    """A constant, power laws, a plane, an exponential, and sums for 1/y and y²."""
+    """A constant, power laws, a plane, exponentials, and sums for 1/y and y²."""
     data = parts.data
     one = constant(1.0, data.width)
     yield (one.scaled(float(data.y.mean())),)
     yield from _power_laws(data, data.y, one)
     yield (one, *parts.variables)
+    yield from _exponentials(parts)
+    yield from _approaches(parts)
     if data.x.all() and data.y.all():
         for exponent in _exponents_of_e(parts)[:1]:
             growth = exponent.of(Function.EXP)
@@ -31,6 +35,35 @@ def initial_guesses(parts: Parts) -> Iterator[Sum]:
         for power in STRAIGHTENING_POWERS:
             if len(inner := _sparse_sum(parts, power)) > 1:
                 yield (applied(Function.IDENTITY, inner, 1 / power),)
+
+
+def _exponentials(parts: Parts) -> Iterator[Sum]:
+    """The regression of log |y| on the variables: steady growth or decay in each."""
+    data = parts.data
+    if (data.y > 0).all() or (data.y < 0).all():
+        heights, centre, spread = np.log(np.abs(data.y)), data.x.mean(axis=0), data.x.std(axis=0)
+        spread = np.where(spread > 0, spread, 1.0)
+        rates = np.linalg.lstsq((data.x - centre) / spread, heights - heights.mean())[0] / spread
+        exponent = tuple(x.scaled(float(r)) for x, r in zip(parts.variables, rates, strict=True))
+        size = math.copysign(np.exp(heights.mean() - centre @ rates), data.y[0])
+        yield (applied(Function.EXP, exponent).scaled(size),)
+
+
+def _approaches(parts: Parts) -> Iterator[Sum]:
+    """A level plus an exponential in one variable, as in cooling or charging."""
+    data, one = parts.data, constant(1.0, parts.data.width)
+    options = []
+    for (variable, span), rate in product(
+        zip(parts.variables, np.ptp(data.x, axis=0), strict=True), RATES
+    ):
+        growth = variable.scaled(float(rate / (span or 1.0))).of(Function.EXP)
+        column = values((growth,), data)
+        if 0 < (size := column.max()) < np.inf:
+            design = np.column_stack([np.ones(len(data)), column / size])
+            level, scale = np.linalg.lstsq(design, data.y)[0].tolist()
+            left_over = np.linalg.norm(data.y - design @ (level, scale))
+            options.append((left_over, (one.scaled(level), growth.scaled(scale / size))))
+    yield from (tree for _, tree in sorted(options, key=lambda option: option[0])[:1])
 
 
 def _exponents_of_e(parts: Parts) -> list[Term]:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from generation.ink.arrays import Floats
-from generation.laws.fitting import Data, Fit
+from generation.laws.fitting import Data, Fit, fit
+from generation.laws.trees import Sum
 
 NEIGHBOURS = 3
 PATTERN_Z = 3.5
@@ -52,6 +53,19 @@ def outliers(fitted: Fit) -> np.ndarray:
     misses = np.abs(fitted.residual)
     outlying = misses > OUTLIER_ERRORS * max(float(np.median(misses)), fitted.data.floor)
     return outlying & (outlying.mean() <= MAX_OUTLIER_SHARE)
+
+
+def weighted(tree: Sum, data: Data) -> Data:
+    """The rows that are not outliers, each in units of its likely noise."""
+    weighed = reweighted(Fit.of(tree, data))
+    return weighed.rows(~outliers(Fit.of(tree, weighed)))
+
+
+def unswayed(fitted: Fit) -> Fit:
+    """On the same rows, with the constants that the tree takes without its outliers."""
+    if not (outlying := outliers(fitted)).any():
+        return fitted
+    return Fit.of(fit(fitted.tree, fitted.data.rows(~outlying)).tree, fitted.data)
 
 
 def robust_length(fitted: Fit) -> float:

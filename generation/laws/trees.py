@@ -89,6 +89,12 @@ def walk(tree: Sum, path: Path = ()) -> Iterator[tuple[Path, Term | Factor]]:
             yield from walk(factor.inner, (*path, place, slot))
 
 
+def variables(tree: Sum) -> list[int]:
+    """The places of the variables that the tree uses."""
+    terms = [node.exponents for _, node in walk(tree) if isinstance(node, Term)]
+    return np.flatnonzero(np.any(terms, axis=0)).tolist()
+
+
 def replaced(tree: Sum, path: Path, *nodes: Term | Factor) -> Sum:
     """The tree with `nodes` (none, one or more) in place of the node at `path`."""
     place, *rest = path

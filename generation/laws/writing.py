@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count
 
 import sympy
@@ -19,11 +19,15 @@ Constant = Callable[[float, int, int], sympy.Expr]
 
 
 class _Printer(StrPrinter):
+    digits = 11
+
     def _print_Float(self, number: sympy.Float) -> str:
-        return f"{float(number):.11g}"
+        return f"{float(number):.{self.digits}g}"
 
 
 class _ReadablePrinter(_Printer):
+    digits = 15  # a line in Unix time needs them all
+
     def _print_Symbol(self, symbol: sympy.Symbol) -> str:
         return symbol.name if _is_plain(symbol.name) else f"Symbol({symbol.name!r})"
 
@@ -41,15 +45,38 @@ def for_sympy(formula: sympy.Expr) -> str:
 
 
 def for_people(formula: sympy.Expr) -> str:
-    """The formula with its names as given, in brackets if they are more than one word."""
-    wordy = {s: sympy.Symbol(f"[{s}]") for s in formula.free_symbols if not str(s).isidentifier()}
-    return _Printer().doprint(formula.xreplace(wordy))
+    return _Printer().doprint(formula)
+
+
+def labels(names: Sequence[str], origins: Sequence[float]) -> list[str]:
+    """Variables as people read them: `[mass (kg)]` if of several words, or `(year - 1990)`."""
+    words = [name if name.isidentifier() else f"[{name}]" for name in names]
+    return [f"({w} - {o:.15g})" if o else w for w, o in zip(words, origins, strict=True)]
+
+
+def from_origins_for_people(formula: sympy.Expr, origins: Mapping[str, float]) -> str:
+    """A formula in variables that are measured from origins, as text in the table's own."""
+    written = map(sympy.Symbol, labels(list(origins), list(origins.values())))
+    return for_people(formula.xreplace(dict(zip(map(sympy.Symbol, origins), written, strict=True))))
+
+
+def from_origins(formula: sympy.Expr, origins: Mapping[str, float]) -> sympy.Expr:
+    """The same as an expression. Rates become fractions, or SymPy would split exp(0.01*(t - 1e9))
+    into two factors that overflow."""
+    moves = {sympy.Symbol(n): sympy.Symbol(n) - _exact(o) for n, o in origins.items() if o}
+    growths = [growth for growth in formula.atoms(sympy.exp) if growth.has(*moves)]
+    exact = {g: g.xreplace({f: _exact(f) for f in g.atoms(sympy.Float)}) for g in growths}
+    return formula.xreplace(exact).xreplace(moves)
+
+
+def _exact(number: float) -> sympy.Rational:
+    return sympy.Rational(f"{float(number):.15g}")
 
 
 def open_form(tree: Sum, names: Sequence[str]) -> str:
     """A tree with its scales left open, as c1, c2 and so on."""
-    labels = (f"c{n}" for n in count(1) if f"c{n}" not in names)
-    return for_people(_rounded(tree, names, lambda _: sympy.Symbol(next(labels))))
+    unused = (f"c{n}" for n in count(1) if f"c{n}" not in names)
+    return for_people(_rounded(tree, names, lambda _: sympy.Symbol(next(unused))))
 
 
 def rounded_form(tree: Sum, names: Sequence[str]) -> sympy.Expr:
@@ -83,7 +110,17 @@ def fraction(value: float) -> sympy.Expr:
 
 
 def _applied(function: Function, inner: sympy.Expr) -> sympy.Expr:
+    if function == Function.EXP:
+        return _exponential(inner)
     return inner if function == Function.IDENTITY else getattr(sympy, function.name.lower())(inner)
+
+
+def _exponential(exponent: sympy.Expr) -> sympy.Expr:
+    """With exp(a*log(2)) as 2**a."""
+    bases = [log for log in exponent.atoms(sympy.log) if log.is_number]
+    shares = sympy.collect(exponent, bases, evaluate=False) if bases else {1: exponent}
+    powers = (log.args[0] ** shares[log] for log in bases if log in shares)
+    return sympy.Mul(*powers, sympy.exp(shares.get(1, 0)))
 
 
 def _rounded(tree: Sum, names: Sequence[str], scale: Callable[[float], sympy.Expr]) -> sympy.Expr:

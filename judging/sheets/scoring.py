@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from generation.ink.errors import InputError
-from generation.tables import Table, read_table
+from generation.tables.reading import read_table
+from generation.tables.table import Table
 from judging.sheets.pages import SIDES
 from judging.stats import reading
 from judging.stats.answers import Answers
@@ -16,8 +17,8 @@ def read_picks(form: Path, key: Path) -> tuple[Answers, int]:
 
     A row without a judge's name belongs to the judge named above it.
     """
-    truth = read_table(key, ("trial", "machine", "condition"), ("cluster",))
-    picks = read_table(form, ("trial", "pick"), ("judge",))
+    truth = read_table(key, ("trial", "machine", "condition"))
+    picks = read_table(form, ("trial", "pick"))
     rows, picked = _key_rows(picks, truth), _sides(picks, "pick", may_be_blank=True)
     if not (answered := picked != "").any():
         raise InputError(f"{form.name} has no picks yet: put A or B beside each trial.")
@@ -60,5 +61,5 @@ def _judges(picks: Table) -> np.ndarray:
     if "judge" not in picks:
         return np.zeros(len(picks), np.intp)
     column = picks.column("judge")
-    is_named = np.array([bool(value) for value in column.values])[column.codes]
+    is_named = column.where(bool)
     return column.codes[np.maximum.accumulate(np.arange(len(picks)) * is_named)]

@@ -1,6 +1,7 @@
-"""Answers from a CSV: our own export, or one from elsewhere."""
+"""Answers from files: our own export, or what jsPsych, JATOS or a spreadsheet wrote."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,17 +9,39 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generation.ink.errors import InputError
-from generation.tables import Column, Table, read_table
+from generation.tables.reading import read_table
+from generation.tables.table import Column, MissingColumnError, Table
+from judging.stats import selection
 from judging.stats.answers import Answers
 from judging.stats.level import Codes
+from judging.stats.selection import Selection
 from judging.stats.verdict import MARGIN
 
-REQUIRED = ("judge", "item", "condition", "correct")
-OPTIONAL = ("cluster", "catch", "control", "excluded", "margin")
 MAX_CONDITIONS = 200
+ONLY_CONDITION = "all"
 ESCAPED_PREFIXES = tuple(
     f"'{sign}" for sign in "=+-@|%"
 )  # how the export keeps text from being a formula
+
+
+@dataclass(frozen=True)
+class Format:
+    """Which columns hold what, and which rows are meant.
+
+    With no `judge`, each file or JATOS result is one judge's. With no `condition` or `cluster`,
+    a column of that name is used if there is one.
+    """
+
+    judge: str | None = "judge"
+    item: str = "item"
+    correct: str = "correct"
+    condition: str | None = None
+    cluster: str | None = None
+    where: Sequence[tuple[str, str]] = ()  # columns, and the value that each must hold
+    keep_repeats: bool = False
+
+
+OUR_FORMAT = Format()
 
 
 @dataclass(frozen=True)
@@ -27,30 +50,66 @@ class AnswerFile:
 
     answers: Answers
     margin: float
-    left_out: int  # catch and control trials, and answers of excluded judges
+    left_out: dict[str, int]  # rows, by reason
     controls: Answers | None = None
+    notes: tuple[str, ...] = ()
 
 
 def read_answers(
-    path: Path, keep_excluded: bool = False, margin: float | None = None
+    paths: Path | Sequence[Path],
+    keep_excluded: bool = False,
+    margin: float | None = None,
+    form: Format = OUR_FORMAT,
 ) -> AnswerFile:
-    """The answers in a file with the columns judge, item, condition and correct."""
-    table = read_table(path, REQUIRED, OPTIONAL)
-    answers = Answers(
-        table.truths("correct"),
-        table.labels("judge").codes,
-        table.labels("item").codes,
-        *conditions(table),
-        *clusters(table),
-    )
-    counts = ~_is_catch(table)
-    if not keep_excluded:
-        counts &= ~_flag(table, "excluded")
-    if not counts.any():
-        raise InputError(f"Every answer in {path.name} is a catch trial or marked as excluded.")
+    """The answers in files that have a row for each trial."""
+    kept = _answered(_table(paths, form), form)
+    table, answers = kept.table, _answers(kept.table, form)
+    if not form.keep_repeats:
+        is_repeat = selection.is_repeat(table, answers)
+        kept, answers = kept.without(is_repeat, "repeated"), answers.take(~is_repeat)
+    table = kept.table
+    is_aside = _is_catch(table) | (_flag(table, "excluded") & (not keep_excluded))
+    left_out = kept.without(is_aside, "catch, control or excluded").left_out
     controls = answers.take(_flag(table, "control"))
-    return AnswerFile(
-        answers.take(counts), margin or _margin(table), int((~counts).sum()), controls
+    margin = margin or _margin(table)
+    return AnswerFile(answers.take(~is_aside), margin, left_out, controls, table.notes)
+
+
+def _table(paths: Path | Sequence[Path], form: Format) -> Table:
+    roles = ("judge", "item", "correct", "condition", "cluster")
+    named = {name: role for role in roles if (name := getattr(form, role))}
+    try:
+        return read_table(paths, list(named))
+    except MissingColumnError as error:
+        flags = " ".join(f"--{named[name]} COLUMN" for name in error.absent)
+        hint = ", or add --judge-per-result if there are no ids" * (form.judge in error.absent)
+        raise InputError(f"{error} Say which to use with {flags}{hint}.") from error
+
+
+def _answered(table: Table, form: Format) -> Selection:
+    kept = Selection(table)
+    for name, value in form.where:
+        kept = kept.without(selection.differs(kept.table, name, value), f"not “{name}={value}”")
+    kept = kept.without(selection.lacks_item(kept.table, form.item), "filler (no item)")
+    kept = kept.without(selection.is_unanswered(kept.table, form.correct), "unanswered")
+    if name := _condition_column(kept.table, form):
+        kept = kept.without(~kept.table.column(name).where(bool), "filler (no condition)")
+    return kept
+
+
+def _condition_column(table: Table, form: Format) -> str | None:
+    is_filled = "condition" in table and any(table.column("condition").values)
+    return form.condition or ("condition" if is_filled else None)
+
+
+def _answers(table: Table, form: Format) -> Answers:
+    name = _condition_column(table, form)
+    return Answers(
+        table.truths(form.correct),
+        selection.judge_codes(table, form.judge) if form.judge else table.parts,
+        table.column(form.item).codes,
+        *(conditions(table, name) if name else (np.zeros(len(table), np.intp), (ONLY_CONDITION,))),
+        *clusters(table, form.cluster or "cluster"),
     )
 
 
@@ -62,9 +121,9 @@ def _flag(table: Table, name: str) -> NDArray[np.bool_]:
     return table.truths(name, empty=False) if name in table else np.zeros(len(table), dtype=bool)
 
 
-def conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
+def conditions(table: Table, name: str = "condition") -> tuple[Codes, tuple[str, ...]]:
     """Each row's condition, and their names."""
-    column = table.labels("condition")
+    column = table.labels(name)
     if len(column.values) > MAX_CONDITIONS:
         raise InputError(
             f"{table.source} has {len(column.values):,} conditions; the limit is {MAX_CONDITIONS}."
@@ -77,12 +136,12 @@ def conditions(table: Table) -> tuple[Codes, tuple[str, ...]]:
     return column.codes, _names(column)
 
 
-def clusters(table: Table) -> tuple[Codes | None, tuple[str, ...]]:
+def clusters(table: Table, name: str = "cluster") -> tuple[Codes | None, tuple[str, ...]]:
     """Each row's cluster, if the table has any, and their names. A catch trial needs none."""
-    if "cluster" not in table:
+    if name not in table:
         return None, ()
-    column, needs_one = table.column("cluster"), ~_is_catch(table)
-    is_empty = np.array([not value for value in column.values])[column.codes]
+    column, needs_one = table.column(name), ~_is_catch(table)
+    is_empty = ~column.where(bool)
     if is_empty[needs_one].all():
         return None, ()
     if (is_empty & needs_one).any():

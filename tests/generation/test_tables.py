@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from generation.ink.errors import InputError
-from generation.tables import read_table
+from generation.tables.reading import read_table
 
 QUICK = settings(
     derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
@@ -35,6 +35,12 @@ def table(tmp_path):
         "speed\tmass_kg\n-2\t1,5\n3\t1\u00a0234,25\n",
         'Report,\n,\n# Source: a, b\nmass_kg,speed\n1.5,-2\n"1,234.25",3\nTotal,1\n',
         '"","mass_kg","speed"\n"1",1.5,-2\n"2",1234.25,3\n',
+        "# mass_kg,speed\n1.5,-2\n1234.25,3\n",
+        "# Run 4\n# mass_kg,speed\n1.5e+00 -2.0e+00\n1.23425e+03 3.0e+00\n",
+        "  mass_kg   speed\n      1.5      -2\n  1234.25       3\n",
+        "mass_kg,speed\n1.5,-2\nspeed,,mass_kg\n3,,1234.25\n",
+        '[{"mass_kg": 1.5, "speed": -2}]\n[{"speed": "3", "mass_kg": 1234.25}]',
+        '{"mass_kg": 1.5, "speed": -2}\n{"mass_kg": 1234.25, "speed": 3}\n',
         "```csv\nmass_kg,speed\n15e-1,-2\n1234.25,３\n```\n",
     ],
 )
@@ -51,6 +57,17 @@ def test_another_column_settles_the_decimal_mark(table):
     assert table("a;b\n1,234;2\n").numbers("a", decimal=",").tolist() == [1.234]
 
 
+def test_missing_values_and_a_row_of_units_are_not_text(table):
+    found = table("x,y,name\nm,m/s,\n1,2,Ada\nNA,3,Bo\n4,#N/A,7\n5,6,Cy\n7,8,Di\n")
+    np.testing.assert_equal(found.numbers("x"), [1, np.nan, 4, 5, 7])
+    assert [found.is_text(name) for name in found.names] == [False, False, True]
+    assert "units" in found.notes[0]
+
+
+def test_r_writes_no_name_above_its_row_names(table):
+    assert table('"a" "b"\n"1" 1.5 -2\n"2" 4 3\n', "b").numbers("a").tolist() == [1.5, 4]
+
+
 def test_names_that_differ_in_case_are_two_columns(table):
     found = table("T,t\n1,\n2,3\n")
     assert found.numbers("T").tolist() == [1, 2]
@@ -65,10 +82,11 @@ def test_names_that_differ_in_case_are_two_columns(table):
         ("1,2\n3,4\n", "expected the columns' names"),
         ("b,c\n1,2\n", "no column 'a'. It has: 'b', 'c'"),
         ("a,a\n1,2\n", "2 columns called 'a'"),
-        ("a,b\n,1\n,2\n", "column 'a' is empty"),
-        ("a,b\n1,2\n\nn/a,3\n", "row 4: column 'a' holds 'n/a'"),
+        ("a,b\n1,2\n\nc. 2,3\n", "row 4: column 'a' holds 'c. 2'"),
         ("a,b\n1e999,2\n", "holds '1e999'"),
         ("a,b\n1,2\n1,2\n1,5,2\n", "row 4 has 3 cells"),
+        ("a,b\n1,2\n1,2\n1,5,2,5\n", "row 4 has 4 cells"),
+        ('[{"a": 1}, {"a"', "not valid JSON"),
         ("a;b\n1.234;2\n", "could be either"),
         ("a;b\n1,5;2\n2.5;2\n", "holds '2.5'"),
         ('a,b\n1,"2\n3,4\n5,6\n', "quotation mark"),

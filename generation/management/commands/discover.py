@@ -1,6 +1,7 @@
+import argparse
 import json
+from dataclasses import replace
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
@@ -9,59 +10,77 @@ from generation.ink.errors import InputError
 from generation.management import base
 
 if TYPE_CHECKING:
-    from generation.ink.arrays import Floats
-    from generation.laws.solving import Law
-    from generation.tables import Table
+    from numpy.typing import ArrayLike
+
+    from generation.laws.law import Law
+    from generation.tables.table import Table
+
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def plot_path(text: str) -> Path:
+    if (path := Path(text)).suffix.lower() not in PLOT_SUFFIXES:
+        raise argparse.ArgumentTypeError(f"give a file that ends in {', '.join(PLOT_SUFFIXES)}")
+    return path
 
 
 class Command(base.Command):
-    help = "A formula that gives one column of a CSV from the others, or “no law found”."
+    help = "A law that gives one column of a CSV from the others, or else the best fit."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("csv", type=Path, metavar="CSV", help="a header, then rows of numbers")
         parser.add_argument("--target", required=True, metavar="COLUMN", help="what to explain")
         parser.add_argument(
+            "--using",
+            nargs="+",
+            default=[],
+            metavar="COLUMN",
+            help="the variables (default: every column that is not text, constant or an index)",
+        )
+        parser.add_argument(
             "--ignore", nargs="+", default=[], metavar="COLUMN", help="columns to leave out"
         )
+        parser.add_argument("--out", type=plot_path, help="plot the fit to a PNG, SVG or PDF file")
         parser.add_argument("--json", action="store_true", help="print a JSON object")
         base.add_seed(parser, default=0)
 
     def handle(self, *args: Any, **options: Any) -> None:
         import numpy as np
 
+        from generation.laws import text
         from generation.laws.discovery import discover
-        from generation.tables import read_table
+        from generation.tables.reading import read_table
 
-        table = read_table(options["csv"])
-        target = table.column(options["target"]).name
-        ignored = {table.column(name).name for name in options["ignore"]} - {target}
-        kept = [name for name in table.names if name not in ignored]
-        columns = {name: numbers(table, name, is_needed=name == target) for name in kept}
+        table = read_table(options["csv"], [options["target"]])
+        target = table.name(options["target"])
+        using = [table.name(name) for name in options["using"]]
+        ignored = {table.name(name) for name in options["ignore"]}
+        if both := ignored.intersection(using):
+            raise InputError(f"Column {min(both)!r} is in both --using and --ignore.")
+        kept = [name for name in using or table.names if name not in ignored]
+        columns = {n: values(table, n, is_needed=n in (target, *using)) for n in (*kept, target)}
         with base.progress_bar("Searching") as progress:
             rng = np.random.default_rng(options["seed"])
-            law = discover(columns, target, rng=rng, progress=progress)
-        self.stdout.write(as_json(law) if options["json"] else as_text(law))
+            law = discover(columns, target, using=using, rng=rng, progress=progress)
+        law = replace(law, steps=(*table.notes, *law.steps))
+        report = json.dumps(text.as_json(law), indent=2) if options["json"] else text.describe(law)
+        self.stdout.write(report)
+        if options["out"]:
+            save_plot(law, options["out"])
 
 
-def numbers(table: "Table", name: str, is_needed: bool) -> "Floats":
-    try:
+def values(table: "Table", name: str, is_needed: bool) -> "ArrayLike":
+    """A column's numbers, or the words of a column of text."""
+    if is_needed or not table.is_text(name):
         return table.numbers(name)
-    except InputError as error:
-        if is_needed:
-            raise
-        raise InputError(f"{error} To leave the column out, add --ignore {quote(name)}") from error
+    return table.column(name).values
 
 
-def as_json(law: "Law") -> str:
-    from generation.laws.writing import for_sympy
+def save_plot(law: "Law", path: Path) -> None:
+    from generation.laws.plot import figure
 
-    formula = None if law.formula is None else for_sympy(law.formula)
-    rest = {key: getattr(law, key) for key in ("target", "error", "unseen", "samples", "steps")}
-    return json.dumps({"formula": formula, **rest}, indent=2)
-
-
-def as_text(law: "Law") -> str:
-    whose = "The closest formula's error" if law.formula is None else "Error"
-    error = f"{whose} on {law.unseen:,} unseen rows: {100 * law.error:.3g}% of their spread."
-    steps = (f"{number}. {step}" for number, step in enumerate(law.steps, 1))
-    return "\n".join([str(law), error, "", *steps])
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure(law).savefig(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

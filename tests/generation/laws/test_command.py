@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import sympy
 from django.core.management import CommandError, call_command
+from PIL import Image
 
 
 def discover(path, *options):
@@ -22,17 +23,33 @@ def table(tmp_path, rng):
 
 
 def test_json_holds_a_formula_that_sympy_reads_in_the_columns_names(table):
-    found = json.loads(discover(table, "--target", "E", "--ignore", "name", "--json"))
+    found = json.loads(discover(table, "--target", "E", "--json"))
     current, mass, wavelength = map(sympy.Symbol, ["I", "mass (kg)", "lambda"])
     assert sympy.sympify(found["formula"]) == current * mass**2 / wavelength
 
 
-def test_no_law_is_null_or_plain_words(table):
-    options = ("--target", "luck", "--ignore", "name")
-    assert json.loads(discover(table, *options, "--json"))["formula"] is None
-    assert discover(table, *options).startswith("no law found\n")
+def test_no_law_is_null_or_plain_words_with_the_best_fit(table):
+    options = ("--target", "luck", "--using", "I")
+    found = json.loads(discover(table, *options, "--json"))
+    assert found["formula"] is None
+    assert found["fit"] in [candidate["formula"] for candidate in found["front"]]
+    assert discover(table, *options).startswith(
+        "no law found\nBest fit, which is not a law: luck ≈"
+    )
 
 
-def test_a_column_of_words_is_named(table):
-    with pytest.raises(CommandError, match=r"column 'name' holds 'Ada'.*--ignore name$"):
+def test_skipped_columns_are_named_and_the_fit_is_plotted(tmp_path):
+    rows = (f"{n},Ada,9.81,{n % 7 + n / 50},{4 * (n % 7 + n / 50)}" for n in range(1, 21))
+    (path := tmp_path / "t.csv").write_text("\n".join(["id,name,g,$x^$,y", *rows]))
+    printed = discover(path, "--target", "y", "--out", tmp_path / "fit.png")
+    assert printed.startswith("y = 4*[$x^$]\n")
+    assert "Skipped id (an index), name (text), g (constant)." in printed
+    assert np.ptp(Image.open(tmp_path / "fit.png").convert("L")) > 200
+
+
+def test_a_column_that_is_needed_or_mostly_numbers_must_be_all_numbers(table):
+    with pytest.raises(CommandError, match="row 2: column 'name' holds 'Ada'"):
+        discover(table, "--target", "E", "--using", "name")
+    table.write_text(table.read_text() + "\nabout 2;1;1;1;1;Ada")
+    with pytest.raises(CommandError, match="row 42: column 'I' holds 'about 2'"):
         discover(table, "--target", "E")

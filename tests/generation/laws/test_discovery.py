@@ -6,6 +6,7 @@ import sympy
 
 from generation.ink.errors import InputError
 from generation.laws.discovery import discover, experiment
+from generation.laws.writing import for_sympy
 
 
 def is_exactly(law, text):
@@ -77,6 +78,34 @@ def test_keplers_third_law_from_nine_orbits():
     assert law.formula.as_coeff_Mul()[1] == sympy.sympify("a**(3/2)")
 
 
+@pytest.mark.parametrize(
+    ("start", "step", "text"),
+    [(1_700_000_000, 60, "20 + (t - 1700000000)/600"), (1990, 1, "5*2**(t - 1990)")],
+)
+def test_lines_and_growth_far_from_zero(start, step, text):
+    t = start + step * np.arange(25.0)
+    y = [float(sympy.sympify(text).subs("t", int(now))) for now in t]
+    law = discover({"t": t, "y": y}, "y")
+    assert sympy.simplify(law.formula - sympy.sympify(text)) == 0
+    assert f"t - {start}" in str(law)
+
+
+def test_noisy_growth_in_unix_time_can_be_evaluated_from_its_text(rng):
+    t = 1.7e9 + 60 * np.arange(30)
+    y = 7.3 * np.exp((t - t[0]) / 777)
+    law = discover({"t": t, "y": y * rng.normal(1, 0.002, 30)}, "y")
+    assert sympy.lambdify("t", sympy.sympify(for_sympy(law.formula)))(t) == pytest.approx(y, 0.005)
+
+
+def test_whole_bases_are_found(rng):
+    a, b, c = rng.integers(1, 9, (3, 60))
+    law = discover({"a": a, "b": b, "c": c, "y": 2.0**a * 3.0**b * 7.0**c}, "y")
+    assert str(law) == "y = 2**a*3**b*7**c"
+    lengths, errors = zip(*((c.length, c.seen_error) for c in law.front), strict=True)
+    assert len(lengths) > 1
+    assert (np.diff(lengths) > 0).all() and (np.diff(errors) < 0).all()
+
+
 @pytest.mark.parametrize("rows", [15, 300])
 def test_noise_has_no_law(rng, rows):
     law = discover(dict(zip("aby", rng.uniform(1, 5, (3, rows)), strict=True)), "y")
@@ -93,12 +122,11 @@ def test_a_random_walk_has_no_law_however_well_a_curve_follows_it(rng):
 @pytest.mark.parametrize(
     ("column", "message"),
     [
-        ([np.nan] * 20, "'x' is empty"),
         ([3] * 20, "'x' is constant"),
-        (["red"] * 20, "'x' is not numeric"),
+        (["red"] * 20, "'x' is text"),
         ([np.inf] + [1] * 19, "'x' has a value beyond"),
         ([1, 2], "'x' has 2 rows"),
-        ([1, 2, 3] + [np.nan] * 17, "there are 3 complete"),
+        ([1, 2, 3] + [np.nan] * 17, "'x' is mostly empty"),
     ],
 )
 def test_bad_columns_are_named(column, message):

@@ -1,4 +1,7 @@
+import csv
+import io
 import json
+import zipfile
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -84,3 +87,77 @@ def test_only_a_catch_trial_may_lack_a_cluster(analyze):
     assert analyze(rows, "--json", header=header)[0]["clusters"] == 12
     with pytest.raises(CommandError, match="row 123: column 'cluster' is empty"):
         analyze([*rows, ("j0", "i", "bpl", 1, "", 0)], header=header)
+
+
+def jspsych_trials(judge):
+    """Instructions, a practice trial, the trials between fixation crosses, and one timed out."""
+    trials = [{"trial_type": "instructions", "rt": 900}]
+    rows = [("practice", "p", True, "f"), ("test", "late", False, None)]
+    rows += [("test", item, bool(right), "j") for who, item, _, right in ROWS if who == judge]
+    for task, item, right, key in rows:
+        trials.append({"stimulus": '<p class="cross">\n+</p>', "response": None, "rt": None})
+        trials.append({"task": task, "image": item, "hit": right, "response": key})
+    order = 1 if judge < "j5" else -1  # jsPsych's columns come in the order that it meets them
+    return [dict([*trial.items(), ("subject", judge)][::order]) for trial in trials]
+
+
+def as_csv(trials):
+    names = list({name: 0 for trial in trials for name in trial})
+    writer = csv.DictWriter(text := io.StringIO(), names, quoting=csv.QUOTE_ALL)
+    writer.writeheader()
+    for trial in trials:
+        writer.writerow({k: v if isinstance(v, str) else json.dumps(v) for k, v in trial.items()})
+    return text.getvalue()
+
+
+def as_one_file(folder, results):
+    (folder / "results.txt").write_text("\n".join(results), newline="")
+    return [folder / "results.txt"]
+
+
+def as_files(folder, results):
+    for n, result in enumerate(results):
+        (folder / f"{n}.txt").write_text(result, newline="")
+    return sorted(folder.glob("?.txt"))
+
+
+def as_jatos_zip(folder, results):
+    with zipfile.ZipFile(folder / "results.jrzip", "w") as archive:
+        archive.writestr("metadata.json", "{}")
+        for n, result in enumerate(results):
+            archive.writestr(f"study_result_{n}/comp-result_{n}/data.txt", result)
+    return [folder / "results.jrzip"]
+
+
+@pytest.mark.parametrize("judge", ["--judge=subject", "--judge-per-result"])
+@pytest.mark.parametrize("save", [as_one_file, as_files, as_jatos_zip])
+@pytest.mark.parametrize("write", [as_csv, json.dumps])
+def test_what_jspsych_and_jatos_write(analyze, tmp_path, capsys, write, save, judge):
+    (plain,) = analyze(ROWS, "--json")
+    paths = save(tmp_path, [write(jspsych_trials(f"j{j}")) for j in range(10)])
+    flags = (judge, "--item=image", "--correct=hit", "--where=task=test", "--json")
+    call_command("analyze", *paths, *flags)
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == [plain | {"condition": "all"}]
+    assert "“task=test”: 160 rows" in printed.err
+    assert "unanswered: 10 rows" in printed.err
+
+
+def test_filler_and_repeated_rows_are_left_out_and_counted(analyze):
+    retaken = [(*row[:3], 1 - row[3]) for row in ROWS[12:24]]
+    rows = [*ROWS, HEADER, *ROWS[:12], *retaken, ("j0", "", "bpl", ""), ("j0", "x", "bpl", "NA")]
+    assert analyze(rows, "--json") == analyze(ROWS, "--json")
+    for count in ("filler (no item): 1 row.", "unanswered: 1 row.", "repeated: 24 rows."):
+        assert count in analyze(rows)
+    assert analyze(rows, "--json", "--keep-repeats")[0]["answers"] == 144
+
+
+@pytest.mark.parametrize("name", ["{{%PROLIFIC_PID%}}", "${e://Field/id}", "null", "NA", "pilot"])
+def test_judges_without_their_own_ids_are_never_merged(analyze, name):
+    with pytest.raises(CommandError, match=r"row 2: .*(would be merged|may share the id)"):
+        analyze([(name if judge < "j4" else judge, *rest) for judge, *rest in ROWS])
+
+
+def test_a_missing_column_names_its_flag(analyze):
+    with pytest.raises(CommandError, match=r"It has: 'judge', 'image'.* --item COLUMN"):
+        analyze(ROWS, header=("judge", "image", "condition", "correct"))

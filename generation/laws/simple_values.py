@@ -1,0 +1,91 @@
+"""Whether a measured number is a simple one, such as 2, 1/600 or 1/(4π), or merely near one."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+import numpy as np
+import sympy
+
+from generation.ink.arrays import Floats
+
+# What a fraction may be multiplied by, and the nats that this costs.
+IRRATIONALS = (
+    (sympy.S.One, 0.0),
+    *((sympy.pi**power, 1.5) for power in (1, -1)),
+    *((sympy.pi**power, 3.0) for power in (2, -2)),
+    *((sympy.sqrt(2 * sympy.pi) ** power, 3.5) for power in (1, -1)),
+    *((sympy.sqrt(sympy.pi) ** power, 4.5) for power in (1, -1)),
+    *((sympy.sqrt(whole), 5.0) for whole in (2, 3)),
+)
+WHOLES = (*range(1, 11), 12, 15, 16, 18, 20, 24, 32)  # what geometry and integration leave behind
+BASES = (2, 3, 5, 6, 7, 10, 11, 13)  # a rate of growth may be the log of one of these
+MAX_WHOLE = 1_000_000  # up to this, any whole number or its reciprocal is simple, as in t/600
+NATS_PER_LOG = 1.5  # a fraction p/q costs this times log(pq)
+SIMPLE_SHARE = 0.7  # of the constants in laws; the rest are spread evenly over FREE_SPAN
+FREE_SPAN = 10.0  # e-folds
+MIN_ODDS = 20.0  # against a free constant and all other simple values together
+MAX_Z = 3.5
+
+Entry = tuple[int, int, sympy.Expr]  # a numerator, a denominator and an irrational factor
+
+
+@dataclass(frozen=True)
+class Simple:
+    """A simple value, the nats that it takes to name, and the odds that it is the true one."""
+
+    value: sympy.Expr
+    cost: float
+    odds: float
+
+
+def singled_out(number: float, error: float, spare: int, is_rate: bool) -> Simple | None:
+    """The simple value of an estimate with a standard error on `spare` degrees of freedom."""
+    if not 0 < error < abs(number) < math.inf:
+        return None
+    listed, listed_sizes, listed_costs = _listed()
+    more, more_sizes, more_costs = _described(_unlisted(abs(number), is_rate))
+    sizes, costs = np.append(listed_sizes, more_sizes), np.append(listed_costs, more_costs)
+    z = (sizes - abs(number)) / error
+    width = error / abs(number) * (1 + 2 / math.sqrt(max(spare, 1)))  # the error is a guess too
+    priors = SIMPLE_SHARE * np.exp(-costs) / np.exp(-listed_costs).sum()
+    shares = priors * np.exp(-(z**2) / 2) / (math.sqrt(math.tau) * width)
+    best = int(shares.argmax())
+    odds = shares[best] / (np.delete(shares, best).sum() + (1 - SIMPLE_SHARE) / FREE_SPAN)
+    if odds < MIN_ODDS or abs(z[best]) > MAX_Z:
+        return None
+    top, bottom, irrational = [*listed, *more][best]
+    value = sympy.Rational(top if number > 0 else -top, bottom) * irrational
+    return Simple(value, float(costs[best]), float(odds))
+
+
+@cache
+def _listed() -> tuple[list[Entry], Floats, Floats]:
+    pairs = [(p, q) for p, q in product(WHOLES, WHOLES) if math.gcd(p, q) == 1 and min(p, q) < 10]
+    pairs += [(1, 90), (1, 180), (1, 360)]  # degrees
+    return _described([((p, q, value), cost) for value, cost in IRRATIONALS for p, q in pairs])
+
+
+def _unlisted(size: float, is_rate: bool) -> list[tuple[Entry, float]]:
+    """The nearest whole number or reciprocal and, for a rate of growth, the logs of the bases."""
+    entries = [((1, 1, sympy.log(base)), math.log(base)) for base in BASES if is_rate]
+    if 1 / MAX_WHOLE <= size <= MAX_WHOLE:
+        whole = round(max(size, 1 / size))
+        entry = (whole, 1, sympy.S.One) if size > 1 else (1, whole, sympy.S.One)
+        entries += [(entry, 0.0)] * (
+            not np.isclose(_listed()[1], entry[0] / entry[1], 1e-12, 0).any()
+        )
+    return entries
+
+
+def _described(priced: list[tuple[Entry, float]]) -> tuple[list[Entry], Floats, Floats]:
+    """The entries, their sizes and their costs."""
+    sizes = [p / q * _size(value) for (p, q, value), _ in priced]
+    costs = [NATS_PER_LOG * math.log(p * q) + cost for (p, q, _), cost in priced]
+    return [entry for entry, _ in priced], np.array(sizes), np.array(costs)
+
+
+@cache
+def _size(irrational: sympy.Expr) -> float:
+    return float(irrational)

@@ -1,0 +1,1 @@
+"""Tables as spreadsheets, R, NumPy, jsPsych and JATOS save them."""

@@ -1,0 +1,88 @@
+import math
+
+import numpy as np
+import pytest
+import sympy
+
+from generation.ink.errors import InputError
+from generation.laws.columns import choose
+from generation.laws.discovery import discover
+from generation.laws.simple_values import singled_out
+from generation.laws.splitting import unseen_rows
+
+
+def test_noise_pasted_three_times_is_ten_rows_of_noise(rng):
+    x, y = np.tile(rng.uniform(1, 5, (2, 10)), 3)
+    law = discover({"x": x, "y": y}, "y")
+    assert (law.formula, law.samples) == (None, 10)
+
+
+def test_too_few_distinct_rows_are_refused():
+    with pytest.raises(InputError, match="there are 3 complete, distinct"):
+        discover({"x": [1, 2, 4] * 9, "y": [3, 1, 2] * 9}, "y")
+
+
+@pytest.mark.parametrize("copy", ["rounded", "in batches"])
+def test_copies_of_a_row_stay_on_one_side(rng, copy):
+    rows = rng.uniform(1, 5, (20, 3))
+    if copy == "rounded":
+        table = np.vstack([rows, rows.round(5), rows.round(3)])
+    else:
+        table = np.column_stack([np.repeat([1, 2, 3], 20), np.tile(rows, (3, 1))])
+    sides = unseen_rows(table[:, :-1], table[:, -1], rng).reshape(3, 20)
+    assert (sides == sides[0]).all()
+    assert sides[0].sum() == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "is_skipped"),
+    [
+        *((name, 1, True) for name in ("rownames", "Unnamed: 0", "X", "car")),
+        *(("subjectID", 57, True), ("trial_index", 3, True), ("car", 101, True)),
+        *(("t", 0, False), ("Time (s)", 1, False), ("when", 2001, False), ("index", 1.3, False)),
+    ],
+)
+def test_an_index_is_known_by_its_name_or_its_steps(rng, name, start, is_skipped):
+    columns = {name: start + np.arange(20), "a": rng.random(20), "y": rng.random(20)}
+    assert (name in choose(columns, "y", None).skipped) == is_skipped
+    assert list(choose(columns, "y", [name]).variables) == [name]
+
+
+def test_a_count_is_a_variable_where_it_gives_a_close_law(rng):
+    n, a = np.arange(1, 15), rng.uniform(1, 5, 14)
+    law = discover({"n": n, "a": a, "y": a * n**2}, "y")
+    assert (str(law), law.skipped) == ("y = a*n**2", {})
+
+
+def test_two_trends_do_not_explain_each_other(rng):
+    a, y = 5 + np.linspace(0, 1, 40) + rng.normal(0, 0.05, (2, 40))
+    law = discover({"a": a, "y": y}, "y")
+    assert law.error < 0.4
+    assert "drift" in law.objection
+
+
+def test_a_table_sorted_by_its_target_keeps_its_law(rng):
+    a, b = rng.uniform(1, 5, (2, 60))
+    order = np.argsort(y := a * b * rng.normal(1, 0.04, 60))
+    assert discover({"a": a[order], "b": b[order], "y": y[order]}, "y").formula is not None
+
+
+@pytest.mark.parametrize(
+    ("number", "error", "value"),
+    [
+        (0.1993, 0.0003, None),  # Kepler's constant in days and millions of km
+        (1.3, 0.02, None),
+        (9.81, 0.001, None),
+        (-2.001, 0.002, "-2"),
+        (1 / (4 * math.pi), 3e-5, "1/(4*pi)"),
+        (1 / 600, 1e-12, "1/600"),
+    ],
+)
+def test_a_constant_is_snapped_only_if_the_data_single_it_out(number, error, value):
+    found = singled_out(number, error, spare=6, is_rate=False)
+    assert (found and found.value) == (value and sympy.sympify(value))
+
+
+def test_arbitrary_constants_are_seldom_snapped(rng):
+    numbers = 10 ** rng.uniform(-1, 1, 300)
+    assert sum(bool(singled_out(n, n / 1000, 50, False)) for n in numbers) <= 15
