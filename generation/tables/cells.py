@@ -27,6 +27,11 @@ _NUMBER = {
 }
 
 
+def trimmed(cell: str) -> str:
+    """Without padding, which fixed-width exports make of NULs, and with its accents composed."""
+    return unicodedata.normalize("NFC", cell.strip("\0").strip())
+
+
 def is_missing(cell: str) -> bool:
     return cell.casefold() in MISSING
 

@@ -1,6 +1,5 @@
 """A table of text, whose columns are read as labels, truths or numbers. A bad cell is named."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -80,7 +79,7 @@ class Table:
     def column(self, name: str) -> Column:
         """Cells that differ only in padding, or in how their accents are encoded, are one."""
         codes, raw = pd.factorize(self.frame[name := self.name(name)], use_na_sentinel=False)
-        text = [unicodedata.normalize("NFC", c.strip()) if isinstance(c, str) else "" for c in raw]
+        text = [cells.trimmed(cell) if isinstance(cell, str) else "" for cell in raw]
         merged, values = pd.factorize(np.array(text, dtype=object))
         return Column(name, tuple(values), merged[codes])
 

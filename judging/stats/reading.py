@@ -92,8 +92,8 @@ def _answered(table: Table, form: Format) -> Selection:
         kept = kept.without(selection.differs(kept.table, name, value), f"not “{name}={value}”")
     kept = kept.without(selection.lacks_item(kept.table, form.item), "filler (no item)")
     kept = kept.without(selection.is_unanswered(kept.table, form.correct), "unanswered")
-    if name := _condition_column(kept.table, form):
-        kept = kept.without(~kept.table.column(name).where(bool), "filler (no condition)")
+    if condition := _condition_column(kept.table, form):
+        kept = kept.without(~kept.table.column(condition).where(bool), "filler (no condition)")
     return kept
 
 
