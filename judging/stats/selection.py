@@ -15,6 +15,7 @@ from judging.stats.answers import Answers
 
 # jsPsych leaves these null when a trial times out, and its usual scoring then writes false.
 RESPONSES = ("response", "key_press", "button_pressed", "rt")
+TRIAL_NUMBERS = ("trial_index", "trial")  # jsPsych's, and our export's
 NO_ITEM = {"", "null", "undefined"}  # NA and None may be names
 # What a link's unfilled variable leaves, as in {{%PROLIFIC_PID%}} or ${e://Field/id}.
 PLACEHOLDER = re.compile(
@@ -73,10 +74,10 @@ def judge_codes(table: Table, name: str) -> NDArray[np.intp]:
 
 
 def is_repeat(table: Table, answers: Answers) -> NDArray[np.bool_]:
-    """Every answer after a judge's first to an item in a condition."""
+    """Every answer after a judge's first to an item in a condition, from another run."""
     keys = ["judge", "item", "condition"]
     trials = pd.DataFrame({name: getattr(answers, name) for name in (*keys, "correct")})
-    repeats = trials.duplicated(keys)
+    repeats = trials.duplicated(keys) & ~_is_one_run(table, answers)
     judges = pd.DataFrame({"first": ~repeats, "differs": repeats & ~trials.duplicated()})
     shares = judges.groupby(trials["judge"]).mean()
     if len(shared := shares.index[(shares["first"] <= 1 / SHARED_RUNS) & (shares["differs"] > 0)]):
@@ -87,3 +88,11 @@ def is_repeat(table: Table, answers: Answers) -> NDArray[np.bool_]:
             "--keep-repeats if the study repeats its items."
         )
     return repeats.to_numpy()
+
+
+def _is_one_run(table: Table, answers: Answers) -> NDArray[np.bool_]:
+    """The rows of judges who have no trial number twice, so that the study showed any repeats."""
+    name = next(filter(table.__contains__, TRIAL_NUMBERS), None)
+    numbers = table.column(name).codes if name else 0
+    trials = pd.DataFrame({"judge": answers.judge, "number": numbers})
+    return ~np.isin(answers.judge, answers.judge[trials.duplicated()])

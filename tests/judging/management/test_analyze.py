@@ -152,6 +152,13 @@ def test_filler_and_repeated_rows_are_left_out_and_counted(analyze):
     assert analyze(rows, "--json", "--keep-repeats")[0]["answers"] == 144
 
 
+def test_an_item_shown_twice_in_one_run_counts_twice(analyze):
+    rows = [(*row, n) for n, row in enumerate([*ROWS, *ROWS[:12]])]
+    header = (*HEADER, "trial_index")
+    assert analyze(rows, "--json", header=header)[0]["answers"] == 132
+    assert analyze([*rows, *rows[12:24]], "--json", header=header)[0]["answers"] == 132
+
+
 @pytest.mark.parametrize("name", ["{{%PROLIFIC_PID%}}", "${e://Field/id}", "null", "NA", "pilot"])
 def test_judges_without_their_own_ids_are_never_merged(analyze, name):
     with pytest.raises(CommandError, match=r"row 2: .*(would be merged|may share the id)"):
