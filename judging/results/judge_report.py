@@ -17,10 +17,7 @@ from judging.stats.verdict import counted, percent
 HEADER = ("Model", "ID level", "95% interval", "Difference", "Diversity", "Recognisability")
 NONE = "-"
 # The command runs without the site's settings, and so without its template engine.
-TEMPLATES = Engine(
-    dirs=[Path(__file__).parents[2] / "templates"],
-    libraries={"results": "judging.templatetags.results"},
-)
+TEMPLATES = Engine(dirs=[Path(__file__).parents[2] / "templates"])
 
 
 def table(rows: Sequence[Judgement]) -> list[tuple[str, ...]]:
@@ -63,8 +60,9 @@ def write(rows: Sequence[Judgement], people: str, out: Path) -> Path:
     header, *body = table(rows)
     context = {
         "people": people,
-        "rows": [{"found": row, "tells": _pictured(row)} for row in rows],
+        "rows": [{"found": row, "tells": _pictured(row), "kinds": _kinds(row)} for row in rows],
         "first": rows[0],
+        "controls": [(control, percent(control.level)) for control in rows[0].controls],
         "header": header,
         "body": body,
         "footnotes": footnotes(rows),
@@ -73,7 +71,7 @@ def write(rows: Sequence[Judgement], people: str, out: Path) -> Path:
         "sample": _sample(rows[0]),
         "notes": _notes(rows),
     }
-    html = TEMPLATES.get_template("judge/report.html").render(Context(context))
+    html = TEMPLATES.get_template("judge/report.html").render(Context(context, use_l10n=False, use_tz=False))
     write_file(page := out / "report.html", html.encode())
     write_file(out / "results.json", json.dumps([r.as_json() for r in rows], indent=2).encode())
     if figure := plot.plane(rows):
@@ -103,6 +101,10 @@ def _sample(row: Judgement) -> str:
 
 def _notes(rows: Sequence[Judgement]) -> list[str]:
     return list(dict.fromkeys(note for row in rows for note in row.notes))
+
+
+def _kinds(row: Judgement) -> str:
+    return "; ".join(f"{percent(v.level)} by {kind}" for kind, v in row.report.levels.items())
 
 
 def _pictured(row: Judgement) -> list[dict[str, object]]:

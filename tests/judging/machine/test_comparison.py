@@ -1,6 +1,8 @@
 """`inkling judge`, and the same from Python."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
@@ -136,3 +138,9 @@ def test_bad_input_is_refused_before_any_work(rng):
         call_command("judge", "few.ndjson", "bpl", "--out", "few.ndjson/report")
     with pytest.raises(InputError, match="at least one model"):
         comparison.compare("few.ndjson", {})
+
+
+def test_the_report_needs_no_site():
+    code = "import judging.results.judge_report as r; r.TEMPLATES.get_template('judge/report.html')"
+    bare = {"PYTHONPATH": str(Path(comparison.__file__).parents[2])}
+    subprocess.run([sys.executable, "-c", code], env=bare, check=True)
