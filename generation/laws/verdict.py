@@ -19,6 +19,7 @@ CLOSE = 0.01  # a formula that leaves a pattern must be short, and this close
 STEADY = 0.04  # a walk that strays less than this from a formula is as good as following it
 SORTED = 0.15  # the same for a table sorted by its target, whose order says little
 ROUNDING = 2e-14  # the relative error that the arithmetic leaves in a true formula
+MAX_POWER = 20  # Lennard-Jones forces have 13
 PATTERN_ROWS = 1000
 MARGIN = 4.0  # nats by which a law must beat each rival: odds of 55 to 1
 ROUGH_MARGIN = 60.0  # times the error, if that is more: short walks often look like rough lines
@@ -38,6 +39,8 @@ def objection(fitted: Fit, evidence: Evidence) -> str | None:
     whole = _whole(tree, evidence.data)
     if not _beats_chance(whole, used):
         return "there are too few distinct rows to tell this fit from chance"
+    if np.abs(fitted.numbers[:, 1:]).max() > MAX_POWER:
+        return "it needs an extreme power, which only imitates a step or a spike"
     if leaves_pattern(fitted) and not (fitted.cost <= SHORT and error <= CLOSE):
         return "it leaves a pattern in its errors, so it only approximates"
     if error > STEADY and not _beats_drift(whole, used, error):

@@ -61,6 +61,11 @@ def test_two_trends_do_not_explain_each_other(rng):
     assert "drift" in law.objection
 
 
+def test_a_step_is_no_law():
+    x = np.random.default_rng(5).uniform(1, 5, 24)
+    assert discover({"x": x, "y": x > 3}, "y").formula is None
+
+
 def test_a_table_sorted_by_its_target_keeps_its_law(rng):
     a, b = rng.uniform(1, 5, (2, 60))
     order = np.argsort(y := a * b * rng.normal(1, 0.04, 60))
