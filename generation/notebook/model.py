@@ -50,7 +50,10 @@ class Model:
     def invent(self, like: Source = None, n: int = 4, seed: Seed = None) -> Drawings:
         """`n` new characters for the alphabet `like`, or from nothing."""
         examples = [_target(entry) for entry in read(like).entries]
-        made = self._able("invent").invent(examples, _count(n), generator(seed))
+        model = self._able("invent")
+        if not self.is_imitating:  # as the command does, it takes the examples' hand too
+            model = registry.imitating(self.key, [[example] for example in examples])
+        made = model.invent(examples, _count(n), generator(seed))
         return Drawings.of(made, imitated.INVENTED)
 
     def classify(self, test: Source, classes: Source) -> "Classification":

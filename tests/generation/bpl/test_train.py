@@ -72,7 +72,7 @@ def test_untimed_ndjson_on_any_canvas_trains_weights_that_commands_take(tmp_path
     mine, shipped = inkling.load(str(weights)), inkling.load("bpl")
     assert mine.prior.stroke_count.table[0] > 0.85
     assert mine.prior.spreads.spot == shipped.prior.spreads.spot
-    expected = mine.like(None).invent(n=1, seed=0)[0].paths[0]
+    expected = mine.invent(n=1, seed=0)[0].paths[0]
     assert inkling.read(out)[0].paths[0] == pytest.approx(expected, abs=0.01)
 
     with pytest.raises(inkling.InputError, match="No model called"):
