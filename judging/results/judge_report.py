@@ -71,7 +71,9 @@ def write(rows: Sequence[Judgement], people: str, out: Path) -> Path:
         "sample": _sample(rows[0]),
         "notes": _notes(rows),
     }
-    html = TEMPLATES.get_template("judge/report.html").render(Context(context, use_l10n=False, use_tz=False))
+    html = TEMPLATES.get_template("judge/report.html").render(
+        Context(context, use_l10n=False, use_tz=False)
+    )
     write_file(page := out / "report.html", html.encode())
     write_file(out / "results.json", json.dumps([r.as_json() for r in rows], indent=2).encode())
     if figure := plot.plane(rows):

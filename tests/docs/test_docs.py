@@ -5,6 +5,7 @@ import shlex
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from tests.support.manual import FENCED, code_blocks
@@ -14,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # The studies page's two programs are run by the tests of uploads and of installed generators.
 WITH_PYTHON = [p for p in PAGES if "```python" in p.read_text() and p.name != "studies.md"]
+NOTEBOOK_CELLS = [cell.source for cell in nbformat.read(ROOT / "docs/tour.ipynb", 4).cells]
 
 
 def name(page):
@@ -75,4 +77,11 @@ def test_the_first_commands_write_what_they_name(folder):
 def test_python_examples_run(page, folder):
     namespace = {}
     for number, code in enumerate(blocks(page, "python"), 1):
-        exec(compile(code, f"{name(page)}, example {number}", "exec"), namespace)
+        if code.strip() not in NOTEBOOK_CELLS:  # which its own test runs
+            exec(compile(code, f"{name(page)}, example {number}", "exec"), namespace)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page.name != "hand.md"], ids=name)
+def test_python_examples_use_only_the_public_names(page):
+    code = "".join(blocks(page, "python"))
+    assert re.findall(r"(?:from|import) (?:generation|judging|turing)\b.*", code) == []
