@@ -180,6 +180,9 @@ def _desk(size, rng):
         [(110, 70, 40), (200, 165, 120), (40, 40, 45), (150, 150, 150), (230, 228, 225)]
     )
     image = Image.new("RGB", size, tuple(colour.tolist()))
+    if rng.random() < 0.35:  # granite, or a cloth
+        flecks = _clouds(rng, size, int(rng.integers(4, 40)))
+        image = Image.fromarray((colour * (2.5 * flecks - 0.3).clip(0.15, 1.1)).astype(np.uint8))
     for _ in range(rng.integers(4)):  # pens, cables and keys
         points = (rng.random((rng.integers(2, 4), 2)) * size).ravel().tolist()
         ImageDraw.Draw(image).line(

@@ -34,6 +34,7 @@ class Candidates:
     on_paper: Mask
     at_edge: Mask  # of the image, of the paper or of a shadow, or beyond it
     on_rule: Mask
+    rule: float  # the contrast of the paper's rules
     colours: Floats  # what each takes from the paper's red, green and blue
     is_clean: bool
 
@@ -58,7 +59,11 @@ class Candidates:
     @cached_property
     def eligible(self) -> Mask:
         """On the drawing's paper, and not a frame, a caption or what is left of a rule."""
-        is_remnant = self.on_rule & (self.tone < REMNANT)
+        marks = self.marks
+        as_a_rule = (marks.strength < 1.3 * self.rule) & (marks.length < 1.1 * marks.span)
+        is_remnant = self.on_rule & (self.tone < REMNANT) | as_a_rule & ~marks.is_dot & (
+            self.tone < 0.7
+        )
         is_furniture = (self.marks.rim >= FRAME_RIM) | _lettering(self.marks, self.main)
         return self.on_paper & ~is_remnant & ~is_furniture
 
@@ -68,16 +73,25 @@ class Candidates:
         return self.eligible & (self.pen > FINEST) & (self.pen < broadest)
 
     @cached_property
+    def encloses(self) -> Mask:
+        """So much larger and further out than the main mark as to be a sheet's or a window's edge."""
+        marks, main = self.marks, self.main
+        outer = (marks.span > 1.3 * marks.span[main]) & (marks.central < 0.6 * marks.central[main])
+        if self.is_clean:
+            outer[outer] = [marks.is_box(index) for index in np.flatnonzero(outer)]
+        return outer
+
+    @cached_property
     def suspect(self) -> Mask:
         """Lying where there are often marks that nobody drew."""
-        return self.at_edge | _is_marginal(self.marks, self.main) | _encloses(self.marks, self.main)
+        return self.at_edge | _is_marginal(self.marks, self.main) | self.encloses
 
     @cached_property
     def same_ink(self) -> Mask:
         """The main line's colour, perhaps faded. A camera sees little of a dot's colour."""
         hues = self.colours / np.maximum(self.colours.max(axis=1, keepdims=True), 1e-6)
-        leeway = np.where(self.marks.is_dot, 0.35, 0.25)
-        return (np.abs(hues - hues[self.main]).max(axis=1) < leeway) & (self.tone < 1.4 + leeway)
+        leeway = np.where(self.marks.is_dot, np.where(self.pen < 1, 0.7, 0.35), 0.25)
+        return (np.abs(hues - hues[self.main]).max(axis=1) < leeway) & (self.tone < 1.7)
 
     @cached_property
     def same_width(self) -> Mask:
@@ -85,7 +99,7 @@ class Candidates:
 
     @cached_property
     def same_pen(self) -> Mask:
-        as_dot = self.marks.is_dot & (self.tone > 0.55)
+        as_dot = self.marks.is_dot & (self.tone > 0.45)
         return self.same_ink & (as_dot | (self.same_width & (self.tone > 0.65)))
 
     def _reach(self) -> Floats:
@@ -97,14 +111,14 @@ class Candidates:
             [
                 (self.same_pen | clear) & self.is_clean,
                 self.same_pen & ~self.at_edge,
-                self.same_pen & (~_encloses(marks, self.main) | (self.tone > 0.85)),
+                self.same_pen & (~self.encloses | (self.tone > 0.85)),
                 clear & self.same_width & is_large,
-                clear & self.same_ink & ~is_slight,
-                self.same_ink & ~is_slight & ~_encloses(marks, self.main),
+                clear & self.same_ink & (marks.is_dot | ~is_slight),
+                self.same_ink & ~is_slight & ~self.encloses,
             ],
             [FAR, FAR, BESIDE, NEAR, BESIDE, 0 if self.is_clean else WITHIN],
         )
-        return self.fits * np.minimum(reach, np.where(marks.is_dot, NEAR, FAR))
+        return self.fits * np.minimum(reach, np.where(is_large, FAR, NEAR))
 
     def _gathered(self, kept: Mask, reach: Floats) -> Mask:
         if self.marks.is_dot[kept].all():  # dots say little of how large their character is
@@ -119,7 +133,7 @@ class Candidates:
         weight = marks.area * tone / marks.width[self.main] ** 2  # about 1, for a touch of the pen
         specks = self.on_paper & marks.is_dot & (marks.gaps(lines) > 0.15) & ~self.suspect
         if specks.sum() < SPECKLED or marks.is_dot[self.main]:
-            return (tone > 0.35) & (weight > 0.25)
+            return (tone > 0.3) & (weight > 0.15)
         as_the_pen = (tone > 0.8) & (weight > 0.6) & (specks.sum() < 3 * SPECKLED)
         least = max(0.4, 2.5 * np.quantile(weight[specks], 0.9))
         return (tone > 0.35) & (as_the_pen | (weight > least))
@@ -129,10 +143,10 @@ class Candidates:
         marks, gaps = self.marks, self.marks.gaps(kept)
         length, merit = marks.length[kept].sum(), marks.merit[kept].sum()
         notable = self.eligible & ~marks.is_dot & (marks.length > NOTABLE * length)
-        among = (gaps < WITHIN) & ~_encloses(marks, self.main)
+        among = (gaps < WITHIN) & ~self.encloses
         rival = ((marks.merit > 0.3 * merit) | self.same_pen) & ~self.at_edge
         rival |= self.same_pen & (gaps < BESIDE)
-        dark = self.fits & (self.tone > 0.5) & (marks.area > marks.width[self.main] ** 2)
+        dark = self.fits & (self.tone > 0.45) & (marks.area > marks.width[self.main] ** 2 / 2)
         others = self.fits & ~kept & ~marks.is_dot & ~self.suspect
         central = (marks.central > 2 * marks.central[self.main]) & (marks.merit > 0.1 * merit)
         return (
@@ -165,8 +179,3 @@ def _lettering(marks: Marks, main: int) -> Mask:
         if np.any(rows[LETTERING - 1 :] - rows[: max(0, len(rows) - LETTERING + 1)] <= 3):
             return _is_marginal(marks, main)
     return np.zeros(len(marks), bool)
-
-
-def _encloses(marks: Marks, main: int) -> Mask:
-    """Whether each mark is so much larger than the main one as to be the edge of a sheet."""
-    return (marks.span > 1.3 * marks.span[main]) & (marks.central < 0.6 * marks.central[main])

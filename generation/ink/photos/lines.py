@@ -75,12 +75,16 @@ def _followed(contrast: Singles, firsts: Floats, slopes: Floats) -> Iterator[tup
     heights = np.take_along_axis(pieces, (middles + REACH).clip(0, 2 * REACH)[None], 0)[0]
     columns = np.arange(contrast.shape[1])
     powers = _powers(columns / (count * PIECE))
-    for n in np.argsort(-on.sum(axis=1), kind="stable")[: np.sum(on.sum(axis=1) > 0.7 * least)]:
-        start, stop = _longest_run(heights[n] > 0.3 * np.median(heights[n, on[n]]))
-        if stop - start >= least and on[n, start:stop].mean() > 0.6:
-            run = np.s_[max(0, (start - 1) * PIECE) : (stop + 1) * PIECE]
-            rows = firsts[n] + slopes[n] * columns[run] + powers[run] @ curves[n]
-            yield columns[run], rows.clip(0, len(contrast) - 1)
+    support = on.sum(axis=1)
+    usual = np.sort(np.where(on, heights, np.inf))[np.arange(len(on)), support // 2]
+    starts, stops = _longest_runs(heights > 0.3 * usual[:, None])
+    within = (np.arange(count) >= starts[:, None]) & (np.arange(count) < stops[:, None])
+    is_line = (stops - starts >= least) & ((on & within).sum(axis=1) > 0.6 * (stops - starts))
+    order = np.argsort(-support, kind="stable")
+    for n in order[is_line[order]]:
+        run = np.s_[max(0, (starts[n] - 1) * PIECE) : (stops[n] + 1) * PIECE]
+        rows = firsts[n] + slopes[n] * columns[run] + powers[run] @ curves[n]
+        yield columns[run], rows.clip(0, len(contrast) - 1)
 
 
 def _pieces(contrast: Singles, firsts: Floats, slopes: Floats, count: int) -> Singles:
@@ -117,11 +121,13 @@ def _powers(shares: Floats) -> Floats:
     return np.vander(2 * shares - 1, 3, increasing=True)
 
 
-def _longest_run(present: Mask) -> tuple[int, int]:
-    """Gaps of up to two are bridged."""
-    at = np.flatnonzero(present)
-    run = max(np.split(at, np.flatnonzero(np.diff(at) > 3) + 1), key=len)
-    return (run[0], run[-1] + 1) if len(run) else (0, 0)
+def _longest_runs(present: Mask) -> tuple[Ints, Ints]:
+    """Where each row's longest starts and stops. Gaps of up to two are bridged."""
+    bridged = ndimage.grey_closing(present, (1, 3))
+    places = np.arange(1, present.shape[1] + 1)
+    lengths = places - np.maximum.accumulate(places * ~bridged, axis=1)
+    stops = lengths.argmax(axis=1) + 1
+    return stops - lengths.max(axis=1), stops
 
 
 def _profile(contrast: Singles, columns: Ints, rows: Floats) -> Floats:

@@ -22,6 +22,7 @@ class Marks:
     """Each array has a value for each mark. In `labels` they are numbered from 1."""
 
     labels: NDArray[np.int32]
+    inked: Ints  # the places of their pixels, in the flattened image
     boxes: Ints  # top, left, bottom and right
     area: Floats
     width: Floats  # px, of its line
@@ -32,25 +33,26 @@ class Marks:
     @classmethod
     def of(cls, mask: Mask, contrast: Singles) -> Self:
         labels, count = ndimage.label(mask, TOUCHING)
-        rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
-        owners, padded = labels[rows, columns] - 1, np.pad(mask, 1)
+        rows, columns = np.divmod(inked := np.flatnonzero(mask), mask.shape[1])
+        owners, padded = labels.take(inked) - 1, np.pad(mask, 1).view(np.uint8)
 
         def total(values: np.ndarray | None) -> Floats:
             return np.bincount(owners, values, count).astype(np.float64)
 
         area = total(None)
-        sides = ((0, 1), (2, 1), (1, 0), (1, 2))
-        outline = total(np.sum([~padded[rows + i, columns + j] for i, j in sides], axis=0))
+        beside = padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]
+        outline = total(4 - beside.take(inked))
         away = ((rows + 0.5) / len(mask) - 0.5) ** 2 + ((columns + 0.5) / mask.shape[1] - 0.5) ** 2
         rim = np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]])
         boxes = [(r.start, c.start, r.stop, c.stop) for r, c in ndimage.find_objects(labels)]
         return cls(
             labels,
+            inked,
             np.array(boxes, np.int64).reshape(-1, 4),
             area,
             2 * area / (outline * np.pi / 4),  # steps overstate a slanting outline by 4/π
-            total(contrast[rows, columns]) / area,
-            total(np.exp(-away / 0.08)) / area,
+            total(contrast.take(inked)) / area,
+            total(np.exp(-away / 0.06)) / area,
             np.bincount(rim, minlength=count + 1)[1:] / len(rim),
         )
 
@@ -80,23 +82,35 @@ class Marks:
             * slender
             * winding
             * self.central
-            * self.strength**0.7
+            * self.strength**0.4
             * (self.rim < FRAME_RIM)
+        )
+
+    def is_box(self, index: int) -> bool:
+        """Whether the mark keeps to the sides of its own box, as a window's frame does."""
+        if self.span[index] < LINE * self.width[index]:
+            return False
+        top, left, bottom, right = self.boxes[index] + np.array([1, 1, -1, -1]) * round(
+            2 * self.width[index] + 1
+        )
+        return bool(
+            np.sum(self.labels[top:bottom, left:right] == index + 1) < 0.1 * self.area[index]
         )
 
     def share_in(self, region: Mask) -> Floats:
         """How much of each mark lies in the region."""
-        within = self.labels[region & (self.labels > 0)]
-        return np.bincount(within, minlength=len(self) + 1)[1:] / self.area
+        return self.means(region[None])[:, 0]
 
-    def means(self, planes: Singles) -> Floats:
+    def means(self, planes: NDArray) -> Floats:
         """For each mark, its mean in each of the planes."""
-        inked = np.flatnonzero(self.labels > 0)
-        sums = [np.bincount(self.labels.take(inked), plane.take(inked))[1:] for plane in planes]
+        owners = self.labels.take(self.inked)
+        sums = [np.bincount(owners, plane.take(self.inked))[1:] for plane in planes]
         return np.transpose(sums) / self.area[:, None]
 
     def mask(self, which: Mask) -> Mask:
-        return np.concatenate([[False], which]).take(self.labels)
+        mask = np.zeros(self.labels.shape, bool)
+        mask.put(self.inked, which[self.labels.take(self.inked) - 1])
+        return mask
 
     def box(self, which: Mask) -> Ints:
         boxes = self.boxes[which]

@@ -20,6 +20,7 @@ PRIORS = {
     Guess(light_ink=True, close_up=True): (0.08, 0.3),
 }
 CLOSE_CALL = 0.7  # of the best guess's merit
+CONVINCING = 0.04  # merit
 CLEAR = 1.8  # times the least contrast that could be told from the paper
 OMITTED = 0.06  # of the drawing's length
 SMALLEST = 24  # px
@@ -41,28 +42,48 @@ def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
     """The drawing in an RGB image, at the image's size. It may be blank."""
     if (thumbnail := plain(image)) and light_ink in (None, thumbnail[1]):
         return Reading(*thumbnail)
-    clean, factor = is_clean(image), max(1, round(max(image.size) / SURVEY))
-    small = image.reduce(factor)
-    guesses = [guess for guess in PRIORS if light_ink in (None, guess.light_ink)]
-    traces = {guess: trace(small, guess, clean, is_noisy=False) for guess in guesses}
-    merits = {guess: _merit(guess, traces, clean) for guess in guesses}
-    best = max(guesses, key=merits.__getitem__)
-    found = traces[best] if factor == 1 else trace(image, best, clean, is_noisy=not clean)
+    clean, small = is_clean(image), image.reduce(max(1, round(max(image.size) / SURVEY)))
+    traces = _survey(small, light_ink, clean)
+    merits = {
+        guess: _merit(guess, traces, clean) * _explained(small, each, clean)
+        for guess, each in traces.items()
+    }
+    best, plainest = max(merits, key=merits.__getitem__), next(iter(merits))
+    found = traces[best]
+    if small.size != image.size:
+        is_weak = merits[best] < CONVINCING and not clean  # the survey may have missed a pencil
+        found = trace(image, plainest if is_weak else best, clean, is_noisy=not clean)
+        if is_weak and found and found.merit > merits[best]:
+            best, merits[plainest] = plainest, found.merit
+        elif is_weak and best != plainest:
+            found = trace(image, best, clean, is_noisy=True)
     if found is None:
         return Reading(Picture(np.zeros(image.size[::-1], np.uint8)), best.light_ink)
-    rival = max((merits[each] for each in guesses if each.light_ink != best.light_ink), default=0)
+    rival = max((merits[each] for each in merits if each.light_ink != best.light_ink), default=0)
     picture = Picture(np.round(found.drawing * FULL_INK).astype(np.uint8))
     doubt = _doubt(found, clean, rival > CLOSE_CALL * merits[best])
     return Reading(picture, best.light_ink, doubt, SHEET if _is_sheet(found) else "")
 
 
+def _survey(small: Image.Image, light_ink: bool | None, clean: bool) -> dict[Guess, Trace | None]:
+    """A trace under each guess, unless the first shows plainly that this is ink on a page."""
+    traces = {}
+    for guess in (guess for guess in PRIORS if light_ink in (None, guess.light_ink)):
+        traces[guess] = found = trace(small, guess, clean, is_noisy=False)
+        if guess == Guess() and not clean and found and found.merit > 2 * CONVINCING:
+            is_fine = found.thickest < WIDEST_PEN * max(small.size) / 2
+            if is_fine and not _doubt(found, clean, could_invert=False):
+                break
+    return traces
+
+
 def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> float:
-    """A close-up has a pen of even width, unlike the paper round a bold letter."""
+    """A pen has an even width, unlike the paper between its strokes."""
     if (found := traces[guess]) is None:
         return 0.0
     merit = PRIORS[guess][clean] * found.merit
     if not guess.close_up:
-        return merit
+        return merit * min(1, 2 * found.evenness / EVEN) ** 3
     mask = found.mask
     is_bold = found.thickest > WIDEST_PEN * max(mask.shape) / 2
     if not (is_bold or found.runs_off):
@@ -73,6 +94,16 @@ def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> floa
         if mask.sum() < 3 * fine.mask.sum():
             return merit
     return merit * min(1, found.evenness / EVEN) ** 3
+
+
+def _explained(image: Image.Image, found: Trace | None, clean: bool) -> float:
+    """In a program's image, higher for a drawing that takes in all that has its tone."""
+    if found is None or not clean:
+        return 1.0
+    grey = np.asarray(image.convert("L"), np.int16)
+    tones = grey[found.mask]
+    alike = np.abs(grey - np.median(tones)) < 32
+    return float(0.25 + 0.75 * (alike[found.mask].sum() / max(alike.sum(), 1)) ** 4)
 
 
 def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:

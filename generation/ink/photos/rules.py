@@ -7,7 +7,7 @@ import numpy as np
 
 from generation.ink.arrays import Mask, Singles
 from generation.ink.photos.filters import grown
-from generation.ink.photos.lines import ACROSS, FAINTEST, Line, level_lines
+from generation.ink.photos.lines import ACROSS, Line, level_lines
 from generation.ink.photos.paper import Paper
 
 Turn = Callable[[np.ndarray], np.ndarray]  # to the view in which a line is level
@@ -20,8 +20,8 @@ BRINK = 0.035  # of the image's side; a line that ends this near an edge reaches
 SLANTS = np.array([0, -0.5, 0.5, -1, 1, -2, 2])  # at which ink may cross a line
 
 
-def without_rules(paper: Paper) -> tuple[Singles, Mask]:
-    """The paper's contrast less its rules, and where they were."""
+def without_rules(paper: Paper) -> tuple[Singles, Singles]:
+    """The paper's contrast less its rules, and that of the rules."""
     edges = paper.steps.copy()
     edges[[0, -1]] = edges[:, [0, -1]] = True
     edges = grown(edges, round(BRINK * max(edges.shape)))
@@ -37,7 +37,7 @@ def without_rules(paper: Paper) -> tuple[Singles, Mask]:
     contrast = np.maximum(paper.contrast - UNEVEN * printed, 0)
     for turn, line in rules:
         _mend(line, turn(contrast), turn(paper.contrast))
-    return contrast, printed > FAINTEST
+    return contrast, printed
 
 
 def _are_printed(found: list[tuple[Turn, Line]], edges: Mask, image: Singles) -> Mask:
@@ -47,14 +47,15 @@ def _are_printed(found: list[tuple[Turn, Line]], edges: Mask, image: Singles) ->
     """
     lengths = np.array([len(line.columns) for _, line in found])
     weights = np.array([line.profile.sum() + 1e-6 for _, line in found])
-    slender = lengths * np.array([line.profile.max() for _, line in found]) > SLENDER * weights
+    shapes = lengths * np.array([line.profile.max() for _, line in found]) / weights
+    slender = shapes > SLENDER
     angles = np.array([line.slope + np.pi * (turn is np.transpose) for turn, line in found])
     alike = np.abs(np.log(weights / weights[:, None])) < 0.6
     siblings = slender & alike & (np.abs(angles - angles[:, None]) < PARALLEL)
     ends = np.array([_ends_at(line, turn(edges), turn(image).shape) for turn, line in found])
     usual = (siblings * lengths).sum(axis=1) / np.maximum(siblings.sum(axis=1), 1)
     family = (siblings.sum(axis=1) >= FAMILY) & ((lengths > 0.6 * usual) | (ends > 0))
-    printed = family | ((ends == 2) & (lengths > 0.3 * min(image.shape)))
+    printed = family | ((ends == 2) & (shapes > SLENDER / 2) & (lengths > 0.3 * min(image.shape)))
     if not family.any():
         return printed
     is_long = lengths > np.where(ends, 0.6, 0.85) * np.median(lengths[family])

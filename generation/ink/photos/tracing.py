@@ -56,8 +56,9 @@ class Trace:
 def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> Trace | None:
     """None if nothing stands out from the paper."""
     paper = Paper.of(image, guess, is_noisy)
-    unruled = paper.contrast, np.zeros(paper.contrast.shape, bool)
-    contrast, ruled = unruled if guess.close_up else without_rules(paper)
+    unruled = paper.contrast, np.zeros_like(paper.contrast)
+    contrast, printed = unruled if guess.close_up else without_rules(paper)
+    ruled = printed > FAINTEST / 3
     floor = np.maximum(GRAIN * paper.grain, FAINTEST)
     fitness = _fitness(paper, guess)
     if (main := _main_line(contrast, floor, fitness, guess)) is None:
@@ -81,6 +82,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         on_paper=marks.share_in(sheet) > 0.5,
         at_edge=marks.share_in(edge | ~paper.surfaces(line)) > 0,
         on_rule=marks.share_in(ruled) > 0.7,
+        rule=float(np.quantile(printed[ruled][::7], 0.8)) if ruled.any() else 0,
         colours=marks.means(paper.lacks),
         is_clean=is_clean,
     ).choose()
@@ -112,11 +114,11 @@ def _main_line(
 ) -> tuple[Mask, float] | None:
     """The mark that is most like a drawn line, at a low threshold or a high one, and its width."""
     best, found = 0.0, None
-    for level in (0.12, 0.45):
-        marks = Marks.of(contrast > np.maximum(1.3 * floor, level * contrast.max()), contrast)
+    for level in (0.3, 0.55) if guess.close_up else (0.05, 0.15, 0.4):
+        marks = Marks.of(contrast > np.maximum(1.2 * floor, level * contrast.max()), contrast)
         merits = _merits(marks, fitness, guess) * (marks.area > 3)
         if len(marks) and merits.max() > best:
-            best, found = merits.max(), marks.labels == merits.argmax() + 1
+            best, found = merits.max(), marks.mask(np.arange(len(marks)) == merits.argmax())
     if found is None:
         return None
     core = found & (contrast > np.quantile(contrast[found], 0.9) / 2)
