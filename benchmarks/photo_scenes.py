@@ -41,7 +41,7 @@ APPS = ("notes app", "paint program", "photo viewer", "glyph")
 KINDS = (*STOCKS, *APPS)
 
 
-def scene(drawing: Drawing, kind: str, rng: Rng, side: int = 1600) -> Scene:
+def scene(drawing: Drawing, kind: str, rng: Rng, side: int = 1280) -> Scene:
     if kind in APPS:
         return _glyph(drawing, rng) if kind == "glyph" else _screenshot(drawing, kind, rng)
     tool = "marker" if kind == "whiteboard" else str(rng.choice(list(TOOLS)))

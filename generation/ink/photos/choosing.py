@@ -74,7 +74,7 @@ class Candidates:
 
     @cached_property
     def encloses(self) -> Mask:
-        """So much larger and further out than the main mark as to be a sheet's or a window's edge."""
+        """So far outside the main mark, and so large, as to be a sheet's or a window's edge."""
         marks, main = self.marks, self.main
         outer = (marks.span > 1.3 * marks.span[main]) & (marks.central < 0.6 * marks.central[main])
         if self.is_clean:

@@ -21,6 +21,7 @@ PRIORS = {
 }
 CLOSE_CALL = 0.7  # of the best guess's merit
 CONVINCING = 0.04  # merit
+ASIDE = 0.15  # as `Marks.central`; about a third of the image from its middle
 CLEAR = 1.8  # times the least contrast that could be told from the paper
 OMITTED = 0.06  # of the drawing's length
 SMALLEST = 24  # px
@@ -110,6 +111,7 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
     choice, is_photo = found.choice, not clean
     span = max(found.mask[around(found.mask, 0)].shape)
     is_solid = found.mask.mean() > 0.02 and found.thickest > SOLID * span
+    is_aside = found.marks.central[choice.kept].max() < ASIDE
     reasons = {
         "There are many separate marks, for one drawing.": choice.kept.sum() > MOST_MARKS,
         "This looks more like solid shapes than like lines.": is_photo and is_solid,
@@ -117,6 +119,7 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
         "The ink runs off the paper, or joins something that does.": is_photo and found.runs_off,
         "Other marks were left out, which may be part of the drawing.": choice.disputed.any(),
         "Some marks lie far from the rest, and may not belong.": is_photo and choice.is_scattered,
+        "What was read lies at the side, and may be something else.": is_photo and is_aside,
         "The ink is faint, and parts of it may be lost.": found.clarity < CLEAR,
         "Pale marks were left out, which may be faded ink.": found.omitted > OMITTED,
         "The drawing is very small.": is_photo and span < SMALLEST,
