@@ -15,6 +15,7 @@ from generation.ink.photos.paper import Guess, Paper
 from generation.ink.photos.rules import without_rules
 
 FAINTEST = 0.045  # the least contrast with the paper that counts as ink
+FAINTEST_CHALK = 0.09  # the paper between two pencil lines stands out by less
 GRAIN = 4.5  # ink stands out by this many times the paper's grain
 FADED = 0.2  # of the main line's contrast; what is paler shows through, or was rubbed out
 FADED_ON_SCREEN = 0.12
@@ -59,7 +60,8 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
     unruled = paper.contrast, np.zeros_like(paper.contrast)
     contrast, printed = unruled if guess.close_up else without_rules(paper)
     ruled = printed > FAINTEST / 3
-    floor = np.maximum(GRAIN * paper.grain, FAINTEST)
+    rule = float(np.quantile(printed[ruled][::7], 0.8)) if ruled.any() else 0
+    floor = np.maximum(GRAIN * paper.grain, FAINTEST_CHALK if guess.light_ink else FAINTEST)
     fitness = _fitness(paper, guess)
     if (main := _main_line(contrast, floor, fitness, guess)) is None:
         return None
@@ -82,7 +84,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         on_paper=marks.share_in(sheet) > 0.5,
         at_edge=marks.share_in(edge | ~paper.surfaces(line)) > 0,
         on_rule=marks.share_in(ruled) > 0.7,
-        rule=float(np.quantile(printed[ruled][::7], 0.8)) if ruled.any() else 0,
+        rule=rule,
         colours=marks.means(paper.lacks),
         is_clean=is_clean,
     ).choose()
@@ -91,7 +93,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         marks,
         choice,
         float(_merits(marks, fitness, guess)[choice.kept].sum()),
-        strength / float(np.median(least[line])),
+        strength / max(float(np.median(least[line])), 0.6 * rule),
         bool(marks.share_in(edge)[choice.kept].any()),
         _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
     )
