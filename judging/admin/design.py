@@ -218,7 +218,7 @@ class DesignForm(Form):
         if self.study.rules.has_trials:
             changes["exclusions"] = {name: data[name] for name in Exclusions.model_fields}
             changes["conditions"] = self._arms()
-        return self.study.plan.but(**changes)
+        return self.test.with_true_instructions(self.study.plan.but(**changes))
 
     def _arms(self) -> list[dict[str, str]]:
         """Own models first, since the others are compared with the first condition."""

@@ -11,6 +11,7 @@ from generation.ink import sheets
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError
 from generation.ink.framing import as_image
+from generation.ink.labels import INDEX
 from generation.ink.placing import placed
 from generation.models import Sample
 from judging import presets
@@ -60,6 +61,8 @@ def check(study: Study, name: str, source: Source) -> list[Sample]:
         elif problems.is_usable(entry, needs_strokes):
             kept.append((target, entry.ink))
     _note_missing(needed, counts, problems)
+    if takes_more and not needed.keys() <= counts.keys():
+        problems.note("To use only some of your people's targets, list them in the design's words.")
     problems.refuse_any()
     inks = placed([ink for _, ink in kept])
     return [
@@ -111,7 +114,7 @@ def _target(entry: Entry, known: Mapping[str, str]) -> str | None:
 def _unknown(entry: Entry, known: Container[str]) -> str:
     if entry.line and not entry.text("target", "word", "key_id"):
         return 'It has no "target".'
-    name = entry.text("target", "word", "key_id") or re.sub(r"[ _-]\d+$", "", entry.path.stem)
+    name = entry.text("target", "word", "key_id") or INDEX.sub("", entry.path.stem)
     name = entry.path.parent.name if name.isdecimal() and entry.path.parent.name else name
     fault = f"No target in the manifest is called {name[:80]!r}."
     if name + prompts.TYPICAL in known:

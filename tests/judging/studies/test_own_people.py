@@ -185,7 +185,8 @@ def test_no_drawing_is_in_two_trials_and_the_items_are_spread_over_the_words():
     ]
     with pytest.raises(FaultyUploadError) as caught:
         build(study, lines({"word": "cat"}, {"word": "cow"}))
-    assert caught.value.problems == ["cat: 1 output in place of 2.", "dog: missing."]
+    assert "list them in the design's words" in caught.value.problems[-1]
+    assert caught.value.problems[:-1] == ["cat: 1 output in place of 2.", "dog: missing."]
     build(study, lines(*({"word": word} for word in ["cat", "dog", "cow"] * 3)))
     for condition in study.conditions.all():
         assert condition.items.filter(is_catch=False).count() == 4
