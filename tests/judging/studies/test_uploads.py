@@ -79,8 +79,8 @@ def test_the_default_is_200_targets_spread_over_the_evaluation_alphabets(tmp_pat
     write_evaluation_set(tmp_path, alphabets=20, characters=11)
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
     study = lifecycle.create(None, "Mine", "exemplars", presets.EXEMPLARS.own_model_design())
-    names = [name for name, _ in uploads.prompt_files(study)]
-    assert len(names) == 201
+    names = [prompt.target for prompt in prompts.of_study(study)]
+    assert len(names) == 200
     assert sum("Script7-" in name for name in names) == 10
 
 
