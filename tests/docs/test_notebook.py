@@ -13,5 +13,7 @@ def test_the_notebook_runs_in_a_real_kernel_and_every_cell_shows_a_picture():
     notebook = nbclient.execute(nbformat.read(NOTEBOOK, 4))
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     for cell in cells:
-        assert len(ElementTree.fromstring(cell.outputs[-1].data["image/svg+xml"])) > 1
-    assert "tee\n" in [cell.outputs[0].get("text") for cell in cells]
+        [result] = [each for each in cell.outputs if each.output_type == "execute_result"]
+        assert ElementTree.fromstring(result.data["image/svg+xml"]).findall(".//{*}path")
+    printed = "".join(each.get("text", "") for cell in cells for each in cell.outputs)
+    assert "tee" in printed.splitlines()  # the class that was chosen
