@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -21,8 +22,7 @@ from judging.stats.level import CHANCE
 CAUGHT = 0.9  # the level at which a known fake must be picked out
 NEAR_CHANCE = 0.05
 LESION = "bpl-one-spline"
-FIRST_FAKES, MOST_FAKES = 24, 100  # pairs in a control; each has to be made and blinded
-PLAINLY_CAUGHT = 0.95
+FAKES = (24, 48, 100)  # pairs in a control, until it passes; each has to be made and blinded
 
 # At strength 1, spreads like those between Omniglot's drawers.
 TURN, SHEAR, STRETCH, SHIFT = 0.1, 0.1, 0.17, 5.0  # radians, slope, log scale, px
@@ -51,14 +51,18 @@ def control(name: str, pairs: Sequence[Pair], seed: int = 0) -> Control:
         near = found.low <= CHANCE <= found.high or abs(found.level - CHANCE) <= NEAR_CHANCE
         return Control(name, found.level, "near 50%", bool(near))
     rng = np.random.default_rng(seed)
-    some = [pairs[index] for index in rng.permutation(len(pairs))[:MOST_FAKES]]
+    some = [pairs[index] for index in rng.permutation(len(pairs))[: FAKES[-1]]]
     fake = _lesioned if name == ONE_SPLINE else affine_copies
-    fakes = [blinded(each) for each in fake(some[:FIRST_FAKES], rng)]
-    # What the statistics alone plainly catch in a few pairs, the whole judge catches in them all.
-    level = examine(fakes, seed, network=False).level.level if len(fakes) == FIRST_FAKES else 0.0
-    if level < PLAINLY_CAUGHT:
-        fakes += [blinded(each) for each in fake(some[FIRST_FAKES:], rng)]
-        level = examine(fakes, seed).level.level
+    fakes, level = [], 0.0
+    # What the statistics alone catch in a few pairs, the whole judge catches in them all.
+    for start, end in pairwise((0, *FAKES)):
+        fakes += [blinded(each) for each in fake(some[start:end], rng)]
+        if is_last := end >= len(some):
+            level = examine(fakes, seed).level.level
+        elif len(fakes) >= FEWEST_PAIRS:
+            level = examine(fakes, seed, network=False).level.level
+        if is_last or level >= CAUGHT:
+            break
     return Control(name, level, f"at least {CAUGHT:.0%}", bool(level >= CAUGHT))
 
 

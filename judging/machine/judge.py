@@ -1,6 +1,6 @@
 """Trains each kind of judge afresh on some groups of pairs, and scores them on the others."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -31,17 +31,9 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
     `network=False` leaves out both neural judges, and with them torch and the download.
     """
     groups, fold = _grouping(pairs)
-    scores, missing = {}, ""
-    with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so it overlaps the rest
-        embedded = pool.submit(_embedded, pairs) if network else None
-        measures, differences = statistical.tabulate(pairs)
-        scores[STATISTICS] = _held_out(differences, fold, statistical.fit_and_score)
-        if embedded:
-            scores[NETWORK] = _network_scores(pairs, fold, seed)
-            try:
-                scores[PRETRAINED] = _pretrained_scores(embedded.result(), fold)
-            except MissingDataError as error:
-                missing = str(error)
+    neural, missing = _neural_scores(pairs, fold, seed) if network else ({}, "")
+    measures, differences = statistical.tabulate(pairs)
+    scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **neural}
     coin = np.random.default_rng(seed).random(len(pairs)) < CHANCE
     right = {kind: np.where(score == 0, coin, score > 0) for kind, score in scores.items()}
     levels = {k: id_level(r, clusters=groups, alpha=_alpha(len(right))) for k, r in right.items()}
@@ -70,26 +62,25 @@ def _grouping(pairs: Sequence[Pair]) -> tuple[list[str], NDArray[np.intp]]:
     return groups, _folds(groups) if len(set(groups)) > 1 else np.arange(len(pairs)) % FOLDS
 
 
-def _embedded(pairs: Sequence[Pair]) -> Floats:
-    from judging.machine import pretrained
-
-    return pretrained.encode(pairs)
-
-
-def _pretrained_scores(embedded: Floats, fold: NDArray[np.intp]) -> Floats:
-    from judging.machine import pretrained
-
-    return _held_out(embedded, fold, pretrained.fit_and_score)
-
-
-def _network_scores(pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int) -> Floats:
-    from judging.machine import network
+def _neural_scores(
+    pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int
+) -> tuple[dict[str, Floats], str]:
+    """The scores of the judges that need torch, and a sentence on any that could not run."""
+    from judging.machine import network, pretrained
     from judging.machine.threads import in_parallel
 
+    with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so it overlaps the rest
+        embedded = pool.submit(pretrained.encode, pairs)
+        statistical.tabulate(pairs)  # each side keeps its statistics
+        spots = network.encode(pairs)
+    # A thread for each fold, since its matrices are too small to share out.
     train = partial(network.fit_and_score, seed=seed)
-    # On one thread: its matrices are too small to share out.
-    [scores] = in_parallel(lambda spots: _held_out(spots, fold, train), [network.encode(pairs)])
-    return scores
+    small = _held_out(spots, fold, train, in_parallel)
+    try:
+        large = _held_out(embedded.result(), fold, pretrained.fit_and_score)
+    except MissingDataError as error:
+        return {NETWORK: small}, str(error)
+    return {NETWORK: small, PRETRAINED: large}, ""
 
 
 def _folds(groups: Sequence[str]) -> NDArray[np.intp]:
@@ -103,9 +94,13 @@ def _folds(groups: Sequence[str]) -> NDArray[np.intp]:
 
 
 def _held_out(
-    data: NDArray, fold: NDArray[np.intp], judge: Callable[[NDArray, NDArray], Floats]
+    data: NDArray,
+    fold: NDArray[np.intp],
+    judge: Callable[[NDArray, NDArray], Floats],
+    mapper: Callable[..., Iterable[Floats]] = map,
 ) -> Floats:
-    scores = np.zeros(len(data))
-    for number in np.unique(fold):
-        scores[fold == number] = judge(data[fold != number], data[fold == number])
+    scores, parts = np.zeros(len(data)), [fold == number for number in np.unique(fold)]
+    found = mapper(lambda unseen: judge(data[~unseen], data[unseen]), parts)
+    for unseen, values in zip(parts, found, strict=True):
+        scores[unseen] = values
     return scores

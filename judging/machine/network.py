@@ -4,6 +4,7 @@ It looks at spots along each character (patches of ink, or moments of a movie), 
 over the character, and then over the grid.
 """
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,6 +29,8 @@ STEPS = 300
 BATCH_CHARACTERS = 72  # on each side
 LEARNING_RATE = 5e-3
 WEIGHT_DECAY = 0.3
+
+_seeding = threading.Lock()  # torch has one generator for all threads
 
 
 class Network(nn.Module):
@@ -59,7 +62,7 @@ def fit_and_score(known: NDArray[np.float32], unseen: NDArray[np.float32], seed:
     mean, spread = flat.mean(axis=0), flat.std(axis=0) + 1e-3
     training, testing = (torch.from_numpy((part - mean) / spread) for part in (known, unseen))
     rng = np.random.default_rng(seed)
-    with torch.random.fork_rng(devices=[]):
+    with _seeding, torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = Network(known.shape[-1])
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)

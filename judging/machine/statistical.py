@@ -77,7 +77,8 @@ def tells(measures: Sequence[Measure], differences: Floats) -> dict[str, int]:
     more, less = (differences > 0).sum(axis=0), (differences < 0).sum(axis=0)
     chance = 2 * special.bdtr(np.minimum(more, less), more + less, 0.5)
     found: dict[str, tuple[str, int]] = {}
-    for index in np.argsort(chance, kind="stable"):
+    effect = np.abs(differences.mean(axis=0)) / (differences.std(axis=0) + 1e-9)
+    for index in np.lexsort((-effect, chance)):
         if chance[index] < TELL_CHANCE / len(measures) and len(found) < MOST_TELLS:
             fewer, most = sorted((more[index], less[index]))
             is_more = more[index] == most
