@@ -6,12 +6,13 @@ width and resolution, and then both are enlarged and thresholded in the same way
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import repeat
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
+from skimage.morphology import skeletonize
 
 from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
@@ -30,6 +31,7 @@ UNBROKEN = 1.25  # px of an image; in a large one, a line this wide stays whole
 BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
 MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join two
 DEPTH_SIGMA = 0.7  # px
+CORE = 0.8  # of the pen; a line that is thinned is left at least this wide
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -166,8 +168,8 @@ def _capturing(side: Sequence[Ink], capture: Capture) -> Callable[[float], list[
     large = map(
         _enlarged, pictures, [min(zoom, WIDEST / s) for s in spans], repeat(capture.resolution)
     )
-    lines = [(picture.mask, _mean_line_width([picture])) for picture in large]
-    return lambda pen: [_grown(mask, (pen - line) / 2, capture.resolution) for mask, line in lines]
+    lines = [Outline(picture.mask, _mean_line_width([picture])) for picture in large]
+    return lambda pen: [line.in_pen(pen, capture.resolution) for line in lines]
 
 
 def _drawn(side: list[Drawing], capture: Capture, pen: float) -> list[Picture]:
@@ -180,18 +182,36 @@ def _smoothed(side: list[Drawing]) -> list[Drawing]:
     return [smoothed(drawing, fineness) for drawing in side]
 
 
-def _grown(is_ink: Mask, growth: float, resolution: int) -> Picture:
-    """With its outline moved out by `growth` px of the frame, or in if that is negative."""
-    reach = abs(growth := growth * len(is_ink) / FRAME)
-    if resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
-        is_ink = _depth(is_ink) > -growth
-    else:
-        steps = np.arange(-int(reach), int(reach) + 1)
-        disc = np.hypot(steps, steps[:, None]) <= reach
-        near = stamped(rim(is_ink if growth > 0 else ~is_ink), disc)
-        is_ink = is_ink | near if growth > 0 else is_ink & ~near
-    image = Image.fromarray(Picture.from_mask(is_ink).pixels)
-    return Picture(np.asarray(image.resize((resolution, resolution), Image.Resampling.BOX)))
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """An enlarged picture's ink, whose lines are `line` px of the frame wide."""
+
+    mask: Mask
+    line: float
+
+    @cached_property
+    def spine(self) -> Mask:
+        return skeletonize(self.mask)
+
+    def in_pen(self, pen: float, resolution: int) -> Picture:
+        """With its edge moved out or in. An uneven line keeps its middle, and so does not break."""
+        pixels, mask = len(self.mask) / FRAME, self.mask
+        growth = (pen - self.line) / 2 * pixels
+        if resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
+            is_ink = _depth(mask) > -growth
+        elif growth > 0:
+            is_ink = mask | stamped(rim(mask), _disc(growth))
+        else:
+            is_ink = mask & ~stamped(rim(~mask), _disc(-growth))
+        if growth < 0:
+            is_ink |= mask & stamped(self.spine, _disc(CORE * pen / 2 * pixels))
+        image = Image.fromarray(Picture.from_mask(is_ink).pixels)
+        return Picture(np.asarray(image.resize((resolution, resolution), Image.Resampling.BOX)))
+
+
+def _disc(radius: float) -> Mask:
+    steps = np.arange(-int(radius), int(radius) + 1)
+    return np.hypot(steps, steps[:, None]) <= radius
 
 
 def _depth(mask: Mask) -> Floats:

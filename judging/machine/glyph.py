@@ -13,11 +13,13 @@ from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.framing import resized
 from generation.ink.picture import FULL_INK, Ink, Picture
-from generation.ink.raster import rasterize
+from generation.ink.raster import PEN_WIDTH, rasterize
 from judging.machine.memory import remembered
+from judging.machine.reinking import pen_width, reinked
 
 EIGHT_CONNECTED = np.ones((3, 3), bool)
 BLUR = 1.6  # px of blur, which hides how a line's edge was rasterised
+THIN = 4.0  # px; the blur would break a thinner line wherever it is uneven, so it is redrawn
 MARGIN = 10  # px of paper kept around the ink
 MOST_POINTS = 320
 OUTLINE_POINTS = 64  # for comparing two shapes
@@ -53,6 +55,8 @@ def look(ink: Ink) -> Glyph:
     picture = rasterize(ink) if isinstance(ink, Drawing) else ink
     if picture.pixels.shape != (FRAME, FRAME):
         picture = resized(Picture(picture.pixels), FRAME)
+    if isinstance(ink, Picture) and pen_width(picture) < THIN:
+        picture = resized(reinked(ink, 2 * FRAME, 2 * PEN_WIDTH), FRAME)
     pixels = picture.pixels.copy()
     if not picture.mask.any():
         pixels[FRAME // 2, FRAME // 2] = FULL_INK

@@ -14,8 +14,8 @@ from judging.blinding import blinding
 from judging.machine import controls, guessing, judge, motion, shape, wording
 from judging.machine.glyph import look
 from judging.machine.report import Report
-from judging.machine.sides import Pair, against, as_shown
-from tests.support.letters import LETTERS, handwritten, letter, line
+from judging.machine.sides import Pair, against, as_shown, pair
+from tests.support.letters import LETTERS, handwritten, letter, line, marks, painted
 
 
 @pytest.fixture(scope="module")
@@ -176,3 +176,14 @@ def test_every_measure_has_plain_words_both_ways():
     for measure in [*side.measures, *side.structure_measures, *invented.measures]:
         more, less = (wording.clause(measure, way) for way in (True, False))
         assert more != less and not set(more + less) & set("{|}<") and not more.endswith(" ")
+
+
+@pytest.mark.parametrize("name", "CZ")
+def test_matching_a_finer_pen_breaks_no_line(name):
+    coarse, fine = (
+        Picture(255 - np.asarray(painted(name, size, width, mode="L")))
+        for size, width in [(105, 3), (400, 5)]
+    )
+    sides = pair([], [coarse], [fine])
+    for side in (sides.people, sides.machine):
+        assert marks(side.shown.inks[0].mask)[0] == marks(side.shown.glyphs[0].mask)[0] == 1
