@@ -1,6 +1,7 @@
 """The Draw, Watch and Invent pages, on a site with no data."""
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from generation.ink import files
@@ -66,6 +67,21 @@ def test_a_large_upload_gets_nine_and_a_broken_one_gets_the_reason(bare_site, pa
     expect(page.locator("[data-error]")).to_contain_text("not a PNG, JPEG")
     page.set_input_files("#upload", photo)
     nine(page)
+    expect(page.locator("[data-figure] svg")).to_be_visible()
+
+
+def test_a_doubtful_upload_asks_and_a_crop_settles_it(bare_site, page):
+    image = Image.new("RGB", (600, 200), "white")
+    image.paste(painted("P", 100, 3), (200, 50))
+    image.paste(painted("Z", 100, 3), (440, 50))
+    page.goto(f"{bare_site.url}/draw/")
+    file = {"name": "two.png", "mimeType": "image/png", "buffer": saved(image)}
+    page.set_input_files("#upload", file)
+    expect(page.locator("[data-question]")).to_contain_text("Is this your drawing?")
+    for _ in range(20):
+        page.get_by_label("Bottom right of the crop").press("ArrowLeft")
+    nine(page)
+    expect(page.locator("[data-question]")).to_be_hidden()
 
 
 def test_a_drawing_outlasts_an_outage_and_a_lost_reply_without_being_doubled(bare_site, page):

@@ -42,11 +42,17 @@ class Candidates:
         """The main mark, and those near it that the same hand could have made."""
         marks, reach = self.marks, self._reach()
         first = np.arange(len(marks)) == self.main
-        lines = self._gathered(first, reach * ~marks.is_dot)
-        is_mark = ~marks.is_dot | self._stands_out(lines)
+        lines = self._gathered(first, reach * ~self.is_dot)
+        is_mark = ~self.is_dot | self._stands_out(lines)
         kept = self._gathered(lines, reach * is_mark)
-        is_scattered = bool((self._gathered(first, NEAR * kept) != kept).any())
+        close = np.where(_is_marginal(marks, self.main) & self.is_dot, BESIDE, NEAR)
+        is_scattered = bool((self._gathered(first, close * kept) != kept).any())
         return Choice(kept, ~kept & is_mark & self._disputed(kept), is_scattered)
+
+    @cached_property
+    def is_dot(self) -> Mask:
+        """Round, or hardly longer than the pen is wide."""
+        return self.marks.is_dot | (self.marks.span < 2.5 * self.marks.width[self.main])
 
     @cached_property
     def tone(self) -> Floats:
@@ -61,7 +67,7 @@ class Candidates:
         """On the drawing's paper, and not a frame, a caption or what is left of a rule."""
         marks = self.marks
         as_a_rule = (marks.strength < 1.3 * self.rule) & (marks.length < 1.1 * marks.span)
-        is_remnant = self.on_rule & (self.tone < REMNANT) | as_a_rule & ~marks.is_dot & (
+        is_remnant = self.on_rule & (self.tone < REMNANT) | as_a_rule & ~self.is_dot & (
             self.tone < 0.7
         )
         is_furniture = (self.marks.rim >= FRAME_RIM) | _lettering(self.marks, self.main)
@@ -69,7 +75,7 @@ class Candidates:
 
     @cached_property
     def fits(self) -> Mask:
-        broadest = np.where(self.marks.is_dot, BROADEST_DOT, BROADEST_LINE)
+        broadest = np.where(self.is_dot, BROADEST_DOT, BROADEST_LINE)
         return self.eligible & (self.pen > FINEST) & (self.pen < broadest)
 
     @cached_property
@@ -90,7 +96,7 @@ class Candidates:
     def same_ink(self) -> Mask:
         """The main line's colour, perhaps faded. A camera sees little of a dot's colour."""
         hues = self.colours / np.maximum(self.colours.max(axis=1, keepdims=True), 1e-6)
-        leeway = np.where(self.marks.is_dot, np.where(self.pen < 1, 0.7, 0.35), 0.25)
+        leeway = np.where(self.is_dot, np.where(self.pen < 1, 0.7, 0.35), 0.25)
         return (np.abs(hues - hues[self.main]).max(axis=1) < leeway) & (self.tone < 1.7)
 
     @cached_property
@@ -99,13 +105,13 @@ class Candidates:
 
     @cached_property
     def same_pen(self) -> Mask:
-        as_dot = self.marks.is_dot & (self.tone > 0.45)
+        as_dot = self.is_dot & (self.tone > 0.45)
         return self.same_ink & (as_dot | (self.same_width & (self.tone > 0.65)))
 
     def _reach(self) -> Floats:
         """The less a mark is like the main one, the closer it must lie."""
         marks, clear = self.marks, ~self.suspect
-        is_large = ~marks.is_dot & (marks.span > marks.span[self.main] / 3)
+        is_large = ~self.is_dot & (marks.span > marks.span[self.main] / 3)
         is_slight = marks.area < 2 * marks.width[self.main] ** 2
         reach = np.select(
             [
@@ -113,7 +119,7 @@ class Candidates:
                 self.same_pen & ~self.at_edge,
                 self.same_pen & (~self.encloses | (self.tone > 0.85)),
                 clear & self.same_width & is_large,
-                clear & self.same_ink & (marks.is_dot | ~is_slight),
+                clear & self.same_ink & (self.is_dot | ~is_slight),
                 self.same_ink & ~is_slight & ~self.encloses,
             ],
             [FAR, FAR, BESIDE, NEAR, BESIDE, 0 if self.is_clean else WITHIN],
@@ -121,7 +127,7 @@ class Candidates:
         return self.fits * np.minimum(reach, np.where(is_large, FAR, NEAR))
 
     def _gathered(self, kept: Mask, reach: Floats) -> Mask:
-        if self.marks.is_dot[kept].all():  # dots say little of how large their character is
+        if self.is_dot[kept].all():  # dots say little of how large their character is
             reach = 8 * reach
         while (more := ~kept & (self.marks.gaps(kept) < reach)).any():
             kept = kept | more
@@ -131,29 +137,30 @@ class Candidates:
         """Whether each dot is heavier than the specks or printed dots on the rest of the paper."""
         marks, tone = self.marks, self.tone
         weight = marks.area * tone / marks.width[self.main] ** 2  # about 1, for a touch of the pen
-        specks = self.on_paper & marks.is_dot & (marks.gaps(lines) > 0.15) & ~self.suspect
-        if specks.sum() < SPECKLED or marks.is_dot[self.main]:
+        specks = self.on_paper & self.is_dot & (marks.gaps(lines) > 0.15) & ~self.suspect
+        if specks.sum() < SPECKLED or self.is_dot[self.main]:
             return (tone > 0.3) & (weight > 0.15)
-        as_the_pen = (tone > 0.8) & (weight > 0.6) & (specks.sum() < 3 * SPECKLED)
+        as_the_pen = (tone > 0.8) & (weight > 0.4) & (specks.sum() < 3 * SPECKLED)
+        darker = (tone > 1.35 * np.quantile(tone[specks], 0.85)) & (weight > 0.25)
         least = max(0.4, 2.5 * np.quantile(weight[specks], 0.9))
-        return (tone > 0.35) & (as_the_pen | (weight > least))
+        return (tone > 0.35) & (as_the_pen | darker | (weight > least))
 
     def _disputed(self, kept: Mask) -> Mask:
         """What lies among the drawing's strokes, or could be a drawing itself."""
         marks, gaps = self.marks, self.marks.gaps(kept)
         length, merit = marks.length[kept].sum(), marks.merit[kept].sum()
-        notable = self.eligible & ~marks.is_dot & (marks.length > NOTABLE * length)
+        notable = self.eligible & ~self.is_dot & (marks.length > NOTABLE * length)
         among = (gaps < WITHIN) & ~self.encloses
         rival = ((marks.merit > 0.3 * merit) | self.same_pen) & ~self.at_edge
         rival |= self.same_pen & (gaps < BESIDE)
         dark = self.fits & (self.tone > 0.45) & (marks.area > marks.width[self.main] ** 2 / 2)
-        others = self.fits & ~kept & ~marks.is_dot & ~self.suspect
+        others = self.fits & ~kept & ~self.is_dot & ~self.suspect
         central = (marks.central > 2 * marks.central[self.main]) & (marks.merit > 0.1 * merit)
         return (
             (notable & (among | rival))
             | (dark & among)
             | (others & (marks.length[others].sum() > length / 2))
-            | (central & ~marks.is_dot)
+            | (central & ~self.is_dot)
         )
 
 

@@ -18,6 +18,7 @@ BOLDEST_PEN = 1 / 2  # the same, in a close-up
 PATCHES = 8  # along the image's side, in each of which the grain is measured
 SAMPLES = 20  # along a patch's side
 DIMMEST = 64  # shadows dim ink and paper alike, but below this level there is mostly noise
+DARK_BOARD = 110  # the least level against which light ink is measured
 STEP = 0.15  # a change in log brightness, within three coarse pixels, that is an edge
 ROUGH = 0.35  # of a patch; rules cover less
 SHADOW = 0.9  # in log brightness; the same paper is no darker than this in a shadow
@@ -97,7 +98,7 @@ def _lacks(bands: Sequence[Image.Image], bare: NDArray[np.uint8], guess: Guess) 
     coarse = [np.asarray(Image.fromarray(grown(plane)).resize(size, smoothly)) for plane in bare]
     levels = np.minimum(coarse, [_bare(plane, guess) for plane in seen])
     if guess.light_ink:  # chalk adds to a board's light, where ink takes from a page's
-        light = 255 - levels // 4
+        light = 255 - (np.maximum(levels, DARK_BOARD) - DARK_BOARD)
     else:  # the weak channel of a coloured paper is mostly noise too
         light = np.maximum(levels, np.maximum(levels.max(axis=0) // 4 * 3, DIMMEST))
     return np.subtract(levels, seen, dtype=np.float32) / light

@@ -93,7 +93,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         marks,
         choice,
         float(_merits(marks, fitness, guess)[choice.kept].sum()),
-        strength / max(float(np.median(least[line])), 0.6 * rule),
+        strength / max(float(np.median(least[line])), 0.7 * rule),
         bool(marks.share_in(edge)[choice.kept].any()),
         _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
     )

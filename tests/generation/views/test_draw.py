@@ -13,7 +13,7 @@ from generation.ink.raster import rasterize
 from generation.jobs import worker
 from generation.models import Job, Sample, withheld
 from generation.tasks import draw
-from tests.support.letters import letter, marks, photographed, word
+from tests.support.letters import letter, marks, painted, photographed, saved, word
 from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -37,8 +37,8 @@ def png(paper, ink=None):
     return buffer.getvalue()
 
 
-def upload(browser, content):
-    form = {"image": SimpleUploadedFile("photo.png", content), "key": "k"}
+def upload(browser, content, **fields):
+    form = {"image": SimpleUploadedFile("photo.png", content), "key": "k", **fields}
     return browser.post("/draw/image/", form, headers={"Accept": "application/json"})
 
 
@@ -175,6 +175,20 @@ def test_unusable_images_are_refused_with_the_cause(content, cause):
     answer = upload(Browser(), content).json()
     assert cause in (answer.get("error") or answer["reading"]["refusal"])
     assert not Sample.objects.exists()
+
+
+def test_a_doubtful_upload_is_kept_only_once_it_is_confirmed_or_cropped():
+    image = Image.new("RGB", (600, 200), "white")
+    image.paste(painted("P", 100, 3), (200, 50))
+    image.paste(painted("Z", 100, 3), (440, 50))
+    reading = upload(Browser(), saved(image)).json()["reading"]
+    assert "left out" in reading["doubt"] and reading["photo"].startswith("data:image/jpeg")
+    assert not Sample.objects.exists()
+    assert "job" in upload(Browser(), saved(image), confirmed="true").json()
+    assert "job" in upload(Browser(), saved(image), left=0.7).json()
+    kept = Sample.objects.filter(label=draw.CHARACTER).order_by("pk")
+    assert [marks(sample.ink.mask) for sample in kept] == [(1, 1), (1, 0)]
+    assert "crop is empty" in upload(Browser(), saved(image), left=1).json()["error"]
 
 
 def test_downloads_hold_the_nine():

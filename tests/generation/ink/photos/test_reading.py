@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+from scipy import ndimage
+
+from generation.ink.drawing import Drawing
+from generation.ink.errors import InputError, InputWarning
+from generation.ink.framing import as_character
+from generation.ink.images import examine, from_image
+from generation.ink.photos import filters
+from generation.ink.photos.decoding import Decoded, decode
+from generation.ink.picture import Picture
+from tests.support import photos
+from tests.support.letters import LETTERS, marks, overlap, painted
+
+DOTTED = Drawing.from_paths([*LETTERS["P"], np.array([[74.0, 24.0], [75.0, 25.0]])])
+
+
+def inked(image):
+    return np.asarray(image.convert("L")) < 200
+
+
+@pytest.mark.parametrize("seed, kind", list(enumerate(photos.KINDS)))
+def test_a_letter_and_its_dot_are_found_in_every_kind_of_scene(seed, kind):
+    scene = photos.scene(DOTTED, kind, np.random.default_rng(seed), side=640)
+    assert photos.is_right(scene, examine(decode(scene.content)).picture)
+
+
+def test_a_reading_that_lacks_the_dot_or_adds_one_is_not_right():
+    scene = photos.scene(DOTTED, "bold", np.random.default_rng(1))
+    mask = examine(decode(scene.content)).picture.mask
+    labels = ndimage.label(mask)[0]
+    speckled = mask.copy()
+    speckled[-1, -1] = True
+    readings = (mask, labels == np.bincount(labels[mask]).argmax(), speckled)
+    assert [photos.is_right(scene, Picture.from_mask(m)) for m in readings] == [True, False, False]
+
+
+@pytest.mark.parametrize(("text", "margin"), [("B", 4), ("8", 10), ("R", 0), ("illicit", 6)])
+def test_bold_type_is_its_letters_and_not_their_background(text, margin):
+    mask = Image.new("L", (700, 300))
+    ImageDraw.Draw(mask).text((30, 10), text, 255, ImageFont.load_default(200), stroke_width=9)
+    mask = ImageOps.expand(mask.crop(mask.getbbox()), margin)
+    assert overlap(from_image(ImageOps.invert(mask)).mask, np.asarray(mask) > 127) > 0.95
+
+
+@pytest.mark.parametrize("size", [105, 300])
+def test_a_grey_stroke_beside_a_black_one_is_kept(size):
+    image = painted("T", size, 5, ink="#aaa")
+    ImageDraw.Draw(image).line(np.multiply((0.3, 0.4, 0.3, 0.8), size).tolist(), "black", 5)
+    assert overlap(from_image(image).mask, inked(image)) > 0.95
+
+
+def test_a_white_pen_on_a_transparent_pad_erases():
+    image = painted("T", 300, 8, paper=(0, 0, 0, 0), mode="RGBA")
+    ImageDraw.Draw(image).line((90, 160, 220, 160), "white", 20)
+    seen = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    assert (from_image(image).mask == inked(seen)).all()
+
+
+def test_a_frame_is_not_a_stroke():
+    image = painted("P", 300, 6)
+    assert marks(from_image(ImageOps.expand(image, 3, "black")).mask) == marks(inked(image))
+
+
+def test_levels_of_0_and_1_are_paper_and_ink():
+    mask = inked(painted("F", 28, 3))
+    assert (from_image(Image.fromarray(mask.astype(np.uint8))).mask == mask).all()
+
+
+def test_a_tiny_character_in_a_fine_pen_is_enlarged_even_at_the_frames_size():
+    image = Image.new("RGB", (105, 105), "white")
+    image.paste(painted("P", 32, 2), (36, 36))
+    assert np.ptp(np.argwhere(as_character(from_image(image)).mask), axis=0).max() > 60
+
+
+def test_a_sheet_of_characters_is_refused():
+    tile = np.asarray(painted("P", 80, 3, mode="L"))
+    with pytest.raises(InputError, match="sheet of many characters"):
+        from_image(Image.fromarray(np.tile(tile, (4, 4))))
+
+
+def test_a_second_drawing_is_not_left_out_in_silence():
+    image = Image.new("RGB", (600, 200), "white")
+    image.paste(painted("P", 100, 3), (200, 50))
+    image.paste(painted("Z", 100, 3), (440, 50))
+    with pytest.warns(InputWarning, match="Other marks were left out"):
+        from_image(image)
+
+
+def test_the_reader_can_be_told_which_is_the_ink():
+    image = Image.new("RGB", (300, 150), "#808080")
+    ImageDraw.Draw(image).circle((100, 75), 40, outline="black", width=4)
+    ImageDraw.Draw(image).circle((200, 75), 40, outline="white", width=4)
+    found = [examine(Decoded(image), light).picture.mask for light in (False, True)]
+    assert [np.nonzero(mask)[1].mean().round() for mask in found] == [100, 200]
+
+
+@pytest.mark.parametrize("reach", [1, 2, 5, 12])
+def test_the_quick_filters_agree_with_scipy(reach):
+    values, size = np.random.default_rng(reach).random((30, 41)), 2 * reach + 1
+    assert (filters.grown(values, reach) == ndimage.maximum_filter(values, size)).all()
+    assert (filters.shrunk(values, reach) == ndimage.minimum_filter(values, size)).all()
+    closed = ndimage.grey_closing(np.pad(values, size, "edge"), size)[size:-size, size:-size]
+    assert (filters.closed(values, reach) == closed).all()
