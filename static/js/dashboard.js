@@ -84,5 +84,6 @@ function replay({ target }) {
 if (live) {
   live.addEventListener("toggle", showItems, true);
   live.addEventListener("click", replay);
+  showItems();
   follow(live.dataset.socket, refresh);
 }
