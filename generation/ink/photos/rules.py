@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import compress
 
 import numpy as np
+from scipy import ndimage
 
-from generation.ink.arrays import Mask, Singles
-from generation.ink.photos.filters import grown
+from generation.ink.arrays import Floats, Mask, Singles
 from generation.ink.photos.lines import ACROSS, Line, level_lines
 from generation.ink.photos.paper import Paper
 
@@ -16,7 +16,7 @@ FAMILY = 6  # fewer parallel lines than this may have been drawn
 PARALLEL = 0.15  # in slope; perspective fans them by up to this
 SLENDER = 45  # a printed line is at least this many times as long as it is wide
 UNEVEN = 1.25  # and is nowhere darker than this, by its median
-BRINK = 0.035  # of the image's side; a line that ends this near an edge reaches it
+AT_EDGE, NEAR_EDGE = 0.012, 0.05  # of the image's side
 SLANTS = np.array([0, -0.5, 0.5, -1, 1, -2, 2])  # at which ink may cross a line
 
 
@@ -24,14 +24,14 @@ def without_rules(paper: Paper) -> tuple[Singles, Singles]:
     """The paper's contrast less its rules, and that of the rules."""
     edges = paper.steps.copy()
     edges[[0, -1]] = edges[:, [0, -1]] = True
-    edges = grown(edges, round(BRINK * max(edges.shape)))
+    distances = ndimage.distance_transform_cdt(~edges) / max(edges.shape)
     printed = np.zeros_like(paper.contrast)
     found: list[tuple[Turn, Line]] = [
         (turn, line)
         for turn in (np.asarray, np.transpose)
         for line in level_lines(turn(paper.contrast), turn(paper.grain))
     ]
-    rules = list(compress(found, _are_printed(found, edges, printed)))
+    rules = list(compress(found, _are_printed(found, distances, paper.contrast)))
     for turn, line in rules:
         _print(line, turn(printed))
     contrast = np.maximum(paper.contrast - UNEVEN * printed, 0)
@@ -40,7 +40,7 @@ def without_rules(paper: Paper) -> tuple[Singles, Singles]:
     return contrast, printed
 
 
-def _are_printed(found: list[tuple[Turn, Line]], edges: Mask, image: Singles) -> Mask:
+def _are_printed(found: list[tuple[Turn, Line]], distances: Floats, image: Singles) -> Mask:
     """Lines that run from edge to edge, or that have many long siblings just like them.
 
     On a page that has those, so is any other long line that is hardly darker, such as a margin.
@@ -52,19 +52,25 @@ def _are_printed(found: list[tuple[Turn, Line]], edges: Mask, image: Singles) ->
     angles = np.array([line.slope + np.pi * (turn is np.transpose) for turn, line in found])
     alike = np.abs(np.log(weights / weights[:, None])) < 0.6
     siblings = slender & alike & (np.abs(angles - angles[:, None]) < PARALLEL)
-    ends = np.array([_ends_at(line, turn(edges), turn(image).shape) for turn, line in found])
+    gaps = np.reshape([_reach(line, turn(distances), turn(image)) for turn, line in found], (-1, 2))
+    ends = (gaps < NEAR_EDGE).sum(axis=1)
     usual = (siblings * lengths).sum(axis=1) / np.maximum(siblings.sum(axis=1), 1)
     family = (siblings.sum(axis=1) >= FAMILY) & ((lengths > 0.6 * usual) | (ends > 0))
-    printed = family | ((ends == 2) & (shapes > SLENDER / 2) & (lengths > 0.3 * min(image.shape)))
+    crosses = (gaps < AT_EDGE).all(axis=1)
+    printed = family | (crosses & (shapes > SLENDER / 2) & (lengths > 0.3 * min(image.shape)))
     if not family.any():
         return printed
     is_long = lengths > np.where(ends, 0.6, 0.85) * np.median(lengths[family])
     return printed | (slender & is_long & (weights < 3 * np.median(weights[family])))
 
 
-def _ends_at(line: Line, edges: Mask, shape: tuple[int, ...]) -> int:
-    rows = line.rows[[0, -1]].astype(int) * edges.shape[0] // shape[0]
-    return int(edges[rows, line.columns[[0, -1]] * edges.shape[1] // shape[1]].sum())
+def _reach(line: Line, distances: Floats, contrast: Singles) -> Floats:
+    """How far each end of the line is from an edge, as a share of the image's side."""
+    rows = np.round(line.rows).astype(int)
+    dark = contrast[rows, line.columns] >= 0.3 * line.profile.max()
+    at = [dark.argmax(), len(dark) - 1 - dark[::-1].argmax()]
+    (height, width), (down, across) = contrast.shape, distances.shape
+    return distances[rows[at] * down // height, line.columns[at] * across // width]
 
 
 def _print(line: Line, printed: Singles) -> None:

@@ -93,7 +93,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         marks,
         choice,
         float(_merits(marks, fitness, guess)[choice.kept].sum()),
-        strength / max(float(np.median(least[line])), 0.7 * rule),
+        strength / max(float(np.median(least[line])), 0.7 * rule * ruled[line].any()),
         bool(marks.share_in(edge)[choice.kept].any()),
         _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
     )
@@ -162,7 +162,7 @@ def _levelled(contrast: Singles, least: Singles, width: float) -> Singles:
     box = around(seen, 2 * reach)
     peak = grown(contrast[box], reach)
     lines = np.where(seen[box] & (contrast[box] > 0.6 * peak), peak, np.float32(np.inf))
-    palest = np.minimum(shrunk(lines, reach), peak)  # where pale meets dark
+    palest = np.minimum(shrunk(lines, 2 * reach), peak)  # where pale meets dark
     ink[box] = np.minimum(contrast[box] / np.maximum(palest, 2 * least[box]), 1)
     return ink
 

@@ -103,3 +103,11 @@ def test_the_quick_filters_agree_with_scipy(reach):
     assert (filters.shrunk(values, reach) == ndimage.minimum_filter(values, size)).all()
     closed = ndimage.grey_closing(np.pad(values, size, "edge"), size)[size:-size, size:-size]
     assert (filters.closed(values, reach) == closed).all()
+
+
+@pytest.mark.parametrize("turn", [0, 90])
+def test_a_straight_stroke_that_nearly_spans_a_note_is_not_a_rule(turn):
+    image = Image.new("RGB", (600, 450), "#654")
+    note = painted("P", 220, 2, paper="#ed6")
+    image.paste(note, (190, 115))
+    assert marks(from_image(image.rotate(turn, expand=True)).mask) == (1, 1)
