@@ -68,10 +68,11 @@ def snapped(fitted: Fit) -> Snapped:
 def _offers(fitted: Fit, free: Ints) -> Iterator[tuple[int, Simple]]:
     """Each scale that the data single out a simple value for, by its place in `free`."""
     errors, spare = _errors(fitted, free), len(fitted.data) - len(free)
+    variables = len(trees.variables(fitted.tree))
     for p in np.flatnonzero(free[:, 1] == 0):
         node = free[p, 0]
         is_rate = fitted.nodes[fitted.nodes[node, 0], 1] == Function.EXP
-        if choice := singled_out(fitted.numbers[node, 0], errors[p], spare, is_rate):
+        if choice := singled_out(fitted.numbers[node, 0], errors[p], spare, is_rate, variables):
             yield int(p), choice
 
 

@@ -23,7 +23,9 @@ WHOLES = (*range(1, 11), 12, 15, 16, 18, 20, 24, 32)  # what geometry and integr
 BASES = (2, 3, 5, 6, 7, 10, 11, 13)  # a rate of growth may be the log of one of these
 MAX_WHOLE = 1_000_000  # up to this, any whole number or its reciprocal is simple, as in t/600
 NATS_PER_LOG = 1.5  # a fraction p/q costs this times log(pq)
-SIMPLE_SHARE = 0.7  # of the constants in laws; the rest are spread evenly over FREE_SPAN
+# The share of constants that are simple; the rest are spread evenly over FREE_SPAN. A law in few
+# variables hides units and materials in its constants, and one in many has named them.
+SIMPLE_SHARES, MANY_VARIABLES = (0.7, 0.92), 3
 FREE_SPAN = 10.0  # e-folds
 MIN_ODDS = 20.0  # against a free constant and all other simple values together
 MAX_Z = 3.5
@@ -40,7 +42,9 @@ class Simple:
     odds: float
 
 
-def singled_out(number: float, error: float, spare: int, is_rate: bool) -> Simple | None:
+def singled_out(
+    number: float, error: float, spare: int, is_rate: bool, variables: int
+) -> Simple | None:
     """The simple value of an estimate with a standard error on `spare` degrees of freedom."""
     if not 0 < error < abs(number) < math.inf:
         return None
@@ -49,10 +53,11 @@ def singled_out(number: float, error: float, spare: int, is_rate: bool) -> Simpl
     sizes, costs = np.append(listed_sizes, more_sizes), np.append(listed_costs, more_costs)
     z = (sizes - abs(number)) / error
     width = error / abs(number) * (1 + 2 / math.sqrt(max(spare, 1)))  # the error is a guess too
-    priors = SIMPLE_SHARE * np.exp(-costs) / np.exp(-listed_costs).sum()
+    simple_share = SIMPLE_SHARES[variables >= MANY_VARIABLES]
+    priors = simple_share * np.exp(-costs) / np.exp(-listed_costs).sum()
     shares = priors * np.exp(-(z**2) / 2) / (math.sqrt(math.tau) * width)
     best = int(shares.argmax())
-    odds = shares[best] / (np.delete(shares, best).sum() + (1 - SIMPLE_SHARE) / FREE_SPAN)
+    odds = shares[best] / (np.delete(shares, best).sum() + (1 - simple_share) / FREE_SPAN)
     if odds < MIN_ODDS or abs(z[best]) > MAX_Z:
         return None
     top, bottom, irrational = [*listed, *more][best]

@@ -84,10 +84,10 @@ def test_a_table_sorted_by_its_target_keeps_its_law(rng):
     ],
 )
 def test_a_constant_is_snapped_only_if_the_data_single_it_out(number, error, value):
-    found = singled_out(number, error, spare=6, is_rate=False)
+    found = singled_out(number, error, spare=6, is_rate=False, variables=1)
     assert (found and found.value) == (value and sympy.sympify(value))
 
 
 def test_arbitrary_constants_are_seldom_snapped(rng):
     numbers = 10 ** rng.uniform(-1, 1, 300)
-    assert sum(bool(singled_out(n, n / 1000, 50, False)) for n in numbers) <= 15
+    assert sum(bool(singled_out(n, n / 1000, 50, False, 1)) for n in numbers) <= 15
