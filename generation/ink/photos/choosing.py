@@ -96,7 +96,8 @@ class Candidates:
     def same_ink(self) -> Mask:
         """The main line's colour, perhaps faded. A camera sees little of a dot's colour."""
         hues = self.colours / np.maximum(self.colours.max(axis=1, keepdims=True), 1e-6)
-        leeway = np.where(self.is_dot, np.where(self.pen < 1, 0.7, 0.35), 0.25)
+        is_speck = self.marks.area < 1.5 * self.marks.width[self.main] ** 2
+        leeway = np.select([is_speck, self.is_dot], [0.7, 0.35], 0.25)
         return (np.abs(hues - hues[self.main]).max(axis=1) < leeway) & (self.tone < 1.7)
 
     @cached_property
