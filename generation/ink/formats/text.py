@@ -1,5 +1,6 @@
 """Ink in a .txt file: rows of stroke-3 or stroke-5, or else Omniglot's strokes."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,9 +9,11 @@ from generation.ink import omniglot
 from generation.ink.entry import Entry
 from generation.ink.formats import numeric
 
+COMMENT = re.compile(r"#(?![A-Z/0]+[!?]|N/A)")  # a spreadsheet's error, such as #DIV/0!, is not one
+
 
 def read(content: bytes) -> Iterable[Entry]:
-    lines = [line for line in omniglot.text_lines(content) if line and not line.startswith("#")]
+    lines = [line for line in omniglot.text_lines(content) if line and not COMMENT.match(line)]
     try:
         table = np.array([omniglot.numbers(line) for line in lines])
     except ValueError:

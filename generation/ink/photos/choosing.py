@@ -157,9 +157,18 @@ class Candidates:
         dark = self.fits & (self.tone > 0.45) & (marks.area > marks.width[self.main] ** 2 / 2)
         others = self.fits & ~kept & ~self.is_dot & ~self.suspect
         central = (marks.central > 2 * marks.central[self.main]) & (marks.merit > 0.1 * merit)
+        writing = (
+            self.eligible
+            & ~kept
+            & ~self.is_dot
+            & ~self.suspect
+            & (gaps < BESIDE)
+            & (self.tone > 0.7)
+        )
         return (
             (notable & (among | rival))
             | (dark & among)
+            | (writing & (writing.sum() >= LETTERING))
             | (others & (marks.length[others].sum() > length / 2))
             | (central & ~self.is_dot)
         )

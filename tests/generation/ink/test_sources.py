@@ -262,3 +262,10 @@ def test_a_damaged_file_gives_a_drawing_or_a_refusal(data):
         assert str(error).startswith(name)
     else:
         assert all(isinstance(entry.ink, Drawing) for entry in found)
+
+
+def test_a_spreadsheets_error_among_offsets_is_not_a_comment():
+    rows = "-1,40,0\n1,40,1\n0,-80,0\n20,0,1\n"
+    assert len(read("a.txt", f"# dx, dy, pen\n{rows}")) == 1
+    with pytest.raises(InputError, match="Line 1"):
+        read("a.txt", f"#DIV/0!,4,0\n{rows}")
