@@ -84,7 +84,7 @@ class Candidates:
         marks, main = self.marks, self.main
         outer = (marks.span > 1.3 * marks.span[main]) & (marks.central < 0.6 * marks.central[main])
         if self.is_clean:
-            outer[outer] = [marks.is_box(index) for index in np.flatnonzero(outer)]
+            outer[outer] = [marks.is_box(index) for index in np.flatnonzero(outer).tolist()]
         return outer
 
     @cached_property

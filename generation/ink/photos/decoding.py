@@ -10,6 +10,7 @@ from itertools import product
 
 import numpy as np
 from PIL import ExifTags, Image, ImageSequence, ImageStat
+from PIL.JpegImagePlugin import JpegImageFile
 from pillow_heif import register_heif_opener
 
 from generation.ink.errors import InputError
@@ -115,8 +116,9 @@ def _plan(image: Image.Image, content: bytes, memory: int, crop: Box) -> None:
 
 def _buffered(image: Image.Image, content: bytes) -> float:
     """Bytes a pixel that a JPEG in several scans holds, however small it is decoded."""
-    if not (layers := getattr(image, "layer", None)) or image.fp is None:
+    if not isinstance(image, JpegImageFile) or image.fp is None:
         return 0
+    layers = image.layer
     scan = content[: image.fp.tell()][-8 - 2 * len(layers) :]  # the first scan's header
     if scan.startswith(b"\xff\xda") and not image.info.get("progressive"):
         return 0
