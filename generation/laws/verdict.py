@@ -51,8 +51,8 @@ def objection(fitted: Fit, evidence: Evidence) -> str | None:
 def leaves_pattern(fitted: Fit) -> bool:
     if fitted.error < (EXACT if fitted.cost <= SHORT else ROUNDING):
         return False
-    rows = slice(PATTERN_ROWS)
-    return has_pattern(fitted.data.x[rows][:, trees.variables(fitted.tree)], fitted.residual[rows])
+    rows, used = slice(PATTERN_ROWS), trees.variables(fitted.tree) or slice(None)
+    return has_pattern(fitted.data.x[rows][:, used], fitted.residual[rows])
 
 
 def _tame_error(tree: trees.Sum, rows: Data, evidence: Evidence) -> float:

@@ -17,6 +17,12 @@ def test_noise_pasted_three_times_is_ten_rows_of_noise(rng):
     assert (law.formula, law.samples) == (None, 10)
 
 
+def test_noise_over_the_years_is_best_fitted_by_one_number(rng):
+    law = discover({"year": np.arange(2001, 2021), "y": rng.normal(50, 1, 20)}, "y")
+    assert law.formula is None
+    assert law.closest.is_number
+
+
 def test_too_few_distinct_rows_are_refused():
     with pytest.raises(InputError, match="there are 3 complete, distinct"):
         discover({"x": [1, 2, 4] * 9, "y": [3, 1, 2] * 9}, "y")
