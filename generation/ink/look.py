@@ -1,7 +1,7 @@
 """How ink is displayed: the pen, the smoothing and the shape of a cell, all from its detail."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -70,6 +70,11 @@ class Look:
         side = math.sqrt(count * self.height / FRAME)
         columns = columns or max(1, round(side) if self.is_wide else math.ceil(side))
         return max(1, math.ceil(count / columns)), columns
+
+    def by_row(self, inks: Sequence[Ink | None], columns: int) -> list[Self]:
+        """With no pen of its own, each row gets one: a row is often a thing and its copies."""
+        rows = (inks[first : first + columns] for first in range(0, len(inks), columns))
+        return [replace(self, fineness=self.fineness or self.shared_by(r).fineness) for r in rows]
 
     def placed(self, drawing: Drawing) -> Drawing:
         """In a wide cell, midway between top and bottom."""

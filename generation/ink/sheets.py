@@ -82,11 +82,12 @@ def _layout(
     tall = cell - 2 * top
     shades = np.zeros((rows * tall, columns * cell), np.uint8)
     arrival = np.zeros(shades.shape, np.float32)
+    looks = look.by_row(inks, columns)
     for index, ink in enumerate(inks):
         if ink is None:
             continue
         row, column = divmod(index, columns)
-        picture, band = _filled(ink, look, cell), np.s_[top : top + tall]
+        picture, band = _filled(ink, looks[row], cell), np.s_[top : top + tall]
         height, width = picture.pixels[band].shape
         box = np.s_[row * tall : row * tall + height, column * cell : column * cell + width]
         shades[box] = picture.pixels[band] // (256 // SHADES)

@@ -53,11 +53,12 @@ def sheet(
     parts = [f'<rect width="{width}" height="{height}" fill="{paper}"/>'] if paper else []
     parts.append(f'<path class="rules" d="{"".join(rules)}" stroke="{RULE_COLOUR}"/>')
     size = f'width="{FRAME}" height="{look.height}" viewBox="{_window(look)}"'
+    looks = look.by_row(inks, columns)
     for index, ink in enumerate(inks):
         if ink is not None:
             row, column = divmod(index, columns)
             box = f'x="{column * FRAME}" y="{row * look.height}" {size}'
-            drawn = marks(ink, look, coloured, smooth)
+            drawn = marks(ink, looks[row], coloured, smooth)
             parts.append(f'<svg {box}><g class="cell">{drawn}</g></svg>')
     return _document("".join(parts), f"0 0 {width} {height}")
 

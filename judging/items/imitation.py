@@ -5,8 +5,11 @@ It never sees a drawing of its own item, nor anyone's drawing of the same prompt
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
+from statistics import mean
 
+import numpy as np
 from django.db.models import Count, Q, QuerySet
 
 from generation import registry
@@ -28,6 +31,7 @@ Group = Sequence[Ink]  # drawings for one prompt
 
 MOST_GROUPS, MOST_DRAWINGS = 12, 54  # more would slow the making of stimuli, and add little
 MOST_REMEMBERED = 16
+FLUENT_POINTERS, STAND_INS = {"touch", "pen"}, 8
 
 # Neighbouring items often have the same people. The keys are digests, so no drawing is kept.
 _remembered: dict[tuple[object, ...], Generator] = {}
@@ -42,6 +46,8 @@ def model_for(name: str, study: Study, prompt: Prompt) -> Generator:
     like = list(islice(filter(None, _others(study, test, prompt, people)), most))
     if not test.activity.repeats_one_thing:
         like = [[ink] for group in like for ink in group]
+    if not like and {sample.pointer for sample in people} <= FLUENT_POINTERS:
+        like = _stand_ins()
     writers = _writers(test, people)
     digests = (tuple(digest(store.to_bytes(ink)) for ink in group) for group in like)
     key = (registry.load(name), writers, *digests)
@@ -60,6 +66,16 @@ def ready(study: Study, found: list[Prompt]) -> list[Prompt]:
     each = study.plan.prompts * study.plan.copies
     finished = {drawer for drawer, count in counts.annotate(Count("pk")) if count >= each}
     return [prompt for prompt in found if prompt.cluster in finished]
+
+
+@cache
+def _stand_ins() -> list[Group]:
+    """Doodles as a finger would draw them, for people of whom only that much is known."""
+    from generation.bpl import model  # brings numba
+    from generation.bpl.hand.fluency import FLUENCY, SAMPLING, fluent
+
+    doodles = model.load("bpl").invent([], STAND_INS, np.random.default_rng(0))
+    return [[fluent(doodle, mean(FLUENCY), mean(SAMPLING))] for doodle in doodles]
 
 
 def _writers(test: TuringTest, people: Sequence[Sample]) -> int:

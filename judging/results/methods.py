@@ -88,7 +88,8 @@ def _given(study: Study) -> list[str]:
         sentences.append(
             f"To write like the people beside it, and as that many writers, {' and '.join(names)} "
             f"also saw up to {MOST_DRAWINGS} drawings from {whose}, where there were any. None "
-            "was in the item that it drew for, or answered that item's prompt."
+            "was in the item that it drew for, or answered that item's prompt. Where there were "
+            "none, it was told only whether they used a mouse."
         )
     return sentences
 

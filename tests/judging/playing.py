@@ -170,9 +170,9 @@ class Player(Browser):
                 self.do()
         return seen
 
-    def copy(self, strokes=STROKES):
+    def copy(self, strokes=STROKES, pointer="pen"):
         return self.do(
-            "drawing", strokes=strokes, key=uuid4().hex, task=self.state["task"], pointer="pen"
+            "drawing", strokes=strokes, key=uuid4().hex, task=self.state["task"], pointer=pointer
         )
 
     def copy_all(self):

@@ -8,12 +8,12 @@ import numpy as np
 
 from generation.bpl.generative.distributions import pick
 from generation.bpl.hand.alignment import Match, matches
-from generation.bpl.hand.paths import SPACING, TYPICAL_WAIT, spaced, unit_of, with_waits
+from generation.bpl.hand.fluency import FLUENCY, SAMPLING, fluent
+from generation.bpl.hand.paths import spaced, unit_of, with_waits
 from generation.bpl.hand.texture import MOST_POOLED, pooled, texture
 from generation.bpl.parse.tracing import traced
 from generation.ink.arrays import Floats
 from generation.ink.drawing import Drawing
-from generation.ink.geometry import gaussian_smoothed, path_length
 from generation.ink.omniglot import Record
 from generation.ink.progress import Progress
 from generation.ink.raster import rasterize
@@ -21,9 +21,6 @@ from generation.ink.raster import rasterize
 MOST_TRACED = 8  # of a writer's drawings, since tracing is slow
 TRACED_SHARE = 0.25  # of the styles in training
 UNGUIDED = 0.1  # of the strokes that have a guide
-FLUENCY = 1.0, 5.0  # units of line over which a fluent hand smooths its movement
-SAMPLING = 1.5, 6.0  # units of line between a fluent device's samples
-LONGEST_PAUSE = 3.0  # times the mean wait, for a fluent hand
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +72,8 @@ def writers(
     for done, person in enumerate(people.values(), 1):
         names, drawings = zip(*person, strict=True)
         smoothing, sampling = rng.uniform(*FLUENCY), rng.uniform(*SAMPLING)
-        fluent = [_fluent(drawing, smoothing, sampling) for drawing in drawings]
-        for kind, writer in enumerate((_writer(drawings), _writer(fluent))):
+        smooth = [fluent(drawing, smoothing, sampling) for drawing in drawings]
+        for kind, writer in enumerate((_writer(drawings), _writer(smooth))):
             made[kind].append(writer)
             for name, example in zip(names, writer.drawings, strict=True):
                 characters[kind, name].append(example)
@@ -103,23 +100,3 @@ def _traced_texture(drawing: Drawing) -> Floats:
     paths = traced(rasterize(drawing.in_frame()))
     unit = unit_of(paths)
     return texture([spaced(path / unit) for path in paths])
-
-
-def _fluent(drawing: Drawing, smoothing: float, sampling: float) -> Drawing:
-    """The movement with inertia: smoothed in time, so corners, where the pen is slow, stay."""
-    unit, strokes, clock = unit_of(drawing.paths), [], 0.0
-    for stroke in with_waits(drawing, unit):
-        waits = np.exp(stroke[1:, 2])
-        times = np.cumsum([0, *np.minimum(waits, LONGEST_PAUSE * waits.mean())])
-        count = max(2, round(2 * path_length(stroke)))  # two to a unit of line, on average
-        ticks = np.linspace(0, times[-1], count)
-        path = np.column_stack([np.interp(ticks, times, column) for column in stroke.T[:2]])
-        rest = round(4 * smoothing)  # the pen starts and stops at rest
-        path = gaussian_smoothed(np.pad(path, ((rest, rest), (0, 0)), "edge"), 2 * smoothing)
-        kept = np.linspace(0, len(path) - 1, max(2, round(len(path) / sampling / 2))).astype(int)
-        haste = TYPICAL_WAIT / np.sqrt(2 * smoothing)  # a more fluent hand is a quicker one
-        clock += haste * np.exp(stroke[0, 2])
-        moments = clock + haste * kept * np.median(waits) / (2 * SPACING)
-        strokes.append(np.column_stack([unit * path[kept], moments]))
-        clock = moments[-1]
-    return Drawing(tuple(strokes))

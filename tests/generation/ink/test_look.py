@@ -42,9 +42,10 @@ def test_a_words_cell_is_wide_and_holds_all_of_it():
     assert top < min(heights) - 2 and max(heights) + 2 < top + height
 
 
-def test_each_drawing_of_a_mixed_sheet_has_its_own_pen():
-    pens = re.findall(r'stroke-width="(.*?)"', svg.sheet([letter("Z"), letter("Z").fitted(14)]))
-    assert pens == ["3.6", "0.9"]
+def test_each_row_of_a_mixed_sheet_has_its_own_pen():
+    large, small = letter("Z"), letter("Z").fitted(14)
+    drawn = svg.sheet([large, large, large.fitted(42), small, small, small.fitted(20)], 3)
+    assert re.findall(r'stroke-width="(.*?)"', drawn) == ["3.6"] * 3 + ["0.9"] * 3
 
 
 @pytest.mark.parametrize("span", [30, 104])

@@ -3,6 +3,7 @@
 import pytest
 
 from generation import registry
+from generation.bpl.hand.style import Style
 from generation.ink import store
 from generation.ink.picture import Picture
 from generation.models import Sample
@@ -60,14 +61,14 @@ def strokes(rng):
     return [stroke.tolist() for stroke in handwritten("Z", rng).strokes]
 
 
-def play(path, rng, players):
+def play(path, rng, players, pointer="pen"):
     players[0].post(path)
     run_jobs()
     study = Study.objects.latest("pk")
     for player in players:
         player.join(study)
         while player.state["screen"] == "drawing":
-            player.copy(strokes(rng))
+            player.copy(strokes(rng), pointer=pointer)
             run_jobs()
     return study
 
@@ -87,11 +88,20 @@ def test_a_duel_imitates_what_its_host_drew_elsewhere_and_nobody_else(given, rng
     host = Player()
     Player().draw(strokes=strokes(rng))
     [(first, groups, writers)] = given(play("/duel/", rng, [host]))
-    assert (groups, writers) == ([], 1)
+    assert not Sample.objects.filter(digest__in=[digest for [digest] in groups])
+    assert writers == 1
     host.draw(strokes=strokes(rng)), host.draw(strokes=strokes(rng), pointer="mouse")
     [(_, groups, _)] = given(play("/duel/", rng, [host]))
     assert [len(group) for group in groups] == [1, 4]
     assert set(groups[1]) == {sample.digest for sample in first}
+
+
+@pytest.mark.parametrize(("pointer", "is_mouse"), [("mouse", True), ("touch", False)])
+def test_a_first_duel_is_drawn_with_its_hosts_instrument(monkeypatch, rng, pointer, is_mouse):
+    styles = []
+    monkeypatch.setattr(Witness, "like", lambda own, like, _: styles.append(Style.of(like)) or own)
+    play("/duel/", rng, [Player()], pointer)
+    assert [style.mousiness > 0.5 for style in styles] == [is_mouse]
 
 
 def test_inventions_from_nothing_imitate_the_drawers_other_inventions(given):
@@ -103,7 +113,8 @@ def test_inventions_from_nothing_imitate_the_drawers_other_inventions(given):
 
 def test_other_drawings_of_the_same_prompt_are_not_shown_to_it(given):
     design = collected("exemplars", drawers=2, copies=4).but(cells=2, trials=2)
-    assert [groups for _, groups, _ in given(built("exemplars", design))] == [[]] * 4
+    seen = {d for _, groups, _ in given(built("exemplars", design)) for g in groups for d in g}
+    assert not Sample.objects.filter(digest__in=seen)
 
 
 @pytest.mark.data
