@@ -174,6 +174,15 @@ class Candidates:
         )
 
 
+def is_one_drawing(marks: Marks) -> bool:
+    """Whether these marks, in one ink on a program's blank paper, would all be kept."""
+    every, one_ink = np.ones(len(marks), bool), np.ones((len(marks), 3))
+    main = int(marks.merit.argmax())
+    return bool(
+        Candidates(marks, main, every, ~every, ~every, 0, one_ink, True).choose().kept.all()
+    )
+
+
 def _margins(marks: Marks, main: int) -> list[Mask]:
     """For each side of the image, the marks that lie in its margin, clear of the main mark."""
     size = np.array(marks.labels.shape)

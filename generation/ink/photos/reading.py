@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.filters import around
 from generation.ink.photos.paper import WIDEST_PEN, Guess, is_clean
-from generation.ink.photos.thumbnails import plain
 from generation.ink.photos.tracing import Trace, trace
 from generation.ink.picture import FULL_INK, Picture
 
@@ -41,8 +41,8 @@ class Reading:
 
 def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
     """The drawing in an RGB image, at the image's size. It may be blank."""
-    if (thumbnail := plain(image)) and light_ink in (None, thumbnail[1]):
-        return Reading(*thumbnail)
+    if (as_it_is := plain(image)) and light_ink in (None, as_it_is[1]):
+        return Reading(*as_it_is)
     clean, small = is_clean(image), image.reduce(max(1, round(max(image.size) / SURVEY)))
     traces = _survey(small, light_ink, clean)
     merits = {

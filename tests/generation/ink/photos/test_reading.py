@@ -8,6 +8,7 @@ from generation.ink.errors import InputError, InputWarning
 from generation.ink.framing import as_character
 from generation.ink.images import examine, from_image
 from generation.ink.photos import filters
+from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.decoding import Decoded, decode
 from generation.ink.picture import Picture
 from tests.support import photos
@@ -111,3 +112,30 @@ def test_a_straight_stroke_that_nearly_spans_a_note_is_not_a_rule(turn):
     note = painted("P", 220, 2, paper="#ed6")
     image.paste(note, (190, 115))
     assert marks(from_image(image.rotate(turn, expand=True)).mask) == (1, 1)
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("black", "white"), ("white", "black")])
+def test_a_clean_drawing_is_taken_pixel_for_pixel_with_no_search(ink, paper):
+    image = painted("P", 512, 12, ink, paper)
+    ImageDraw.Draw(image).circle((400, 120), 8, ink)
+    levels = np.asarray(image.reduce(2))[..., 0]
+    picture, is_light = plain(image.reduce(2))
+    assert is_light == (ink == "white")
+    assert (picture.pixels == (levels if is_light else 255 - levels)).all()
+
+
+@pytest.mark.parametrize("beside", ["clock", "window", "rules", "panel"])
+def test_a_blank_rim_does_not_make_everything_within_it_ink(beside):
+    image = Image.new("RGB", (500, 500), "white")
+    image.paste(painted("P", 200, 5), (150, 150))
+    drawing, pen = inked(image), ImageDraw.Draw(image)
+    if beside == "clock":
+        pen.text((20, 10), "9:41", "black", font_size=20, stroke_width=0.5)
+    elif beside == "window":
+        pen.rectangle((20, 20, 480, 480), outline="black")
+    elif beside == "rules":
+        for y in range(25, 500, 50):
+            pen.line((10, y, 490, y), "black")
+    else:
+        image = ImageOps.expand(image.crop((120, 120, 380, 380)), 120, "black")
+    assert overlap(examine(Decoded(image)).picture.mask, drawing) > 0.85
