@@ -20,6 +20,8 @@ from generation.ink.picture import Ink, Picture
 LEAST_SPAN = 36.0  # px; the median drawing is not made smaller than this for an outlier's sake
 PALE = 48  # darkness; anything fainter is paper
 LARGEST_FINE = 9 * FRAME  # px a side, for images of writing or of fine detail
+# The 90th percentile of span over the 10th: 1.6 for Omniglot's one pad, 3.5 for Quick, Draw!.
+UNEVEN = 2.0
 SAMPLED = 40  # drawings, whose detail decides how large a source is shown
 
 
@@ -44,13 +46,21 @@ class Layout:
         offsets = (middles - np.median(middles, axis=0)) * scale
         return cls(scale, scales, CENTRE + np.clip(offsets, -room, room))
 
+    @classmethod
+    def one_size(cls, boxes: Floats, span: float) -> Self:
+        """Each drawing centred, and `span` px long."""
+        spans = np.ptp(boxes, axis=1).max(axis=1)
+        scales = span / np.where(spans > 0, spans, span)
+        return cls(float(np.median(scales)), scales, np.full((len(boxes), 2), CENTRE))
+
 
 def placed(source: Sequence[Ink]) -> list[Ink]:
     """All of one source's drawings in the frame, in order, with their sizes kept in proportion.
 
     Give it ink as it was drawn (`as_drawn=True` to the readers), on any canvas and at any offset.
     Images keep their own pen and resolution, and become squares. Strokes and images share no unit,
-    so each kind has its own scale. Raises InputError for a blank image.
+    so each kind has its own scale. Nor do strokes from screens of many sizes, so they all get one
+    size. Raises InputError for a blank image.
     """
     drawings = iter(_drawings([ink for ink in source if isinstance(ink, Drawing)]))
     pictures = iter(_pictures([ink for ink in source if isinstance(ink, Picture)]))
@@ -61,11 +71,17 @@ def _drawings(drawings: Sequence[Drawing]) -> list[Drawing]:
     if not drawings:
         return []
     boxes = np.array([(xy.min(0), xy.max(0)) for xy in (d.points[:, :2] for d in drawings)])
-    layout = Layout.of(
-        boxes, _span([drawing.fitted() for drawing in drawings[_sample(len(drawings))]])
-    )
+    span = _span([drawing.fitted() for drawing in drawings[_sample(len(drawings))]])
+    layout = Layout.of(boxes, span) if _share_a_canvas(boxes) else Layout.one_size(boxes, span)
     rows = zip(drawings, layout.scales, layout.centres, boxes.mean(axis=1), strict=True)
     return [_moved(d, scale, centre - scale * middle) for d, scale, centre, middle in rows]
+
+
+def _share_a_canvas(boxes: Floats) -> bool:
+    """On screens of many sizes, drawings differ in size and lie more than their length apart."""
+    small, median, large = np.percentile(np.ptp(boxes, axis=1).max(axis=1), [10, 50, 90])
+    scatter = np.ptp(np.percentile(boxes.mean(axis=1), [10, 90], axis=0), axis=0).max()
+    return bool(large <= UNEVEN * small or scatter <= median)
 
 
 def _moved(drawing: Drawing, scale: float, shift: Floats) -> Drawing:

@@ -17,7 +17,7 @@ from generation.ink.errors import InputError
 from generation.ink.look import Look
 from generation.ink.picture import Ink, Picture
 from generation.ink.smoothing import smoothed
-from judging.blinding import image_rule, padding
+from judging.blinding import image_rule, padding, sizes
 
 Sides = tuple[list[Ink], list[Ink]]
 
@@ -42,6 +42,8 @@ def blind(
 
     Pictures that were `made_alike`, as the 2015 stimuli were, keep their own framing and pen.
     """
+    if not made_alike:
+        people, machine = sizes.evened(people, machine)
     if all(isinstance(ink, Drawing) for ink in (*people, *machine)):
         one, other = _normalised(people, machine)
         sides = one, other
@@ -57,10 +59,12 @@ def blind(
 
 
 def blind_each(people: Sequence[Ink], machines: Sequence[Sequence[Ink]]) -> list[Sides]:
-    """Stills of people beside each machine. Among strokes, all get the very same people's side."""
-    if not all(isinstance(ink, Drawing) for side in (people, *machines) for ink in side):
+    """Stills of people beside each machine. Where they can, all get the very same people's side."""
+    are_strokes = all(isinstance(ink, Drawing) for side in (people, *machines) for ink in side)
+    evened = [sizes.evened(people, machine) for machine in machines]
+    if not are_strokes or any(side is not people for side, _ in evened):
         return [blind(people, machine) for machine in machines]
-    shared, *others = _normalised(people, *machines)
+    shared, *others = _normalised(people, *(machine for _, machine in evened))
     return [(shared, other) for other in others]
 
 

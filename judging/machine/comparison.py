@@ -57,7 +57,7 @@ def compare(
     paired = pairing.paired(people, sources, rng, check=check_enough, progress=progress, **wanted)
     by_machine, seed = _blinded(paired), int(rng.integers(2**31))
     names = controls.names(by_machine[0])
-    reports = []
+    reports: list[Report] = []
     for pairs in by_machine:
         progress(len(reports), len(named) + 1)
         reports.append(examine(pairs, seed))

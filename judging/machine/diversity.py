@@ -10,6 +10,7 @@ import numpy as np
 from scipy.stats import hypergeom
 
 from generation.ink.arrays import Floats
+from generation.ink.groups import Groups
 from judging.machine import pretrained
 from judging.machine.judgement import Point
 from judging.machine.sides import Pair, Side, comparable
@@ -64,10 +65,10 @@ def recognisability(
 
 
 def _by_prompt(sides: Sequence[Side], names: Sequence[str]) -> list[Floats]:
-    inks = defaultdict(list)
+    inks: Groups = defaultdict(list)
     for name, side in zip(names, sides, strict=True):
         inks[name] += side.shown.inks
-    return [pretrained.embed(group) for group in inks.values()]
+    return [pretrained.embed(group).astype(float) for group in inks.values()]
 
 
 def _unit(rows: Floats) -> Floats:

@@ -152,7 +152,8 @@ def _drawers(found: Sequence[Labelled], drawn: Groups) -> dict[Ink, str]:
 
 def _clusters(drawn: Groups, drawers: dict[Ink, str]) -> dict[str, str]:
     """Groups that share a drawer, or an alphabet and so probably its drawers, share a cluster."""
-    joined, first = DisjointSet(drawn), {}
+    joined = DisjointSet(drawn)
+    first: dict[tuple[str, str], str] = {}
     for name, inks in drawn.items():
         alphabet = re.sub(r"(/[^/]*|-character\d+)$", "", name)
         for shared in {("drawer", drawers[ink]) for ink in inks} | {("alphabet", alphabet)}:
@@ -220,7 +221,8 @@ def _whole(
             inks.insert(0, inks.pop(most_typical(inks[:CANDIDATES])))
         prompt = given.images.get(name) or inks[:spared]
         trial = Trial(prompt, inks[spared:], (), name, clusters[name], texts.get(name, ""))
-        yield Group(trial, [side and shuffled(side.get(name, [])) for side in made])
+        sides = [None if side is None else shuffled(side.get(name, [])) for side in made]
+        yield Group(trial, sides)
 
 
 def _spared(count: int, wanted: int) -> int:

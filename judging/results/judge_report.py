@@ -17,7 +17,7 @@ from judging.stats.verdict import counted, percent
 HEADER = ("Model", "ID level", "95% interval", "Difference", "Diversity", "Recognisability")
 NONE = "-"
 # The command runs without the site's settings, and so without its template engine.
-TEMPLATES = Engine(dirs=[Path(__file__).parents[2] / "templates"])
+TEMPLATES = Engine(dirs=[str(Path(__file__).parents[2] / "templates")])
 
 
 def table(rows: Sequence[Judgement]) -> list[tuple[str, ...]]:

@@ -39,7 +39,10 @@ def level(study: Study) -> Level | None:
     """People's share of right answers, or None before the first."""
     answers = Trial.objects.by_people().filter(participant__study=study)
     rows = list(answers.values_list("correct", "participant", "item", "item__cluster"))
-    return id_level(*zip(*rows, strict=True)) if rows else None
+    if not rows:
+        return None
+    correct, judges, items, clusters = zip(*rows, strict=True)
+    return id_level(correct, judges, items, clusters)
 
 
 def overall(study: Study) -> trials.Score:

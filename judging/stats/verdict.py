@@ -66,7 +66,7 @@ def sentence(level: Level, verdict: Verdict, margin: float, needed: Needed | Non
     if needed is None:
         return f"Inconclusive: {share} right, too near the edge of {band} to settle either way."
     more = f"{counted(needed.judges, 'more judge')} and {counted(needed.items, 'more item')}"
-    fresh = ", from new drawers or alphabets," if level.clusters else ""
+    fresh = ", from new drawers, alphabets or words," if level.clusters else ""
     return f"Inconclusive: if the level stays near {share}, about {more}{fresh} would settle it."
 
 

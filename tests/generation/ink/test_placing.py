@@ -53,6 +53,15 @@ def test_images_keep_their_proportions_on_any_canvas(source, size, margin):
     assert spans(found) == pytest.approx(spans(placed(source)), rel=0.05)
 
 
+def test_sizes_are_dropped_only_where_screens_differed(source):
+    screens = [1, 6, 2, 1, 4, 9]
+    assert spans(placed([d.moved(s) for d, s in zip(source, screens, strict=True)])) == (
+        pytest.approx(np.full(6, 72), abs=0.01)
+    )
+    on_one_pad = spans(placed([d.fitted(10 * s) for d, s in zip(source, screens, strict=True)]))
+    assert on_one_pad[1] / on_one_pad[0] == pytest.approx(6)
+
+
 def test_an_outlier_does_not_shrink_the_rest(source):
     *rest, outlier = spans(placed([*source, source[0].moved(100)]))
     assert min(rest) > 20 and outlier < FRAME
