@@ -42,9 +42,16 @@ def plain(image: Image.Image) -> tuple[Picture, bool] | None:
     lighter = levels[picture.mask].sum(axis=1) > paper.sum()
     if (is_light := bool(lighter.any())) and not lighter.all():  # a dark pen and a light one
         return None
+    if is_light and _is_gap(picture.mask):
+        return None
     if is_small:
         return _dusted(picture), is_light
     return (Picture(picture.pixels * near), is_light) if _is_bare_drawing(picture.mask) else None
+
+
+def _is_gap(mask: Mask) -> bool:
+    """One band from side to side, as between the bars of an "=" that has no margin."""
+    return any(mask.all(axis).sum() > 0.7 * mask.any(axis).sum() for axis in (0, 1))
 
 
 def _is_bare_drawing(mask: Mask) -> bool:

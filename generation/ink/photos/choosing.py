@@ -4,15 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from generation.ink.arrays import Floats, Mask
 from generation.ink.photos.marks import FRAME_RIM, Marks
+from generation.ink.photos.stationery import off_the_grid, punched
 
 # How far from the rest a mark may lie, as a share of the drawing's span.
 FAR, NEAR, BESIDE, WITHIN = 1.0, 0.55, 0.2, 0.03
 FINEST, BROADEST_LINE, BROADEST_DOT = 0.25, 3.0, 4.0  # in widths of the main line
+BLOT = 3.0  # the same; a dot as wide as this may be a hole or a stain
 REMNANT = 0.3  # of the main line's contrast; a paler mark on a rule is what is left of the rule
 MARGIN = 0.16  # of the image's side, in which a screen has its bars and a page its heading
+SMALL_PRINT = 0.04  # of the image's side
 LETTERING = 3  # small marks side by side
 SPECKLED = 6  # this many dots away from the drawing belong to the paper
 NOTABLE = 0.15  # of the drawing's length; a line this long is not left out in silence
@@ -44,10 +48,14 @@ class Candidates:
         first = np.arange(len(marks)) == self.main
         lines = self._gathered(first, reach * ~self.is_dot)
         is_mark = ~self.is_dot | self._stands_out(lines)
-        kept = self._gathered(lines, reach * is_mark)
-        close = np.where(_is_marginal(marks, self.main) & self.is_dot, BESIDE, NEAR)
+        holes = is_mark & self._holes(lines)
+        kept = self._gathered(lines, reach * (is_mark & ~holes))
+        is_odd = _is_marginal(marks, self.main) | (marks.span > BLOT * marks.width[self.main])
+        close = np.where(is_odd & self.is_dot, BESIDE, NEAR)
         is_scattered = bool((self._gathered(first, close * kept) != kept).any())
-        return Choice(kept, ~kept & is_mark & self._disputed(kept), is_scattered)
+        dots = holes | off_the_grid(marks, self.on_paper & self.is_dot)
+        disputed = (is_mark & self._disputed(kept)) | (dots & (marks.gaps(kept) < BESIDE))
+        return Choice(kept, ~kept & disputed, is_scattered)
 
     @cached_property
     def is_dot(self) -> Mask:
@@ -70,7 +78,7 @@ class Candidates:
         is_remnant = self.on_rule & (self.tone < REMNANT) | as_a_rule & ~self.is_dot & (
             self.tone < 0.7
         )
-        is_furniture = (self.marks.rim >= FRAME_RIM) | _lettering(self.marks, self.main)
+        is_furniture = (marks.rim >= FRAME_RIM) | (_lettering(marks, self.main) & ~self._touches())
         return self.on_paper & ~is_remnant & ~is_furniture
 
     @cached_property
@@ -134,6 +142,19 @@ class Candidates:
             kept = kept | more
         return kept
 
+    def _touches(self) -> Mask:
+        """Dots of the main line's pen that stand alone, as that of a printed i does not."""
+        marks = self.marks
+        nearest = KDTree(marks.middles).query(marks.middles, 2)[0][:, 1]
+        is_alone = ~self.at_edge & (nearest > SMALL_PRINT * max(marks.labels.shape))
+        across = marks.span / marks.width[self.main]
+        return marks.is_dot & self.same_pen & is_alone & (across > 0.6) & (across < 2.5)
+
+    def _holes(self, lines: Mask) -> Mask:
+        if self.is_clean or self.is_dot[self.main]:
+            return np.zeros(len(self.marks), bool)
+        return punched(self.marks, lines, self.marks.width[self.main])
+
     def _stands_out(self, lines: Mask) -> Mask:
         """Whether each dot is heavier than the specks or printed dots on the rest of the paper."""
         marks, tone = self.marks, self.tone
@@ -168,6 +189,7 @@ class Candidates:
         return (
             (notable & (among | rival))
             | (dark & among)
+            | (self.same_pen & ~self.is_dot & ~self.at_edge & ~self.encloses & (gaps < BESIDE))
             | (writing & (writing.sum() >= LETTERING))
             | (others & (marks.length[others].sum() > length / 2))
             | (central & ~self.is_dot)
@@ -199,7 +221,9 @@ def _is_marginal(marks: Marks, main: int) -> Mask:
 def _lettering(marks: Marks, main: int) -> Mask:
     """If a margin has a row of small print, then the margins hold a clock, a title or buttons."""
     heights = marks.boxes[:, 2] - marks.boxes[:, 0]
-    small = (heights < min(0.04 * max(marks.labels.shape), marks.span[main] / 3)) & ~marks.is_dot
+    small = (
+        heights < min(SMALL_PRINT * max(marks.labels.shape), marks.span[main] / 3)
+    ) & ~marks.is_dot
     for margin in _margins(marks, main):
         rows = np.sort(marks.boxes[margin & small, 2])
         if np.any(rows[LETTERING - 1 :] - rows[: max(0, len(rows) - LETTERING + 1)] <= 3):

@@ -22,6 +22,7 @@ Box = tuple[float, float, float, float]  # left, top, right and bottom, as share
 WHOLE: Box = (0, 0, 1, 1)
 MAX_SIDE = 1024  # px; larger images are reduced to this
 MAX_PIXELS = 110_000_000  # a phone's 108-megapixel photo
+TOO_LARGE = f"The image has too many pixels; reduce it to {MAX_PIXELS // 10**6} megapixels."
 MAX_FRAMES, MAX_ANIMATION_PIXELS = 2_000, 500_000_000
 MEMORY, WEB_MEMORY = 1_000, 200  # MB that a decoder may take, in a command and in a web process
 # Peak bytes for each pixel, from benchmarks/decoding.py. Left out: formats that run another
@@ -80,7 +81,7 @@ def opened(content: bytes, memory: int = MEMORY, crop: Box = WHOLE) -> Iterator[
     try:
         image = _identified(content)
     except Image.DecompressionBombError as error:
-        raise _too_large(MAX_PIXELS) from error
+        raise InputError(TOO_LARGE) from error
     except FAULTS as error:
         raise InputError(
             "This is not a PNG, JPEG, HEIC or other image that Inkling reads, or it is damaged."
@@ -103,7 +104,7 @@ def _plan(image: Image.Image, content: bytes, memory: int, crop: Box) -> None:
     """Ask the decoder for no more pixels than are needed, and refuse what would not fit."""
     pixels, budget = image.width * image.height, memory * 10**6
     if pixels > MAX_PIXELS:
-        raise _too_large(MAX_PIXELS)
+        raise InputError(TOO_LARGE)
     cost, buffered = COSTS[image.format or ""], _buffered(image, content)
     if image.format in ANIMATED and getattr(image, "is_animated", False):
         cost += ANIMATION_COST
@@ -111,7 +112,12 @@ def _plan(image: Image.Image, content: bytes, memory: int, crop: Box) -> None:
     scale = min(needed, (budget / 8 / cost / pixels) ** 0.5)  # a draft may be twice as wide
     image.draft(None, (math.ceil(image.width * scale), math.ceil(image.height * scale)))
     if (peak := cost * image.width * image.height + buffered * pixels) > budget:
-        raise _too_large(pixels * budget / peak)
+        kind = "progressive JPEG" if buffered else image.format
+        raise InputError(
+            f"This {kind} has too many pixels to decode in {memory:,} MB: {pixels / 1e6:.0f} "
+            f"megapixels, where the limit is {pixels * budget / peak // 1e6:.0f}. "
+            "Reduce it, or save it as an ordinary JPEG."
+        )
 
 
 def _buffered(image: Image.Image, content: bytes) -> float:
@@ -124,12 +130,6 @@ def _buffered(image: Image.Image, content: bytes) -> float:
         return 0
     samples = [across * down for _, across, down, _ in layers]
     return 2 * sum(samples) / max(*samples, 1)
-
-
-def _too_large(pixels: float) -> InputError:
-    return InputError(
-        f"The image has too many pixels; reduce it to {pixels // 1e6:.0f} megapixels."
-    )
 
 
 def _finished(image: Image.Image, frames: int, crop: Box) -> Image.Image:

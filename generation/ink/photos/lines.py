@@ -130,12 +130,20 @@ def _longest_runs(present: Mask) -> tuple[Ints, Ints]:
     return stops - lengths.max(axis=1), stops
 
 
+def _uninked(sections: Floats) -> Mask:
+    """Where a line is pale, if it is much darker for most of its length: a stroke runs along it."""
+    weights = ndimage.median_filter(sections[REACH - 2 : REACH + 3].sum(axis=0), 9)
+    low, usual = np.sort(weights)[[len(weights) // 5, len(weights) // 2]]
+    return weights <= (1.3 * low if 0.2 * usual < low < 0.65 * usual else np.inf)
+
+
 def _profile(contrast: Singles, columns: Ints, rows: Floats) -> Floats:
     """The median contrast across a path, without that of its neighbours or of the paper."""
     above = np.floor(rows).astype(np.int64)
     band = (above + np.arange(-REACH, REACH + 2)[:, None]).clip(0, len(contrast) - 1)
     levels = contrast[band, columns]
-    profile = np.median(levels[:-1] + (rows - above) * np.diff(levels, axis=0), axis=1)
+    sections = levels[:-1] + (rows - above) * np.diff(levels, axis=0)
+    profile = np.median(sections[:, _uninked(sections)], axis=1)
     for side in (profile[REACH - 1 :: -1], profile[REACH + 1 :]):
         np.minimum.accumulate(side, out=side)
     return np.where(profile > 0.08 * profile.max(), profile, 0)

@@ -68,6 +68,10 @@ class Marks:
         return (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1)
 
     @property
+    def middles(self) -> Floats:
+        return (self.boxes[:, :2] + self.boxes[:, 2:]) / 2
+
+    @property
     def is_dot(self) -> Mask:
         return self.length < DOT * self.width
 

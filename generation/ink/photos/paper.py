@@ -15,6 +15,7 @@ from generation.ink.photos.filters import closed, enlarged, grown, resampled, sh
 COARSE = 200  # px a side at which the paper is modelled
 WIDEST_PEN = 1 / 14  # of the image's side; anything broader is a shadow or the table
 BOLDEST_PEN = 1 / 2  # the same, in a close-up
+INKED = 0.9  # of the paper's light
 PATCHES = 8  # along the image's side, in each of which the grain is measured
 SAMPLES = 20  # along a patch's side
 DIMMEST = 64  # shadows dim ink and paper alike, but below this level there is mostly noise
@@ -46,7 +47,8 @@ class Paper:
         """The paper is what remains when everything narrower than a pen is closed over."""
         bands = (ImageOps.invert(image) if guess.light_ink else image).split()
         factor = max(1, round(max(image.size) / COARSE))
-        bare = np.stack([_bare(np.asarray(band.reduce(factor)), guess) for band in bands])
+        coarse = np.stack([np.asarray(band.reduce(factor)) for band in bands])
+        bare = np.stack([_bare(plane, guess) for plane in _darkened(coarse, guess)])
         lacks = _lacks(bands, bare, guess)
         contrast = smoothed(lacks.max(axis=0)) if is_noisy else lacks.max(axis=0)
         usual, grain = _grain(contrast, guess.close_up)
@@ -89,6 +91,13 @@ def _bare(plane: NDArray[np.uint8], guess: Guess) -> NDArray[np.uint8]:
     """Beyond its edges a scene goes on as it was, and a close-up has more paper."""
     reach = max(1, round(max(plane.shape) * (BOLDEST_PEN if guess.close_up else WIDEST_PEN) / 2))
     return closed(plane, reach, plane.max() if guess.close_up else None)
+
+
+def _darkened(planes: NDArray[np.uint8], guess: Guess) -> NDArray[np.uint8]:
+    """With ink dark in every channel. Blue ink is bluer than brown paper, but is not its paper."""
+    grey = planes.mean(axis=0).astype(np.uint8)
+    left = grey / np.maximum(_bare(grey, guess), 1)
+    return np.where(left < INKED, planes * left, planes).astype(np.uint8)
 
 
 def _lacks(bands: Sequence[Image.Image], bare: NDArray[np.uint8], guess: Guess) -> Singles:

@@ -23,6 +23,7 @@ CLOSE_CALL = 0.7  # of the best guess's merit
 CONVINCING = 0.04  # merit
 ASIDE = 0.15  # as `Marks.central`; about a third of the image from its middle
 CLEAR = 1.8  # times the least contrast that could be told from the paper
+BROKEN = 4  # crumbs
 OMITTED = 0.06  # of the drawing's length
 SMALLEST = 24  # px
 MOST_MARKS = 40
@@ -89,6 +90,8 @@ def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> floa
     is_bold = found.thickest > WIDEST_PEN * max(mask.shape) / 2
     if not (is_bold or found.runs_off):
         return merit / 4
+    if guess.light_ink and found.runs_off and mask[around(mask, 0)].size < 0.8 * mask.size:
+        merit /= 3  # a glyph cut out with no margin reaches every side; the gap in "=" does not
     plainer = Guess(guess.light_ink)
     if clean and not found.runs_off and (fine := traces[plainer]) and mask[fine.mask].mean() > 0.9:
         merit = max(merit, 1.01 * _merit(plainer, traces, clean))  # the same, with filled parts
@@ -112,6 +115,7 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
     span = max(found.mask[around(found.mask, 0)].shape)
     is_solid = found.mask.mean() > 0.02 and found.thickest > SOLID * span
     is_aside = found.marks.central[choice.kept].max() < ASIDE
+    is_faint = found.clarity < CLEAR or (is_photo and found.crumbs >= BROKEN)
     reasons = {
         "There are many separate marks, for one drawing.": choice.kept.sum() > MOST_MARKS,
         "This looks more like solid shapes than like lines.": is_photo and is_solid,
@@ -120,7 +124,7 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
         "Other marks were left out, which may be part of the drawing.": choice.disputed.any(),
         "Some marks lie far from the rest, and may not belong.": is_photo and choice.is_scattered,
         "What was read lies at the side, and may be something else.": is_photo and is_aside,
-        "The ink is faint, and parts of it may be lost.": found.clarity < CLEAR,
+        "The ink is faint, and parts of it may be lost.": is_faint,
         "Pale marks were left out, which may be faded ink.": found.omitted > OMITTED,
         "The drawing is very small.": is_photo and span < SMALLEST,
     }

@@ -45,6 +45,12 @@ class Trace:
         kept = self.choice.kept
         return float(self.marks.area[kept].sum() / self.marks.length[kept].sum() / self.thickest)
 
+    @property
+    def crumbs(self) -> int:
+        """How many of its marks are slighter than a touch of the pen, as where a line breaks up."""
+        area, length = self.marks.area[self.choice.kept], self.marks.length[self.choice.kept]
+        return int(np.sum(area < 1.5 * (area.sum() / length.sum()) ** 2))
+
     @cached_property
     def mask(self) -> Mask:
         return self.marks.mask(self.choice.kept)
@@ -93,7 +99,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         marks,
         choice,
         float(_merits(marks, fitness, guess)[choice.kept].sum()),
-        strength / max(float(np.median(least[line])), 0.7 * rule * ruled[line].any()),
+        strength / max(float(np.median(least[line])), 1.1 * rule * ruled[line].any()),
         bool(marks.share_in(edge)[choice.kept].any()),
         _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
     )

@@ -75,7 +75,7 @@ def test_a_huge_jpeg_is_decoded_small_or_else_refused():
     at = plain.index(b"\xff\xda")
     channel_by_channel = plain[:at] + b"\xff\xda\0\x08\x01\x01\0\0\x3f\0" + plain[at + 14 :]
     for content in (claiming_108_megapixels(progressive=True), channel_by_channel):
-        with pytest.raises(InputError, match="too many pixels"):
+        with pytest.raises(InputError, match=r"progressive JPEG .* 200 MB: 108 .* limit is \d\d\."):
             decode(content, memory=WEB_MEMORY)
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 from scipy import ndimage
 
 from generation.ink.drawing import Drawing
@@ -139,3 +139,60 @@ def test_a_blank_rim_does_not_make_everything_within_it_ink(beside):
     else:
         image = ImageOps.expand(image.crop((120, 120, 380, 380)), 120, "black")
     assert overlap(examine(Decoded(image)).picture.mask, drawing) > 0.85
+
+
+def shot(image):
+    """As a camera sees it: soft, unevenly lit and noisy."""
+    lit = image.filter(ImageFilter.GaussianBlur(0.6)) * np.linspace(0.8, 0.92, image.width)[:, None]
+    lit += np.random.default_rng(0).normal(0, 2, (*image.size[::-1], 1))
+    return examine(Decoded(Image.fromarray(lit.clip(0, 255).astype(np.uint8))))
+
+
+@pytest.mark.parametrize("ink", ["#bbb", "#666"])
+def test_a_stroke_that_runs_along_a_rule_is_kept(ink):
+    page, letter = Image.new("RGB", (640, 640), "white"), painted("T", 640, 3, ink)
+    for y in range(17, 640, 40):
+        ImageDraw.Draw(page).line((0, y, 640, y), "#bbb", 2)
+    assert inked(letter)[shot(ImageChops.multiply(page, letter)).picture.mask].sum() > (
+        0.9 * inked(letter).sum()
+    )
+
+
+@pytest.mark.parametrize("dotted", [False, True])
+def test_a_dot_like_those_of_the_grid_is_not_lost_in_silence(dotted):
+    image = painted("P", 640, 4, "#222")
+    for place in [*(40 * np.argwhere(np.ones((16, 16)))).tolist(), *[(460, 180)] * dotted]:
+        ImageDraw.Draw(image).circle(place, 2.5, "#555")
+    assert bool(shot(image).doubt) == dotted
+
+
+def test_punched_holes_are_not_dots():
+    image = painted("P", 640, 6)
+    for y, x, radius in [(100, 130, 8), (320, 130, 8), (540, 130, 8), (200, 450, 5)]:
+        ImageDraw.Draw(image).circle((x, y), radius, "#222")
+    mask = shot(image).picture.mask
+    assert mask[200, 450] and not mask[:, :200].any()
+
+
+def test_blue_ink_on_brown_paper_has_no_halo():
+    image = painted("N", 640, 8, "#2d3aa6", "#c9a564")
+    ink = np.asarray(image)[..., 0] < 100
+    assert not (shot(image).picture.mask & ~filters.grown(ink, 2)).any()
+
+
+def test_a_dot_near_the_side_of_a_screenshot_is_not_a_button():
+    image = Image.new("RGB", (400, 800), "white")
+    image.paste(painted("Z", 400, 8), (0, 200))
+    ImageDraw.Draw(image).circle((35, 300), 5, "black")
+    drawing = inked(image)
+    ImageDraw.Draw(image).text((20, 10), "9:41  Untitled drawing", "black", font_size=30)
+    assert marks(from_image(image).mask) == marks(drawing)
+
+
+@pytest.mark.parametrize("width", [100, 300])
+def test_a_bold_equals_sign_with_no_margin_is_its_two_bars(width):
+    bars = np.repeat([[True], [False], [True]], [width // 4, width // 5, width // 4], 0)
+    mask = bars.repeat(width, 1)
+    assert (
+        overlap(examine(Decoded(Image.fromarray(~mask).convert("RGB"))).picture.mask, mask) > 0.95
+    )
