@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks import people
 from benchmarks.turing_tests import show
 from generation import registry
-from generation.ink import ndjson, stimuli_2015
+from generation.ink import sources, stimuli_2015
 from generation.ink.framing import as_character
 from generation.ink.omniglot import by_character
 from generation.ink.typical import most_typical
@@ -41,8 +41,8 @@ class Panel:
 
 def by_word(archive, name):
     words = defaultdict(list)
-    for fields, drawing in ndjson.read_records(archive.read(name)):
-        words[fields["word"]].append(drawing)
+    for entry in sources.read_upload(name, archive.read(name)):
+        words[entry.word].append(entry.alone)
     return words
 
 

@@ -56,7 +56,11 @@ BUILT_IN = (
         ("bpl-novelty-control", "Warped copies of the examples", ("invent",)),
         ("bpl-style-control", "Characters made for another alphabet", ("invent", "imitate")),
     ),
-    Entry("hand", "The hand that `bpl` draws with", ("learn",), "generation.bpl.hand.learner:load"),
+    *_family(
+        "generation.bpl.hand.learner:load",
+        ("hand", "The hand that `bpl` draws with", ("learn",)),
+        ("copyist", "The part of that hand that varies a figure", ("learn",)),
+    ),
     *_family(
         "generation.oneshot.model:load",
         ("best", "BPL and the Relation Network together", (*_CLASSIFIES, "recognise", "learn")),
@@ -139,11 +143,11 @@ def name_or_path(text: str | PathLike) -> Name:
 
 
 def _trained(path: Path, ability: Ability | None) -> Entry:
-    """The entry of the model that was trained. The hand alone stands for `bpl` with that hand."""
+    """The entry of the model that was trained. A hand or a copyist stands for `bpl` with it."""
     name = trained.model_of(path)
     if name not in [entry.name for entry in entries("learn")]:
         raise InputError(f"{path} holds weights for {name}, which is not loaded as a model.")
-    entry = replace(find("bpl" if name == "hand" else name), name=name)
+    entry = replace(find("bpl" if name in ("hand", "copyist") else name), name=name)
     if ability and ability not in entry.abilities:
         raise InputError(f"{path} holds weights for {name}, which does not offer {ability}.")
     return replace(entry, summary=f"Trained into {path.name}")

@@ -1,11 +1,11 @@
-"""The four files that a BPL model is kept in."""
+"""The five files that a BPL model is kept in."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from generation.bpl.generative.prior import WEIGHTS, prior_path
-from generation.bpl.hand.model import weights_path
+from generation.bpl.hand.model import copyist_path, weights_path
 from generation.bpl.settings import Settings
 
 
@@ -15,16 +15,18 @@ class Weights:
 
     prior: Path
     hand: Path
+    copyist: Path
     inventor: Path
     refit: Path
 
     @classmethod
     def shipped(cls, settings: Settings) -> Self:
         others = (WEIGHTS / f"{part}-{settings.prior}.npz" for part in ("inventor", "refit"))
-        return cls(prior_path(settings), weights_path(settings.prior), *others)
+        hand = weights_path(settings.prior)
+        return cls(prior_path(settings), hand, copyist_path(hand), *others)
 
     @classmethod
     def beside(cls, prior: Path) -> Self:
         """The files that `learn` writes when it is told where to put the prior."""
-        parts = "hand", "inventor", "refit"
+        parts = "hand", "hand-copyist", "inventor", "refit"
         return cls(prior, *(prior.with_stem(f"{prior.stem}-{part}") for part in parts))

@@ -18,7 +18,7 @@ from generation.bpl.generative import token_level, type_level
 from generation.bpl.generative.levels import Levels
 from generation.bpl.generative.prior import Prior, load_prior
 from generation.bpl.generative.program import Parse
-from generation.bpl.hand.model import Hand
+from generation.bpl.hand.model import Hand, copyist_path
 from generation.bpl.hand.posing import framed
 from generation.bpl.hand.style import Style
 from generation.bpl.invent.gist import CAREFUL, HURRIED, IDLE, Brief
@@ -32,7 +32,7 @@ from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
-from generation.ink.weights import version_of
+from generation.ink.weights import UNKNOWN, read_provenance, version_of
 
 MOST_EXAMPLES = 500  # the largest Omniglot alphabet has 55 letters
 
@@ -56,7 +56,7 @@ class BPL(Levels):
 
     @cached_property
     def hand(self) -> Hand:
-        return Hand.load(self.weights.hand)
+        return Hand.load(self.weights.hand, self.weights.copyist)
 
     @cached_property
     def inventor(self) -> Inventor:
@@ -224,9 +224,14 @@ def load(name: str, weights: Path | None = None) -> BPL:
     """The variant that the registry calls `name`, with the weights that `learn name` wrote."""
     if not weights:
         return BPL(VARIANTS[name])
+    shipped = Weights.shipped(Settings())
     if name == "hand":
-        return BPL(Settings(), replace(Weights.shipped(Settings()), hand=weights))
+        return BPL(Settings(), replace(shipped, hand=weights, copyist=copyist_path(weights)))
+    if name == "copyist":
+        return BPL(Settings(), replace(shipped, copyist=weights))
     parts = Weights.beside(weights)
+    if read_provenance(weights).command == UNKNOWN and not parts.copyist.exists():
+        parts = replace(parts, copyist=shipped.copyist)  # from 0.1.0; its hand says what to do
     if missing := [str(path) for path in astuple(parts) if not path.is_file()]:
         raise InputError(f"{weights} needs the files written beside it: {', '.join(missing)}.")
     load_prior.cache_clear()  # the file may have been written again

@@ -11,7 +11,6 @@ from generation.ink.entry import Entry
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 
-NDJSON_SUFFIXES = (".ndjson", ".jsonl", ".json")
 WRITABLE = (".ndjson", ".png", ".svg", ".gif")
 WIDEST_ROW = 20  # drawings; more than this wrap
 

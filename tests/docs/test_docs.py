@@ -81,7 +81,7 @@ def test_python_examples_run(page, folder):
             exec(compile(code, f"{name(page)}, example {number}", "exec"), namespace)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name != "hand.md"], ids=name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_python_examples_use_only_the_public_names(page):
     code = "".join(blocks(page, "python"))
     assert re.findall(r"(?:from|import) (?:generation|judging|turing)\b.*", code) == []

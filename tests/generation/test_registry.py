@@ -46,6 +46,7 @@ EDITS = {
     "generation/bpl/hand/model.py": {
         *BPL,
         "hand",
+        "copyist",
         "best",
         *SCENES,
     },  # BPL draws their training data

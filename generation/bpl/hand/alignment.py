@@ -41,7 +41,7 @@ def matches(
     outlines = np.array([resample(place, OUTLINE_POINTS).ravel() for place in places])
     distances = np.where(owners[:, None] == owners, np.inf, cdist(outlines, outlines))
     looks = [
-        np.hstack([p, HEADING_WEIGHT * _headings(path)])
+        np.hstack([p, HEADING_WEIGHT * headings(path)])
         for p, path in zip(places, paths, strict=True)
     ]
     read = (as_xy(ideal(path, rng.uniform(*TOLERANCES))) for path in paths[::2])
@@ -49,7 +49,7 @@ def matches(
     found: list[list[list[Match]]] = [[] for _ in drawings]
     for own in range(0, len(paths), 2):
         nearest = [i for i in distances[own].argsort()[:MATCHES] if owners[i] != owners[own]]
-        spots = (_warped(cdist(looks[own], looks[i])) for i in nearest)
+        spots = (warped(cdist(looks[own], looks[i])) for i in nearest)
         found[owners[own]].append(
             [_match(paths[own], guides[i], s) for i, s in zip(nearest, spots, strict=True)]
         )
@@ -62,7 +62,7 @@ def _standardised(drawing: Sequence[Floats]) -> list[Floats]:
     return [(stroke[:, :2] - points.mean(axis=0)) / radii for stroke in drawing]
 
 
-def _headings(path: Floats) -> Floats:
+def headings(path: Floats) -> Floats:
     steps = np.gradient(gaussian_smoothed(path, 0.7), axis=0)
     return steps / (np.hypot(*steps.T)[:, None] + 0.2)
 
@@ -71,11 +71,11 @@ def _match(path: Floats, other: Floats, spots: Floats) -> Match:
     spots[[0, -1]] = 0, len(other) - 1
     spots = gaussian_smoothed(spots[:, None], 1.0)[:, 0]
     guide = np.column_stack([np.interp(spots, np.arange(len(other)), axis) for axis in other.T])
-    return Match(guide, float(np.hypot(*(_headings(guide) - _headings(path)).T).mean()))
+    return Match(guide, float(np.hypot(*(headings(guide) - headings(path)).T).mean()))
 
 
 @kernel
-def _warped(costs: Floats) -> Floats:
+def warped(costs: Floats) -> Floats:
     """Dynamic time warping: for each row, the mean of the columns that it is paired with."""
     rows, columns = costs.shape
     total = np.full((rows + 1, columns + 1), np.inf)

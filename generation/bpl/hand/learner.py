@@ -1,17 +1,19 @@
-"""`inkling learn hand`: the hand alone, without the rest of BPL."""
+"""`inkling learn hand` and `learn copyist`: the hand alone, without the rest of BPL."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from generation.bpl.hand.model import weights_path
-from generation.ink import datasets, files, public_data
-from generation.ink.archive import check_destination, members
+from generation.bpl.hand.model import copyist_path, read_network, weights_path
+from generation.ink import datasets, groups, public_data
+from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing
-from generation.ink.omniglot import read_strokes
+from generation.ink.omniglot import is_laid_out, read_strokes
+from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
-from generation.ink.weights import Provenance, version_of
+from generation.ink.weights import Provenance, read_weights, version_of
 
 
 class HandLearner:
@@ -29,25 +31,51 @@ class HandLearner:
         progress: Progress = silent,
         steps: int | None = None,
     ) -> Path:
-        """Train on pen data laid out like Omniglot's, and on any NDJSON of doodles beside it."""
+        """Train on pen data laid out like Omniglot's, and on any other doodles beside it."""
         from generation.bpl.hand.train import train_hand  # brings torch
 
         check_destination(out := out or weights_path("background"))
         provenance = Provenance.of("hand", data, public_data.STROKES, seed, steps)
-        loose = [path for path in data if _is_ndjson(path)]
-        grouped = [path for path in data if path not in loose]
+        grouped = [path for path in data if is_laid_out(path)]
         records = read_strokes(*grouped) if grouped else datasets.background_strokes()
-        inks = (named.ink for path in loose for named in files.read(path))
+        inks = (each.ink for path in data if path not in grouped for each in groups.labelled(path))
         doodles = [ink for ink in inks if isinstance(ink, Drawing)]
         hand = train_hand(records, doodles, np.random.default_rng(seed), progress, steps)
         hand.save(out, provenance)
         return out
 
 
-def load(name: str) -> HandLearner:
-    return HandLearner()
+class CopyistLearner:
+    """What the registry calls `copyist`."""
+
+    @property
+    def version(self) -> str:
+        return version_of(__file__, [copyist_path(weights_path("background"))])
+
+    def learn(
+        self,
+        data: Sequence[Path],
+        out: Path | None,
+        seed: int,
+        progress: Progress = silent,
+        steps: int | None = None,
+    ) -> Path:
+        """Train on strokes or pictures, with several drawings of each thing."""
+        from generation.bpl.hand.train_copyist import train_copyist  # brings torch
+
+        check_destination(out := out or copyist_path(weights_path("background")))
+        provenance = Provenance.of("copyist", data, public_data.STROKES, seed, steps)
+        things: dict[str, list[Ink]] = {}
+        for path in data or public_data.locate(public_data.STROKES):
+            found = defaultdict(list)
+            for each in groups.labelled(path):
+                found[each.group].append(each.ink)
+            things = found | things  # a thing that two sources have counts once
+        planner = read_network(read_weights(weights_path("background")), "planner")
+        rng = np.random.default_rng(seed)
+        train_copyist([*things.values()], planner, rng, progress, steps).save(out, provenance)
+        return out
 
 
-def _is_ndjson(source: Path) -> bool:
-    is_file = source.suffix.lower() in files.NDJSON_SUFFIXES
-    return is_file or any(m.path.suffix.lower() in files.NDJSON_SUFFIXES for m in members(source))
+def load(name: str) -> HandLearner | CopyistLearner:
+    return HandLearner() if name == "hand" else CopyistLearner()

@@ -1,35 +1,36 @@
 """The hand: copies of a character, a word or a doodle, as the people of a `Style` would draw them.
 
-Each imagined writer reads the figure as ideal parts, gives the parts new measurements while their
-relations hold, plans the strokes, and carries the plan out with their own instrument.
+Each imagined writer plans a route through the figure, makes their own version of it, and carries
+that out with their own instrument.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from generation.bpl.hand import constants as c
+from generation.bpl.hand.copyist import Copyist
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
-from generation.bpl.hand.order import WORD
 from generation.bpl.hand.paths import as_drawing, sharpened
 from generation.bpl.hand.planning import Plan, Writers
 from generation.bpl.hand.posing import Poses, framed
-from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.style import Specimen, Style, is_fine
 from generation.bpl.hand.texture import pooled
-from generation.bpl.hand.watching import closed, pieces_and_loops
-from generation.ink.arrays import Floats, Ints, Singles
+from generation.bpl.hand.watching import closed, pieces_and_loops, share_lost
+from generation.ink.arrays import Floats, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.geometry import as_points, as_xy, parted
+from generation.ink.geometry import parted
 from generation.ink.picture import Ink
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 WEIGHTS = Path(__file__).parent / "weights"
 PLANNED = 12  # examples at once; more would take memory, and save no time
+MOST_PAIRS = 2_000_000  # of points, in those examples: the copyist's memory grows with them
 MANY = Style()
 
 Strokes = list[Floats]
@@ -37,11 +38,12 @@ Strokes = list[Floats]
 
 @dataclass(frozen=True, eq=False)
 class Hand:
-    """The `motor` model, the `planner` of strokes, and the pooled textures of their `drawers`.
+    """The `copyist`, the `motor` model, the `planner` of strokes and its `drawers'` textures.
 
     Paths are (n, 2) arrays of x and y in the frame, at any spacing.
     """
 
+    copyist: Copyist
     motor: Motor
     planner: Mapping[str, Singles]
     drawers: Floats
@@ -57,14 +59,20 @@ class Hand:
         specimen = Specimen.of(target)
         style = style.completed(target, specimen)
         writers = Writers(specimen, style, self.planner, rng)
-        # People who have been measured are as careless as they are; others look their work over.
-        checks = is_fine(target) and (style.looseness is None or writers.characters > WORD)
         styles, drawings = self._styles(style, count, rng), []
-        for first in range(0, count, PLANNED):
-            numbers = np.arange(first, min(first + PLANNED, count))
-            made = self._executed(writers.plans(numbers), styles[numbers], rng)
-            if checks:
-                made = self._checked(made, writers, numbers, styles[numbers], rng)
+        at_once = int(np.clip(MOST_PAIRS // len(specimen.points) ** 2, 1, PLANNED))
+        for first in range(0, count, at_once):
+            numbers = np.arange(first, min(first + at_once, count))
+            plans = writers.plans(numbers, self.copyist)
+            execute = partial(self._executed, writers=writers, rng=rng)
+            made = execute(plans, styles[numbers])
+            if is_fine(target) and writers.are_careful:
+                lost = partial(share_lost, pieces_and_loops(specimen.paths))
+                losses = np.array([*map(lost, made)])
+                faulty = np.flatnonzero(losses > c.LOST)
+                again = execute([plans[n] for n in faulty], styles[numbers[faulty]], c.SECOND_TRY)
+                for n, strokes in zip(faulty, again, strict=True):
+                    made[n] = strokes if lost(strokes) <= losses[n] else made[n]
             for strokes in made:
                 drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
                 drawings.append(Drawing(tuple(map(style.device.recorded, framed(drawing.strokes)))))
@@ -98,55 +106,38 @@ class Hand:
             hands = rng.permutation(self.drawers)[:writers]
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
 
-    def _checked(
+    def _executed(
         self,
-        made: list[Strokes],
-        writers: Writers,
-        numbers: Ints,
+        plans: Sequence[Plan],
         styles: Floats,
+        freedom: float = 1.0,
+        *,
+        writers: Writers,
         rng: np.random.Generator,
     ) -> list[Strokes]:
-        """Each copy that has lost the target's pieces or loops is drawn again, with more care."""
-        wanted = pieces_and_loops(writers.target.paths)
-
-        def lost(strokes: Strokes) -> float:
-            found = pieces_and_loops([stroke[:, :2] for stroke in strokes])
-            return np.max(np.abs(found - wanted) / np.maximum(wanted, 1))
-
-        if len(faulty := np.flatnonzero([lost(strokes) > c.LOST for strokes in made])):
-            again = self._executed(
-                writers.plans(numbers[faulty], c.SECOND_TRY), styles[faulty], rng
-            )
-            for index, strokes in zip(faulty, again, strict=True):
-                made[index] = min(strokes, made[index], key=lost)
-        return made
-
-    def _executed(
-        self, plans: Sequence[Plan], styles: Floats, rng: np.random.Generator
-    ) -> list[Strokes]:
-        """Writers watch their ink, and keep to the plan's relations as they go."""
-        counts = [len(plan.strokes) for plan in plans]
-        looseness = np.sqrt(np.repeat([plan.looseness for plan in plans], counts))
-        rows, batch = batched([plan.strokes for plan in plans], styles, c.DISTANCE * looseness)
-        extents = np.array([np.ptp(s[:, :2], axis=0).max() for plan in plans for s in plan.strokes])
-        in_place = c.NOISE * looseness * np.minimum(extents / c.SMALL_PART + 0.1, 1)
-        levels = np.column_stack([in_place, np.repeat([plan.time_noise for plan in plans], counts)])
-        figure = Figure(*([stroke[:, :2] for stroke in plan.strokes] for plan in plans))
-        rows = self.motor.run(
-            rows, batch, levels, rng, lambda xy: as_xy(figure.mended(as_points(xy)))
-        )
-        strokes = iter(parted(rows, batch.bounds))
+        """The plans as the motor model carries them out, with most junctions closed."""
+        if not (planned := [plan.strokes(freedom) for plan in plans]):
+            return []
+        looseness = freedom * np.repeat([plan.looseness for plan in plans], [*map(len, planned)])
+        noise = np.interp(writers.style.mousiness, (0, 1), c.NOISE) * np.sqrt(looseness)
+        guided = [[stroke[:, [0, 1, 2, 0, 1]] for stroke in strokes] for strokes in planned]
+        rows, batch = batched(guided, styles, c.DISTANCE * (noise + 0.4))
+        extents = np.array([np.ptp(s[:, :2], axis=0).max() for strokes in planned for s in strokes])
+        in_place = noise * np.minimum(extents / c.SMALL_PART + 0.1, 1)
+        in_time = np.full_like(noise, c.AUTHORS_TIME_NOISE if writers.is_author else MOST_NOISE[1])
+        rows = self.motor.run(rows, batch, np.column_stack([in_place, in_time]), rng)
+        made = iter(parted(rows, batch.bounds))
         return [
             closed(
-                [next(strokes) for _ in plan.strokes],
-                [stroke[:, 5:] for stroke in plan.strokes],
-                rng.random(2 * len(plan.strokes)) > c.OVERSIGHT * plan.looseness**0.5,
+                [next(made) for _ in strokes],
+                [stroke[:, 3:] for stroke in strokes],
+                rng.random(2 * len(strokes)) > c.OVERSIGHT * freedom * plan.looseness**0.5,
             )
-            for plan in plans
+            for plan, strokes in zip(plans, planned, strict=True)
         ]
 
     def save(self, path: Path, provenance: Provenance) -> None:
-        """Write an npz file, with the networks at half precision."""
+        """Write an npz file, and the copyist's beside it, with the networks at half precision."""
         networks = {"motor": self.motor.weights, "planner": self.planner}
         arrays = {
             f"{network}/{name}": weight.astype(np.float16)
@@ -155,23 +146,31 @@ class Hand:
         }
         textures = {"mean": self.motor.mean, "spread": self.motor.spread, "drawers": self.drawers}
         write_weights(path, {**arrays, **textures}, provenance)
+        self.copyist.save(copyist_path(path), provenance)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        """Read what `save` wrote."""
+    def load(cls, path: Path, copyist: Path | None = None) -> Self:
+        """Read what `save` wrote, perhaps with another file's copyist."""
         arrays = read_weights(path)
         if "drawers" not in arrays:
             raise InputError(
                 f"{path.name} is not a hand that this release draws with. Train it again: "
                 f"inkling learn hand DATA --out {path.name}"
             )
+        motor = Motor(read_network(arrays, "motor"), arrays["mean"], arrays["spread"])
+        planner = read_network(arrays, "planner")
+        return cls(Copyist.load(copyist or copyist_path(path)), motor, planner, arrays["drawers"])
 
-        def network(prefix: str) -> dict[str, Singles]:
-            names = (name for name in arrays if name.startswith(prefix))
-            return {name.removeprefix(prefix): arrays[name].astype(np.float32) for name in names}
 
-        motor = Motor(network("motor/"), arrays["mean"], arrays["spread"])
-        return cls(motor, network("planner/"), arrays["drawers"])
+def read_network(arrays: Mapping[str, Floats], network: str) -> dict[str, Singles]:
+    """One network's weights, from those of a hand's file."""
+    names = (name for name in arrays if name.startswith(f"{network}/"))
+    return {name.partition("/")[2]: arrays[name].astype(np.float32) for name in names}
+
+
+def copyist_path(hand: Path) -> Path:
+    """The copyist has a file of its own, since it can also learn from pictures."""
+    return hand.with_stem(f"{hand.stem}-copyist")
 
 
 def weights_path(alphabets: str) -> Path:

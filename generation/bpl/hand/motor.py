@@ -5,7 +5,7 @@ the denoiser then puts back a person's (SDEdit; Meng et al., 2022). So a copy ha
 wobble, and not the target's with another's on top.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,7 +21,7 @@ from generation.ink.geometry import joined
 SPECTRUM = (0.0, 0.3), (2.0, 0.5), (7.0, 0.8)
 LEAST_NOISE = np.array([0.06, 0.06])  # in place and in time
 MOST_NOISE = np.array([8.0, 8.0])
-STEPS = 8
+STEPS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,18 +37,10 @@ class Motor:
         scores = np.nan_to_num((pooled - self.mean) / self.spread).clip(-3.5, 3.5)
         return np.append(scores, np.isnan(pooled[texture.OF_SHAPE]))
 
-    def run(
-        self,
-        plan: Floats,
-        batch: Batch,
-        levels: Floats,
-        rng: np.random.Generator,
-        watch: Callable[[Floats], Floats] | None = None,
-    ) -> Floats:
+    def run(self, plan: Floats, batch: Batch, levels: Floats, rng: np.random.Generator) -> Floats:
         """Rows of x, y and log wait, from a plan of the same, with noise of these `levels`.
 
-        `watch` corrects the places in each early guess. The solver is DPM-Solver++(2M) (Lu et al.,
-        2022), and the levels fall geometrically.
+        The solver is DPM-Solver++(2M) (Lu et al., 2022), and the levels fall geometrically.
         """
         levels = np.clip(levels, LEAST_NOISE, MOST_NOISE)
         fall = (LEAST_NOISE / levels) ** (1 / (STEPS - 1))
@@ -56,8 +48,6 @@ class Motor:
         kept, earlier = per_column(fall, batch), None
         for step in range(STEPS):
             guess = self.guess(state, batch, levels * fall**step)
-            if watch and step < STEPS // 2:
-                guess[:, :2] = watch(guess[:, :2])
             aim = guess if earlier is None else 1.5 * guess - 0.5 * earlier
             state, earlier = aim + kept * (state - aim), guess
         return guess

@@ -38,8 +38,8 @@ SPARE_CUTS = 1 / 25  # per point; people also lift the pen where nothing happens
 JUNCTION = 3.5  # units; an end this near to a path cuts it
 NODE = 4.5  # units; ends this near to each other are one node
 DECISIVENESS = 1.4  # multiplies the scores: a drawer is surer of a letter than the network is
-RETRACE = 12  # points; the chance of going back along a piece falls by 1/e with this many
-GOING_OVER = 0.08  # the share of drawings in which some piece is drawn a second time
+RETRACE = 25  # points; the chance of going back along a piece falls by 1/e with this many
+GOING_OVER = 0.02  # the share of drawings in which some piece is drawn a second time
 WORD = 1.3  # characters wide
 HEADING = 4  # points over which a piece's first direction is measured
 

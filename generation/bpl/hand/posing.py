@@ -9,9 +9,10 @@ import numpy as np
 from generation.bpl.hand import constants as c
 from generation.ink.arrays import Floats, Points
 from generation.ink.drawing import FRAME
-from generation.ink.geometry import as_xy
+from generation.ink.geometry import as_points, as_xy
 
-SIZE, ASPECT, SLANT, X, Y = range(5)
+SLANT = 2  # its place in a pose
+THINNEST = 3.0  # units; a lone line is measured as if it were this wide
 MARGIN = 2.5  # px between the pen's centre and the frame's edge
 
 
@@ -47,7 +48,7 @@ class Poses:
     def luck(self, count: int, rng: np.random.Generator) -> Floats:
         """Rows of changes about no change."""
         luck = rng.standard_normal((count, 5)).clip(-2, 2)
-        luck[:, SLANT] *= 0.5 * np.abs(luck[:, SLANT])  # the parts' own angles make up the rest
+        luck[:, SLANT] *= 0.5 * np.abs(luck[:, SLANT])  # the copyist's own slant makes up the rest
         return self.spreads * luck * c.POSE_SHARE
 
 
@@ -59,16 +60,21 @@ def pose_of(points: Points) -> Floats:
     return np.array([np.log(xx + yy) / 2, np.log(xx / yy) / 2, cross / (xx + yy), *middle])
 
 
-def posed(points: Points, changes: Floats, unit: float, rng: np.random.Generator) -> Points:
-    """Each row of points, in units, with its row of changes."""
-    centre = points.mean(axis=1, keepdims=True)
-    x, y = (points - centre).real, (points - centre).imag
-    size, aspect, slant, right, down = changes.T[:, :, None]
-    leaning = rng.beta(*c.LEANING, slant.shape)  # the rest of the slant tilts the baseline
+def proportioned(points: Points, model: Points) -> Points:
+    """With the centre, the width and the height of `model`."""
+    xy = as_xy(points - points.mean())
+    ratios = (as_xy(model).var(axis=0) + THINNEST**2) / (xy.var(axis=0) + THINNEST**2)
+    return model.mean() + as_points(xy * np.sqrt(ratios))
+
+
+def posed(points: Points, change: Floats, leaning: float) -> Points:
+    """With one change of pose. `leaning` of its slant leans uprights; the rest tilts the line."""
+    size, aspect, slant, right, down = change
+    x, y = as_xy(points - points.mean()).T
     tilt = (1 - leaning) * min(1.0, y.std() / (x.std() + 1e-9))
     x, y = (x + 2 * leaning * slant * y) * np.exp(aspect), y - 2 * tilt * slant * x
-    scale = np.exp(size - aspect * (x.var() + 1) / (points.var(axis=1).mean() + 2))
-    return centre + scale * (x + 1j * y) + (right + 1j * down) / unit
+    scale = np.exp(size - aspect * (x.var() + 1) / (points.var() + 2))
+    return points.mean() + scale * (x + 1j * y) + right + 1j * down
 
 
 def framed(paths: Sequence[Floats]) -> list[Floats]:

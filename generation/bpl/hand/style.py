@@ -10,12 +10,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from generation.bpl.hand import constants as c
+from generation.bpl.hand.copyist import DRAWS, SCALE, noise
 from generation.bpl.hand.device import COARSEST, Device
 from generation.bpl.hand.paths import spaced, unit_of, with_waits
 from generation.bpl.hand.posing import Poses, pose_of
-from generation.bpl.hand.relations import Figure
 from generation.bpl.hand.texture import MEASURES, ON_AXIS, texture
-from generation.bpl.hand.variation import varied
+from generation.bpl.hand.transformer import Figures, evened, laid_out
 from generation.bpl.parse.tracing import traced
 from generation.ink.arrays import Floats, Points
 from generation.ink.drawing import FRAME, Drawing
@@ -145,11 +145,12 @@ def _spread_out(items: Sequence, most: int) -> list:
 
 
 def _looseness(groups: Sequence[Sequence[Specimen]], usual: float) -> float:
-    """That at which our own copies of these same things differ as much as theirs do."""
+    """From how much their copies differ, against the same things moved by the copyist's noise."""
     rng, logs, weights = np.random.default_rng(0), [np.log(usual)], [c.PRIOR_WEIGHT]
     for group in groups:
-        figure, ones = Figure(group[0].paths), np.ones(TRIAL_COPIES)
-        ours = varied(figure, np.tile(figure.points, (TRIAL_COPIES, 1)), ones, 0 * ones, rng)
+        figures = Figures.padded([laid_out([*map(evened, group[0].paths)])] * TRIAL_COPIES)
+        moved = figures.xy + SCALE * noise(figures, rng.standard_normal((TRIAL_COPIES, *DRAWS)))
+        ours = [*map(as_points, moved)]
         ratio = _dissimilarity([specimen.points for specimen in group]) / _dissimilarity(ours)
         logs.append(
             np.log(np.clip(c.LOOSENESS_PER_RATIO * ratio**c.LOOSENESS_POWER, *c.LOOSENESS_RANGE))
@@ -158,7 +159,7 @@ def _looseness(groups: Sequence[Sequence[Specimen]], usual: float) -> float:
     return float(np.exp(np.average(logs, weights=weights)))
 
 
-def _dissimilarity(figures: Sequence[Points] | Points) -> float:
+def _dissimilarity(figures: Sequence[Points]) -> float:
     """The typical distance from one figure's ink to another's, once both have one pose."""
     outlines = []
     for points in figures:

@@ -1,6 +1,6 @@
-"""Trains the hand's two networks: the motor model and the planner. This module imports torch."""
+"""Trains the motor model and the planner, and then the copyist. This module imports torch."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -9,25 +9,22 @@ from torch import Tensor
 from generation.bpl.hand import denoiser, order
 from generation.bpl.hand.model import Hand
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched, noise, per_column
+from generation.bpl.hand.optimiser import Weights, minimised
 from generation.bpl.hand.texture import SHORTEST, pooled
+from generation.bpl.hand.train_copyist import train_copyist
 from generation.bpl.hand.training_data import Writer, writers
 from generation.ink.arrays import Ints, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.omniglot import Record
+from generation.ink.omniglot import Record, by_character
 from generation.ink.progress import Progress, silent, stage
-from generation.muon import NARROWEST, Muon
 
-Weights = Mapping[str, Tensor]
-
-STAGES = 0, 25, 28, 100  # per cent of the time gone as each part begins
+STAGES = 0, 8, 10, 35, 100  # per cent of the time gone as each part begins
 STEPS, STEPS_PER_DRAWING = 5000, 2  # the usual schedule, and the most that little data gets
 PLANNER_STEPS = 1500
 WIDTH = 72
 DRAWINGS, CHOICES = 24, 128  # in a batch, for the motor model and for the planner
 MOST_POINTS = 400  # a longer drawing is mostly colouring in
-RATE, DECAY = 3e-3, 0.02
-WARM_UP = 0.03  # of all steps
 STEP_WEIGHT = 4.0  # of errors in a step against errors in a place: the noise has few fine scales
 TIME_WEIGHT = 0.4
 LONE_WEIGHT = 0.3  # of a drawing whose writer made no other; doodles are long, and would dominate
@@ -46,10 +43,12 @@ def train_hand(
     drawings = [example.strokes for drawer in drawers for example in drawer.drawings]
     if not any(len(stroke) >= SHORTEST for drawing in drawings for stroke in drawing):
         raise InputError("Training a hand needs pen data of characters, laid out like Omniglot's.")
-    steps = steps or min(STEPS, STEPS_PER_DRAWING * len(drawings))
+    given, steps = steps, steps or min(STEPS, STEPS_PER_DRAWING * len(drawings))
     planner = _planner(drawings, min(steps, PLANNER_STEPS), rng, stage(progress, STAGES, 1))
     motor = _motor([*recorded, *fluent], steps, rng, stage(progress, STAGES, 2))
-    return Hand(motor, planner, np.array([pooled(d.textures) for d in drawers]))
+    things = [[record.ink for record in group] for group in by_character(records).values()]
+    copyist = train_copyist(things, planner, rng, stage(progress, STAGES, 3), given)
+    return Hand(copyist, motor, planner, np.array([pooled(d.textures) for d in drawers]))
 
 
 def _motor(
@@ -80,7 +79,7 @@ def _motor(
         place = errors[:, :2].square().mean() + STEP_WEIGHT * in_steps.square().mean()
         return place + TIME_WEIGHT * errors[:, 2].square().mean()
 
-    weights = _minimised(loss, denoiser.shapes(WIDTH), steps, rng, progress)
+    weights = minimised(loss, denoiser.shapes(WIDTH), steps, rng, progress)
     return Motor(weights, scale.mean, scale.spread)
 
 
@@ -99,40 +98,7 @@ def _planner(
         table = torch.nn.utils.rnn.pad_sequence(list(scores), True, -torch.inf)
         return -table.log_softmax(dim=1)[:, 0].mean()
 
-    return _minimised(loss, order.SHAPES, steps, rng, progress)
-
-
-def _minimised(
-    loss: Callable[[Weights], Tensor],
-    shapes: Mapping[str, tuple[int, ...]],
-    steps: int,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> dict[str, Singles]:
-    """Muon for the hidden layers and AdamW for the rest, at a rate that falls to nothing."""
-    weights = {name: _initial(name, shape, rng) for name, shape in shapes.items()}
-    hidden = {name for name, shape in shapes.items() if len(shape) == 2 and min(shape) >= NARROWEST}
-    rate = torch.tensor(RATE)
-    muon = Muon([w for name, w in weights.items() if name in hidden], rate, DECAY)
-    others = [w for name, w in weights.items() if name not in hidden]
-    adam = torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=DECAY, fused=True)
-    for step in range(steps):
-        rate.fill_(RATE * min((step + 1) / steps / WARM_UP, 1 - step / steps))
-        loss(weights).backward()
-        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
-        muon.step()
-        adam.step()
-        for weight in weights.values():
-            weight.grad = None
-        progress(step + 1, steps)
-    return {name: weight.detach().numpy() for name, weight in weights.items()}
-
-
-def _initial(name: str, shape: tuple[int, ...], rng: np.random.Generator) -> Tensor:
-    """What adds to the residual stream or the output starts small."""
-    gain = 0.1 if name.endswith(("out", "skip", "bias")) else 1.0
-    values = gain * rng.standard_normal(shape) / np.sqrt(shape[0])
-    return torch.tensor(values, dtype=torch.float32, requires_grad=True)
+    return minimised(loss, order.SHAPES, steps, rng, progress)
 
 
 def _take(rows: Tensor, indices: Ints) -> Tensor:

@@ -47,6 +47,12 @@ def pieces_and_loops(paths: Sequence[Floats]) -> Ints:
     return np.array([ndimage.label(mask, np.ones((3, 3)))[1], np.sum(paper > SLIVER)])
 
 
+def share_lost(wanted: Ints, strokes: Sequence[Floats]) -> float:
+    """How far the strokes' pieces or loops are from the `wanted` numbers, as a share of them."""
+    found = pieces_and_loops([stroke[:, :2] for stroke in strokes])
+    return np.max(np.abs(found - wanted) / np.maximum(wanted, 1))
+
+
 def _ways(sources: Points, line: Points) -> Points:
     """From each source to the nearest point on each step of a line."""
     steps, offsets = np.diff(line), sources[:, None] - line[:-1]

@@ -34,7 +34,7 @@ def test_weights_go_to_a_new_file_that_records_the_run(steps, tmp_path):
         call_command("learn", NAME)
 
 
-@pytest.mark.parametrize("part", ["", "-hand", "-inventor", "-refit"])
+@pytest.mark.parametrize("part", ["", "-hand", "-hand-copyist", "-inventor", "-refit"])
 def test_a_file_that_bpl_would_write_beside_its_prior_is_kept(part, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (mine := tmp_path / f"bpl{part}.npz").write_bytes(b"mine")

@@ -144,13 +144,13 @@ def test_a_seed_reproduces_examples_even_after_saving(hand, tmp_path):
     assert np.array_equal(one.points, other.points)
 
 
-def test_each_set_of_alphabets_has_its_own_drawers_and_all_fit_in_two_megabytes():
+def test_each_set_of_alphabets_has_its_own_drawers_and_all_fit_in_nine_megabytes():
     counts = [
         len(Hand.load(weights_path(name)).drawers) for name in ("background", "five-a", "five-b")
     ]
     assert counts == [160, 100, 100]
     assert weights_path("five-a").read_bytes() != weights_path("five-b").read_bytes()
-    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 2e6
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 9e6
 
 
 def test_drawing_does_not_import_torch():

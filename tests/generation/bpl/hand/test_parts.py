@@ -11,8 +11,6 @@ from generation.bpl.hand.device import Device
 from generation.bpl.hand.model import Hand, weights_path
 from generation.bpl.hand.paths import as_drawing, sharpened, spaced, with_waits
 from generation.bpl.hand.reading import ideal
-from generation.bpl.hand.relations import Figure
-from generation.bpl.hand.variation import varied
 from generation.ink.drawing import Drawing
 from generation.ink.geometry import as_points, as_xy, gaussian_smoothed, path_length
 from tests.generation.bpl.shapes import LETTERS, RING, drawn
@@ -27,11 +25,6 @@ def paths(letter):
     return [spaced(path) for path in drawn(letter).paths]
 
 
-def copies(figure, rng, count=60):
-    ones = np.ones(count)
-    return varied(figure, np.tile(figure.points, (count, 1)), ones, 0 * ones, rng)
-
-
 def test_reading_straightens_wobble_and_restores_a_blunted_corner(rng):
     [ell] = paths("L")
     seen = gaussian_smoothed(ell + rng.normal(0, 0.4, ell.shape), 1.0)
@@ -44,33 +37,6 @@ def test_reading_straightens_wobble_and_restores_a_blunted_corner(rng):
 def test_reading_leaves_a_ring_round():
     radii = np.abs(ideal(spaced(RING), 1.0) - (52 + 52j))
     assert radii == pytest.approx(25, abs=1.2)
-
-
-def test_a_junction_holds_and_lines_stay_straight_and_symmetric(rng):
-    bar, _ = tee = paths("T")
-    made = copies(Figure(tee), rng)
-    bars, stems = made[:, : len(bar)], made[:, len(bar) :]
-    assert np.median(np.abs(bars - stems[:, :1]).min(axis=1)) < 1.5
-    bows = np.abs(((stems - stems[:, :1]) / (stems[:, -1:] - stems[:, :1])).imag).max(axis=1)
-    assert np.median(bows) < 0.03
-    left_arm = np.abs(stems[:, 0] - bars[:, 0]) / np.abs(bars[:, -1] - bars[:, 0])
-    assert left_arm == pytest.approx(0.5, abs=0.1)  # a symmetric figure stays so
-
-
-def test_copies_vary_around_the_figure_and_share_no_distortion(rng):
-    figure = Figure(paths("H"))
-    shifts = copies(figure, rng, 200) - figure.points
-    assert np.abs(shifts.mean(axis=0)).mean() < 0.25 * np.abs(shifts).mean()
-
-
-def test_mending_closes_a_junction_and_opens_a_crushed_gap():
-    bar, stem = paths("T")
-    mended = Figure([bar, stem]).mended(as_points(np.vstack([bar, stem + np.array([0, 5])])))
-    assert np.abs(mended[: len(bar)] - mended[len(bar)]).min() < 1.5
-    top = paths("=")[0]
-    figure = Figure([top, top + np.array([0, 6])])
-    upper, lower = np.split(figure.mended(as_points(np.vstack([top, top]))), 2)
-    assert (lower - upper).imag.min() > 4
 
 
 @given(st.sampled_from(sorted(LETTERS)), st.integers(0, 99))
