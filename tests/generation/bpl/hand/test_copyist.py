@@ -75,9 +75,9 @@ def test_the_network_is_the_same_in_numpy_and_in_torch(hand):
     assert found * ours.is_ink == pytest.approx(velocity(hand, ours) * ours.is_ink, abs=2e-3)
 
 
-def test_a_figure_moves_alike_wherever_it_lies_and_whatever_it_is_padded_to(hand):
-    shear = np.array([[1, 0.07], [0.13, 1]])  # so that no two points are equally near a third
-    tee, aitch = ([evened(path @ shear) for path in paths(letter)] for letter in "TH")
+def test_a_figure_moves_alike_wherever_it_lies_and_whatever_it_is_padded_to(hand, rng):
+    # Shaken, so that no two points are equally near a third.
+    tee, aitch = ([evened(rng.normal(path, 0.2)) for path in paths(letter)] for letter in "TH")
     [alone] = velocity(hand, Figures.padded([laid_out(tee)]))
     shifted = laid_out([stroke + np.array([64, -32]) for stroke in tee])
     beside, _ = velocity(hand, Figures.padded([shifted, laid_out(2 * aitch)]))
