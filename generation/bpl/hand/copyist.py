@@ -66,8 +66,8 @@ class Copyist:
             return transformer.velocity(self.weights, figures, moving, settings, times)
 
         moves, mean = integrated(flow, c.TEMPERATURE * noise(figures, draws.astype(np.float32)))
-        moves = scale * (moves - faithfulness[:, None, None] * mean)
-        for own, moved in zip(laid, moves, strict=True):
+        kept = moves - faithfulness[:, None, None] * mean
+        for own, moved in zip(laid, scale * kept, strict=True):
             own[:, 2:4] += moved[: len(own)]
         return [np.split(own[:, 2:], np.flatnonzero(own[:, 0] == 0)[1:]) for own in laid]
 

@@ -63,10 +63,10 @@ def correspondence(
             return None
         ink, root = as_points(np.concatenate(copy)), arcs[2 * piece + crowds.argmax()][0]
         strokes.append(as_xy(ink[[np.abs(ink - warped[root]).argmin()] * 2]))
-        routes.append([2 * piece + rng.integers(2)])
+        routes.append([2 * piece + int(rng.integers(2))])
     is_lost = any(len(s) > SPUR for route, s in zip(routes, strokes, strict=True) if not route)
-    gaps = [abs(ends[a ^ 1] - ends[b]) for route in routes for a, b in pairwise(route)]
-    if is_lost or max(gaps, default=0.0) > BRIDGE or not any(routes):
+    bridges = [abs(ends[a ^ 1] - ends[b]) for route in routes for a, b in pairwise(route)]
+    if is_lost or max(bridges, default=0.0) > BRIDGE or not any(routes):
         return None
     kept = [number for number, route in enumerate(routes) if route]
     indices = [
