@@ -78,7 +78,8 @@ class Candidates:
         is_remnant = self.on_rule & (self.tone < REMNANT) | as_a_rule & ~self.is_dot & (
             self.tone < 0.7
         )
-        is_furniture = (marks.rim >= FRAME_RIM) | (_lettering(marks, self.main) & ~self._touches())
+        is_drawn = self._touches() | self._strokes_beside()
+        is_furniture = (marks.rim >= FRAME_RIM) | (_lettering(marks, self.main) & ~is_drawn)
         return self.on_paper & ~is_remnant & ~is_furniture
 
     @cached_property
@@ -124,7 +125,7 @@ class Candidates:
         is_slight = marks.area < 2 * marks.width[self.main] ** 2
         reach = np.select(
             [
-                (self.same_pen | clear) & self.is_clean,
+                (self.same_pen & (self.at_edge <= self.at_edge[self.main]) | clear) & self.is_clean,
                 self.same_pen & ~self.at_edge,
                 self.same_pen & (~self.encloses | (self.tone > 0.85)),
                 clear & self.same_width & is_large,
@@ -150,6 +151,12 @@ class Candidates:
         across = marks.span / marks.width[self.main]
         return marks.is_dot & self.same_pen & is_alone & (across > 0.6) & (across < 2.5)
 
+    def _strokes_beside(self) -> Mask:
+        """Long lines of the same pen, level with the main one, as a phone's bars are not."""
+        marks, (top, _, bottom, _) = self.marks, self.marks.boxes[self.main]
+        is_level = (marks.boxes[:, 0] < bottom) & (marks.boxes[:, 2] > top)
+        return is_level & self.same_pen & ~self.at_edge & (marks.span > marks.span[self.main] / 2)
+
     def _holes(self, lines: Mask) -> Mask:
         if self.is_clean or self.is_dot[self.main]:
             return np.zeros(len(self.marks), bool)
@@ -174,7 +181,7 @@ class Candidates:
         notable = self.eligible & ~self.is_dot & (marks.length > NOTABLE * length)
         among = (gaps < WITHIN) & ~self.encloses
         rival = ((marks.merit > 0.3 * merit) | self.same_pen) & ~self.at_edge
-        rival |= self.same_pen & (gaps < BESIDE)
+        rival |= self.same_pen & (gaps < NEAR)
         dark = self.fits & (self.tone > 0.45) & (marks.area > marks.width[self.main] ** 2 / 2)
         others = self.fits & ~kept & ~self.is_dot & ~self.suspect
         central = (marks.central > 2 * marks.central[self.main]) & (marks.merit > 0.1 * merit)

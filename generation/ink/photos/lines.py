@@ -25,6 +25,7 @@ class Line:
     columns: Ints
     rows: Floats  # of its middle, in each column
     profile: Floats  # its median contrast at each offset in ACROSS
+    palest: Floats  # the same where it is pale, if it is much darker for most of its length
 
     @property
     def slope(self) -> float:
@@ -41,7 +42,7 @@ def level_lines(contrast: Singles, grain: Singles) -> list[Line]:
     for columns, rows in _followed(contrast, *_candidates(contrast, grain)):
         middle = np.round(rows).astype(np.int64)
         if taken[middle, columns].mean() < 0.4:
-            found.append(Line(columns, rows, _profile(contrast, columns[::5], rows[::5])))
+            found.append(Line(columns, rows, *_profiles(contrast, columns[::5], rows[::5])))
             taken[found[-1].band(len(taken))[REACH - 2 : REACH + 3], columns] = True
     return found
 
@@ -137,13 +138,17 @@ def _uninked(sections: Floats) -> Mask:
     return weights <= (1.3 * low if 0.2 * usual < low < 0.65 * usual else np.inf)
 
 
-def _profile(contrast: Singles, columns: Ints, rows: Floats) -> Floats:
-    """The median contrast across a path, without that of its neighbours or of the paper."""
+def _profiles(contrast: Singles, columns: Ints, rows: Floats) -> tuple[Floats, Floats]:
     above = np.floor(rows).astype(np.int64)
     band = (above + np.arange(-REACH, REACH + 2)[:, None]).clip(0, len(contrast) - 1)
     levels = contrast[band, columns]
     sections = levels[:-1] + (rows - above) * np.diff(levels, axis=0)
-    profile = np.median(sections[:, _uninked(sections)], axis=1)
+    return _profile(sections), _profile(sections[:, _uninked(sections)])
+
+
+def _profile(sections: Floats) -> Floats:
+    """The median contrast across a path, without that of its neighbours or of the paper."""
+    profile = np.median(sections, axis=1)
     for side in (profile[REACH - 1 :: -1], profile[REACH + 1 :]):
         np.minimum.accumulate(side, out=side)
     return np.where(profile > 0.08 * profile.max(), profile, 0)

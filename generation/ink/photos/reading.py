@@ -93,7 +93,8 @@ def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> floa
     if guess.light_ink and found.runs_off and mask[around(mask, 0)].size < 0.8 * mask.size:
         merit /= 3  # a glyph cut out with no margin reaches every side; the gap in "=" does not
     plainer = Guess(guess.light_ink)
-    if clean and not found.runs_off and (fine := traces[plainer]) and mask[fine.mask].mean() > 0.9:
+    fine = traces[plainer]
+    if clean and fine and found.runs_off <= fine.runs_off and mask[fine.mask].mean() > 0.9:
         merit = max(merit, 1.01 * _merit(plainer, traces, clean))  # the same, with filled parts
         if mask.sum() < 3 * fine.mask.sum():
             return merit

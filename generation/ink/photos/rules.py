@@ -1,6 +1,7 @@
 """Takes the printed lines off ruled or squared paper, and leaves the ink that crosses them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -31,7 +32,7 @@ def without_rules(paper: Paper) -> tuple[Singles, Singles]:
         for turn in (np.asarray, np.transpose)
         for line in level_lines(turn(paper.contrast), turn(paper.grain))
     ]
-    rules = list(compress(found, _are_printed(found, distances, paper.contrast)))
+    rules = _as_printed(list(compress(found, _are_printed(found, distances, paper.contrast))))
     for turn, line in rules:
         _print(line, turn(printed))
     contrast = np.maximum(paper.contrast - UNEVEN * printed, 0)
@@ -62,6 +63,19 @@ def _are_printed(found: list[tuple[Turn, Line]], distances: Floats, image: Singl
         return printed
     is_long = lengths > np.where(ends, 0.6, 0.85) * np.median(lengths[family])
     return printed | (slender & is_long & (weights < 3 * np.median(weights[family])))
+
+
+def _as_printed(rules: list[tuple[Turn, Line]]) -> list[tuple[Turn, Line]]:
+    """A rule that is darker than the others, but in part like them, has a stroke along it."""
+    if len(rules) < FAMILY:
+        return rules
+    usual = np.median([line.profile.sum() for _, line in rules])
+    return [
+        (turn, replace(line, profile=line.palest))
+        if 0.75 * usual < line.palest.sum() < UNEVEN * usual < line.profile.sum() / UNEVEN
+        else (turn, line)
+        for turn, line in rules
+    ]
 
 
 def _reach(line: Line, distances: Floats, contrast: Singles) -> Floats:

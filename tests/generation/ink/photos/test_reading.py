@@ -3,6 +3,7 @@ import pytest
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont, ImageOps
 from scipy import ndimage
 
+from generation.bpl.parse.tracing import traced
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError, InputWarning
 from generation.ink.framing import as_character
@@ -196,3 +197,18 @@ def test_a_bold_equals_sign_with_no_margin_is_its_two_bars(width):
     assert (
         overlap(examine(Decoded(Image.fromarray(~mask).convert("RGB"))).picture.mask, mask) > 0.95
     )
+
+
+def test_a_stroke_near_the_side_of_a_screenshot_is_not_a_scroll_bar():
+    image = Image.new("RGB", (400, 800), "white")
+    image.paste(painted("Z", 300, 5), (100, 250))
+    ImageDraw.Draw(image).line((35, 300, 45, 480), "black", 5)
+    drawing = inked(image)
+    ImageDraw.Draw(image).text((20, 10), "9:41  Untitled drawing", "black", font_size=30)
+    assert marks(from_image(image).mask) == marks(drawing)
+
+
+def test_a_bold_letter_is_traced_along_its_middle():
+    bold, fine = (from_image(painted("P", 420, width)) for width in (56, 4))
+    points = (np.concatenate(traced(bold)) + 0.5) * 4
+    assert ndimage.distance_transform_edt(~fine.mask)[*points.astype(int).T[::-1]].max() < 20
