@@ -30,7 +30,8 @@ TEXT, EMPTY, CONSTANT, INDEX = "text", "mostly empty", "constant", "an index"
 class Choice:
     """The target's and the variables' numbers, and the reason for each column that is skipped.
 
-    `counters` are skipped columns that count the rows, and whose names do not say what they are.
+    `counters` count the rows, and their names do not say what they are. They are skipped, unless
+    there is no other variable.
     """
 
     target: Floats
@@ -58,11 +59,11 @@ def choose(columns: Mapping[str, ArrayLike], target: str, using: Sequence[str] |
         faults |= {n: INDEX for n, x in numbers.items() if not faults[n] and _is_index(n, x)}
     variables = {name: x for name, x in numbers.items() if not faults[name]}
     counters = {} if using else {n: x for n, x in variables.items() if _is_counter(n, x)}
-    counters = counters if len(counters) < len(variables) else {}
-    skipped = {n: why for n, why in faults.items() if why} | dict.fromkeys(counters, INDEX)
+    aside = counters if len(counters) < len(variables) else {}
+    skipped = {n: why for n, why in faults.items() if why} | dict.fromkeys(aside, INDEX)
     if not variables:
         raise _nothing_left(target, skipped)
-    return Choice(y, {n: x for n, x in variables.items() if n not in counters}, skipped, counters)
+    return Choice(y, {n: x for n, x in variables.items() if n not in aside}, skipped, counters)
 
 
 def _numbers(name: str, column: ArrayLike) -> Floats | None:

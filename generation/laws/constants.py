@@ -18,14 +18,16 @@ FREE_NATS = 1.5  # a free constant costs this, plus the log of its precision
 MAX_Z = 4.0
 SPARE_DIGITS = 4  # so many zeros or nines in a row are no accident
 
+Place = tuple[int, int]  # a node, and 0 for its scale or j for its exponent of the jth variable
+
 
 @dataclass(frozen=True, eq=False)
 class Snapped:
-    """A fit, its simple constants by node, the others' errors, and its description length."""
+    """A fit, its simple constants, the others' errors, and its description length."""
 
     fitted: Fit
-    simple: dict[int, sympy.Expr]
-    errors: dict[tuple[int, int], float]
+    simple: dict[Place, Simple]
+    errors: dict[Place, float]
     length: float
 
     def expression(self, symbols: Sequence[sympy.Symbol]) -> sympy.Expr:
@@ -33,8 +35,8 @@ class Snapped:
 
     def _number(self, value: float, node: int, column: int) -> sympy.Expr:
         """With the digits that the data support, and enough more that rounding does no harm."""
-        if column == 0 and node in self.simple:
-            return self.simple[node]
+        if (node, column) in self.simple:
+            return self.simple[node, column].value
         if (error := self.errors.get((node, column))) is None:
             return fraction(value)
         precision = max(abs(value) / error, 1 / max(self.fitted.error, self.fitted.data.floor))
@@ -51,14 +53,14 @@ def unsnapped(fitted: Fit) -> Snapped:
 
 def snapped(fitted: Fit) -> Snapped:
     """Snap the surest constant, refit the rest around it, and repeat."""
-    free, simple = fitted.constants, dict[int, Simple]()
+    free, simple = fitted.constants, dict[Place, Simple]()
     while True:
         for p, choice in sorted(_offers(fitted, free), key=lambda offer: -offer[1].odds):
             trial, rest = fitted.numbers.copy(), np.delete(free, p, axis=0)
-            trial[free[p, 0], 0] = float(choice.value)
+            trial[place := tuple(free[p].tolist())] = float(choice.value)
             held = Fit(fitted.data, fitted.nodes, trial).refit(rest)
             if len(fitted.data) * (held.log_error - fitted.log_error) < MAX_Z**2 / 2:
-                simple[int(free[p, 0])] = choice
+                simple[place] = choice
                 fitted, free = held, rest
                 break
         else:
@@ -66,24 +68,29 @@ def snapped(fitted: Fit) -> Snapped:
 
 
 def _offers(fitted: Fit, free: Ints) -> Iterator[tuple[int, Simple]]:
-    """Each scale that the data single out a simple value for, by its place in `free`."""
+    """Each constant that the data single out a simple value for, by its place in `free`."""
     errors, spare = _errors(fitted, free), len(fitted.data) - len(free)
     variables = len(trees.variables(fitted.tree))
-    for p in np.flatnonzero(free[:, 1] == 0):
-        node = free[p, 0]
+    for p, (node, column) in enumerate(free):
         is_rate = fitted.nodes[fitted.nodes[node, 0], 1] == Function.EXP
-        if choice := singled_out(fitted.numbers[node, 0], errors[p], spare, is_rate, variables):
-            yield int(p), choice
+        choice = singled_out(fitted.numbers[node, column], errors[p], spare, is_rate, variables)
+        if choice and (column == 0 or _is_further_exponent(choice.value)):
+            yield p, choice
 
 
-def _described(fitted: Fit, free: Ints, simple: dict[int, Simple]) -> Snapped:
+def _is_further_exponent(value: sympy.Expr) -> bool:
+    """Such as 12 or 7/5. The search has already rounded the commonest."""
+    return bool(value.is_Rational) and float(value) not in trees.EXPONENT_COSTS
+
+
+def _described(fitted: Fit, free: Ints, simple: dict[Place, Simple]) -> Snapped:
+    exponents = sum(column > 0 for _, column in (*free.tolist(), *simple))
     cost = fitted.cost - trees.SCALE_COST * len(fitted.scales)
-    cost -= (trees.OPEN_EXPONENT_COST - trees.SCALE_COST) * np.count_nonzero(free[:, 1])
+    cost -= (trees.OPEN_EXPONENT_COST - trees.SCALE_COST) * exponents
     cost += sum(choice.cost for choice in simple.values())
     cost += FREE_NATS * len(free) + _precision_cost(fitted, free)
     known = dict(zip(map(tuple, free.tolist()), _errors(fitted, free).tolist(), strict=True))
-    values = {node: choice.value for node, choice in simple.items()}
-    return Snapped(fitted, values, known, fitted.length_at(cost, len(free)))
+    return Snapped(fitted, simple, known, fitted.length_at(cost, len(free)))
 
 
 def _precision_cost(fitted: Fit, free: Ints) -> float:

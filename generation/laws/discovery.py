@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
 from generation.ink.progress import Progress, silent
-from generation.laws.columns import MAX_MAGNITUDE, choose
+from generation.laws.columns import MAX_MAGNITUDE, Choice, choose
 from generation.laws.evidence import Evidence
 from generation.laws.fitting import Data
 from generation.laws.law import Law
@@ -88,11 +88,12 @@ def discover(
     """The law that gives the `target` column from those in `using`, or else from all that are not
     text, constant or an index. Rows with a NaN are left out, and a repeated row counts once."""
     choice, rng = choose(columns, target, using), rng or np.random.default_rng(0)
-    law = _from_table(choice.variables, target, choice.target, rng, progress)
+    law = _from_table(choice.variables, target, choice, rng, progress)
     skipped, all_of = choice.skipped, choice.variables | choice.counters
-    if law.objection and choice.counters and law.samples >= _rows_needed(len(all_of)):
+    has_more = len(all_of) > len(choice.variables)
+    if law.objection and has_more and law.samples >= _rows_needed(len(all_of)):
         # Only a close law shows that a column of 1, 2, 3 measures something.
-        counted = _from_table(all_of, target, choice.target, rng, progress)
+        counted = _from_table(all_of, target, choice, rng, progress)
         if not counted.objection and counted.error <= STEADY:
             law, skipped = counted, {n: why for n, why in skipped.items() if n not in all_of}
     return replace(law, skipped=skipped)
@@ -101,13 +102,13 @@ def discover(
 def _from_table(
     variables: dict[str, Floats],
     target: str,
-    y: Floats,
+    choice: Choice,
     rng: np.random.Generator,
     progress: Progress,
 ) -> Law:
     _check_count(len(variables))
     names, steps = list(variables), list[str]()
-    rows = _distinct_rows(np.column_stack([*variables.values(), y]), rng, steps)
+    rows = _distinct_rows(np.column_stack([*variables.values(), choice.target]), rng, steps)
     table = _evidence(rows[:, :-1], rows[:, -1], names, target, rng)
     solutions: list[Solution] = []
     for origins in origins_to_try(table.data.x):
@@ -115,7 +116,8 @@ def _from_table(
         slices = _table_slices(evidence.seen, names, told)
         solutions.append(solve(evidence, slices, told, progress, rounds_after(solutions)))
     best = min(solutions, key=length)
-    return reported(best, objection(best.fitted, best.evidence), len(rows))
+    counters = [place for place, name in enumerate(names) if name in choice.counters]
+    return reported(best, objection(best.fitted, best.evidence, counters), len(rows))
 
 
 def _distinct_rows(table: Floats, rng: np.random.Generator, steps: list[str]) -> Floats:

@@ -161,8 +161,8 @@ def _curves(part: Term, data: Data) -> Iterator[Term]:
     for rate, (offset, power) in product((-1, 1), ((-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0))):
         growth = middling.scaled(rate).of(Function.EXP)
         yield applied(Function.IDENTITY, (one, growth.scaled(offset)), power)
-    slow = middling.scaled(0.2).of(Function.EXP)  # where it is nearly a power law
-    yield applied(Function.IDENTITY, (one, slow.scaled(-1.0)), -1.0)
+    slow = middling.scaled(0.2).of(Function.EXP)  # u/(1 - exp(u)) barely bends a power law
+    yield applied(Function.IDENTITY, (one, slow.scaled(-1.0)), -1.0).times(middling)
     yield from (middling.of(Function.LOG), middling.of(Function.TANH), small.of(Function.ASIN))
     yield from (applied(Function.LOG, (one, middling)), middling.of(Function.COSH, -1.0))
 

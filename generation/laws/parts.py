@@ -73,10 +73,13 @@ class Parts:
 
     @cached_property
     def specials(self) -> Dictionary:
-        """Powers of a sum or difference, logs of a ratio, and functions of one variable."""
+        """Powers of a sum or difference, logs of a ratio, one variable to the power of another,
+        and functions of one variable."""
         terms = [applied(Function.IDENTITY, pair, p) for pair in self._pairs for p in (2, -1, -2)]
         for a, b in combinations(self.variables, 2):
-            terms.append(a.times(b.raised(-1)).of(Function.LOG))
+            terms += [a.times(b.raised(-1)).of(Function.LOG, p) for p in (1, -1)]
+        for (a, b), sign in product(permutations(self.variables, 2), (1, -1)):
+            terms.append(b.times(a.of(Function.LOG)).scaled(sign).of(Function.EXP))
         for variable in self.variables:
             terms.append(variable.of(Function.LOG))
             for function, rate in product((Function.SIN, Function.COS), NATURAL_RATES[:2]):

@@ -1,5 +1,6 @@
 """A search's result as a law or a mere fit, with the formulas that trade length for error."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from generation.laws.constants import Snapped, unsnapped
 from generation.laws.evidence import Evidence
 from generation.laws.fitting import Data, fit, values
 from generation.laws.law import Candidate, Law, Points
+from generation.laws.simple_values import Simple
 from generation.laws.solving import Solution
 from generation.laws.verdict import leaves_pattern
 from generation.laws.writing import from_origins, from_origins_for_people
@@ -26,12 +28,21 @@ def reported(solution: Solution, objection: str | None, samples: int) -> Law:
     evidence, steps = solution.evidence, list(solution.steps)
     result = unsnapped(solution.fitted) if objection else solution.snapped
     best, fitted = _candidate(result, evidence), result.fitted
-    snaps = f", and snapped {len(result.simple)} of {len(fitted.scales)} to simple values"
+    total = len(result.simple) + len(result.errors)
+    snaps = f", and snapped {len(result.simple)} of {total} to simple values"
     steps.append(f"Fitted the constants on {len(fitted.data):,} rows{snaps * (not objection)}.")
+    if result.simple and fitted.error > NO_ERROR:
+        steps.append(f"Took {', '.join(map(_snap, result.simple.values()))}.")
     if not objection and leaves_pattern(fitted):
         steps.append("A faint pattern remains in the errors: the formula is close, and not exact.")
     front, points = _front(best, solution), _points(fitted.tree, evidence)
     return Law(evidence.target, best, objection, front, tuple(steps), samples, points)
+
+
+def _snap(simple: Simple) -> str:
+    """A constant can lie beside a simple value by chance, so the reader gets the measurement."""
+    places = max(1 - math.floor(math.log10(simple.error)), 0)
+    return f"{simple.estimate:.{places}f} ± {simple.error:.{places}f} as {simple.value}"
 
 
 def _front(best: Candidate, solution: Solution) -> tuple[Candidate, ...]:

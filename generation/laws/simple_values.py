@@ -35,11 +35,14 @@ Entry = tuple[int, int, sympy.Expr]  # a numerator, a denominator and an irratio
 
 @dataclass(frozen=True)
 class Simple:
-    """A simple value, the nats that it takes to name, and the odds that it is the true one."""
+    """A simple value, the nats that it takes to name, the odds that it is the true one, and the
+    estimate and standard error that it replaces."""
 
     value: sympy.Expr
     cost: float
     odds: float
+    estimate: float
+    error: float
 
 
 def singled_out(
@@ -62,7 +65,7 @@ def singled_out(
         return None
     top, bottom, irrational = [*listed, *more][best]
     value = sympy.Rational(top if number > 0 else -top, bottom) * irrational
-    return Simple(value, float(costs[best]), float(odds))
+    return Simple(value, float(costs[best]), float(odds), float(number), float(error))
 
 
 @cache

@@ -2,7 +2,7 @@
 that need no law: chance, a random walk, and a drift over the rows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,6 +18,7 @@ MIN_EXPLAINED = 0.8  # of the variance
 CLOSE = 0.01  # a formula that leaves a pattern must be short, and this close
 STEADY = 0.04  # a walk that strays less than this from a formula is as good as following it
 SORTED = 0.15  # the same for a table sorted by its target, whose order says little
+STEP_MISS = 0.25  # of a step; steps between sorted draws are exponential, and miss by about 0.6
 ROUNDING = 2e-14  # the relative error that the arithmetic leaves in a true formula
 MAX_POWER = 20  # Lennard-Jones forces have 13
 PATTERN_ROWS = 1000
@@ -27,8 +28,8 @@ DRIFT_GAIN = 0.15  # nats a row, as from a correlation of 0.5 between neighbours
 WALK_COST = 18.0  # a walk can imitate a line or an exponential, so it is charged as one
 
 
-def objection(fitted: Fit, evidence: Evidence) -> str | None:
-    """Why the fit is no law, or None if it is one."""
+def objection(fitted: Fit, evidence: Evidence, counters: Sequence[int] = ()) -> str | None:
+    """Why the fit is no law, or None if it is one. The variables at `counters` may be an index."""
     tree, used = fitted.tree, trees.variables(fitted.tree)
     seen, unseen = (_tame_error(tree, rows, evidence) for rows in (evidence.seen, evidence.unseen))
     if not used or (error := max(seen, unseen)) >= 1:
@@ -45,6 +46,8 @@ def objection(fitted: Fit, evidence: Evidence) -> str | None:
         return "it leaves a pattern in its errors, so it only approximates"
     if error > STEADY and not _beats_drift(whole, used, error):
         return "the rows drift, and a drift that has nothing to do with the variables fits as well"
+    if any(_only_ranks(whole, variable) for variable in used if variable in counters):
+        return "the rows are numbered in order of their results, so any results would fit a curve"
     return None
 
 
@@ -96,6 +99,14 @@ def _beats_drift(whole: Fit, used: list[int], error: float) -> bool:
         if drifts and len(rows) * (theirs - ours) < needed:
             return False
     return True
+
+
+def _only_ranks(whole: Fit, variable: int) -> bool:
+    """Sorted noise is a smooth curve in its rank, but that curve does not predict its steps."""
+    order = np.argsort(whole.data.x[:, variable])
+    steps, predicted = np.diff(whole.data.y[order]), np.diff(whole.output[order])
+    misses = np.abs(steps - predicted) / np.abs(predicted).clip(min=1e-300)
+    return _is_sorted(whole.data.y[order]) and bool(misses.clip(max=1).mean() > STEP_MISS)
 
 
 def _orders(x: Floats) -> Iterator[Ints]:

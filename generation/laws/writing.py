@@ -116,11 +116,14 @@ def _applied(function: Function, inner: sympy.Expr) -> sympy.Expr:
 
 
 def _exponential(exponent: sympy.Expr) -> sympy.Expr:
-    """With exp(a*log(2)) as 2**a."""
-    bases = [log for log in exponent.atoms(sympy.log) if log.is_number]
-    shares = sympy.collect(exponent, bases, evaluate=False) if bases else {1: exponent}
-    powers = (log.args[0] ** shares[log] for log in bases if log in shares)
-    return sympy.Mul(*powers, sympy.exp(shares.get(1, 0)))
+    """With exp(a*log(b)) as b**a."""
+    powers, rest = [], []
+    for term in sympy.Add.make_args(exponent):
+        if log := next((f for f in sympy.Mul.make_args(term) if isinstance(f, sympy.log)), None):
+            powers.append(log.args[0] ** (term / log))
+        else:
+            rest.append(term)
+    return sympy.Mul(*powers, sympy.exp(sympy.Add(*rest)))
 
 
 def _rounded(tree: Sum, names: Sequence[str], scale: Callable[[float], sympy.Expr]) -> sympy.Expr:

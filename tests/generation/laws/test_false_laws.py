@@ -1,4 +1,5 @@
 import math
+import re
 
 import numpy as np
 import pytest
@@ -6,9 +7,14 @@ import sympy
 
 from generation.ink.errors import InputError
 from generation.laws.columns import choose
+from generation.laws.constants import snapped
 from generation.laws.discovery import discover
+from generation.laws.evidence import Evidence
+from generation.laws.fitting import Data, fit
 from generation.laws.simple_values import singled_out
 from generation.laws.splitting import unseen_rows
+from generation.laws.trees import Term
+from generation.laws.verdict import objection
 
 
 def test_noise_pasted_three_times_is_ten_rows_of_noise(rng):
@@ -58,6 +64,31 @@ def test_a_count_is_a_variable_where_it_gives_a_close_law(rng):
     n, a = np.arange(1, 15), rng.uniform(1, 5, 14)
     law = discover({"n": n, "a": a, "y": a * n**2}, "y")
     assert (str(law), law.skipped) == ("y = a*n**2", {})
+
+
+def test_sorted_results_with_uneven_steps_have_no_law_in_their_rank(rng):
+    rank = np.arange(1.0, 61)
+    y = np.sort(rank + rng.uniform(-0.7, 0.7, 60))
+    evidence = Evidence.of("y", ["k"], rank[:, None], y, rng)
+    line = fit((Term(1.0, (0.0,)), Term(1.0, (1.0,))), evidence.seen)
+    assert objection(line, evidence) is None
+    assert "numbered in order of their results" in objection(line, evidence, counters=[0])
+
+
+def test_a_snapped_constant_is_given_as_measured_too(rng):
+    x = rng.uniform(1, 5, 100)
+    law = discover({"x": x, "y": 2 * x * rng.normal(1, 0.01, 100)}, "y")
+    assert str(law) == "y = 2*x"
+    took = re.fullmatch(r"Took (\S+) ± (\S+) as 2\.", law.steps[-1])
+    assert float(took[1]) == pytest.approx(2, abs=0.01)
+    assert float(took[2]) == pytest.approx(2 * 0.01 / math.sqrt(80), rel=0.3)
+
+
+@pytest.mark.parametrize(("power", "written"), [(12, "12"), (1.4, "7/5"), (1.4137, "1.4137")])
+def test_an_uncommon_exponent_is_snapped_like_a_scale(rng, power, written):
+    x = rng.uniform(1, 2, (40, 1))
+    fitted = fit((Term(3.0, (power + 0.01,)),), Data.of(x, 3 * x[:, 0] ** power))
+    assert snapped(fitted).expression([sympy.Symbol("x")]) == sympy.sympify(f"3*x**({written})")
 
 
 def test_two_trends_do_not_explain_each_other(rng):
