@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -9,6 +10,7 @@ from generation import registry
 from generation.ink.errors import InputError
 from generation.scenes import arranging, asking, evaluation_data, scoring
 from generation.scenes.arranging import CharacterSpec
+from generation.scenes.model import WEIGHTS
 from tests.generation.scenes.staging import SCENE, scene_of
 
 FOUR = ("program-engine", "module-network", "pair-network", "conditional-norm")
@@ -59,6 +61,14 @@ def test_other_hands_and_unseen_pairs_are_read(source, rng):
 def test_typed_questions(scene_file, question, answer):
     told = json.loads(ask(question, "--scene", scene_file, "--json"))
     assert [told["truth"], *(told["answers"][name] for name in FOUR)] == [answer] * 5
+
+
+@pytest.mark.parametrize("name", [*FOUR, *BASELINES])
+def test_a_weight_file_answers_as_its_model_does(name, scene_file, tmp_path):
+    mine = shutil.copy(WEIGHTS / f"{name}.npz", tmp_path / "mine.npz")
+    asked = "What color is the V?", "--scene", scene_file, "--json", "--model"
+    from_file, by_name = (json.loads(ask(*asked, model))["answers"] for model in (mine, name))
+    assert from_file == by_name
 
 
 @pytest.mark.parametrize("name", FOUR[:2])
