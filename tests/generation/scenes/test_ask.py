@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -8,6 +7,7 @@ from PIL import Image
 
 from generation import registry
 from generation.ink.errors import InputError
+from generation.ink.weights import Provenance, read_weights, write_weights
 from generation.scenes import arranging, asking, evaluation_data, scoring
 from generation.scenes.arranging import CharacterSpec
 from generation.scenes.model import WEIGHTS
@@ -65,7 +65,8 @@ def test_typed_questions(scene_file, question, answer):
 
 @pytest.mark.parametrize("name", [*FOUR, *BASELINES])
 def test_a_weight_file_answers_as_its_model_does(name, scene_file, tmp_path):
-    mine = shutil.copy(WEIGHTS / f"{name}.npz", tmp_path / "mine.npz")
+    arrays = read_weights(WEIGHTS / f"{name}.npz")
+    write_weights(mine := tmp_path / "mine.npz", arrays, Provenance(f"inkling learn {name}"))
     asked = "What color is the V?", "--scene", scene_file, "--json", "--model"
     from_file, by_name = (json.loads(ask(*asked, model))["answers"] for model in (mine, name))
     assert from_file == by_name
