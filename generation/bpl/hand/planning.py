@@ -9,6 +9,7 @@ import numpy as np
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
+from generation.bpl.hand.motor import smooth_noise
 from generation.bpl.hand.paths import SPACING
 from generation.bpl.hand.posing import Poses, posed, proportioned
 from generation.bpl.hand.reading import ideal
@@ -17,7 +18,7 @@ from generation.bpl.hand.transformer import evened
 from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.detail import USUAL_SIZE
 from generation.ink.errors import InputError
-from generation.ink.geometry import arc_lengths, as_points, as_xy, ink_length, joined, parted
+from generation.ink.geometry import as_points, as_xy, ink_length, joined, parted, respaced
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
@@ -25,9 +26,10 @@ MOST_HABITS = 64  # further writers share them
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """One copy. Each stroke has x, y, a log wait, and the x and y of that point as it was read."""
+    """One copy. Each stroke has x, y, which of the `waits` it takes, and its x and y as read."""
 
     moved: list[Floats]
+    waits: Floats  # the logs of the target's own, where its author is writing
     pose: Floats  # in units
     leaning: float
     looseness: float
@@ -37,7 +39,7 @@ class Plan:
         rows, bounds = joined([_restrained(stroke, freedom) for stroke in self.moved])
         points = proportioned(as_points(rows), as_points(rows[:, 3:]))
         rows[:, :2] = as_xy(posed(points, self.pose, self.leaning))
-        return [_respaced(stroke) for stroke in parted(rows, bounds)]
+        return [_respaced(stroke, self.waits) for stroke in parted(rows, bounds)]
 
 
 class Writers:
@@ -80,7 +82,12 @@ class Writers:
         )
         changes = self.poses.changes(self.target.unit * self.target.points, count, rng) + poses[who]
         changes /= self.characters * np.array([1, 1, 1, self.target.unit, self.target.unit])
-        each = zip(copies, changes, rng.beta(*c.LEANING, count), looseness, strict=True)
+        rows = np.concatenate(self.target.strokes)
+        waits = rows[:, 2] if self.is_author else np.zeros(len(rows))
+        paces = c.PACE * smooth_noise((len(rows), count), c.PACE_SPAN, rng).T
+        each = zip(
+            copies, waits + paces, changes, rng.beta(*c.LEANING, count), looseness, strict=True
+        )
         return [Plan(*parts) for parts in each]
 
     @cached_property
@@ -88,8 +95,7 @@ class Writers:
         """A row for each point of the target, as a `Plan` has them before they move."""
         tolerance = c.TOLERANCE * min(self.looseness, 1.0) * (not self.is_author)
         xy = as_xy(np.concatenate([ideal(path, tolerance) for path in self.target.paths]))
-        waits = np.concatenate(self.target.strokes)[:, 2] if self.is_author else 0 * xy[:, 0]
-        return np.column_stack([xy, waits, xy])
+        return np.column_stack([xy, np.arange(len(xy)), xy])
 
     @cached_property
     def _habits(self) -> tuple[Floats, Floats]:
@@ -121,11 +127,10 @@ def _restrained(stroke: Floats, freedom: float) -> Floats:
     return np.hstack([stroke[:, 3:] + freedom * moves, stroke[:, 2:]])
 
 
-def _respaced(stroke: Floats) -> Floats:
-    """The lift, and the waits as the pen sets off and comes to rest, stay at the ends."""
-    lengths = arc_lengths(stroke)
-    stops = np.linspace(0, lengths[-1], max(2, round(lengths[-1] / SPACING) + 1))
-    even = np.column_stack([np.interp(stops, lengths, column) for column in stroke.T])
-    even[1:, 2] = np.interp(stops[1:], lengths[2:-1], stroke[2:-1, 2])
-    even[[-1, 1, 0], 2] = stroke[[-1, 2, 0], 2]
+def _respaced(stroke: Floats, waits: Floats) -> Floats:
+    """Each point takes the nearest wait, since a blend of two would smooth the pen's pace."""
+    even = respaced(stroke, SPACING)
+    spots = even[:, 2].round().astype(int)
+    spots[1:] = np.maximum(spots[1:], min(spots[0] + 1, spots[-1]))  # the first is the lift
+    even[:, 2] = waits[spots]
     return even
