@@ -130,7 +130,7 @@ def words(pairs: Sequence[Pair], count: int, rng: np.random.Generator) -> list[P
     """Pairs that are alike in kind and looseness, side by side on a baseline."""
     short = [pair for pair in pairs if len(pair.rows) < MOST_POINTS / 2]
     short.sort(key=lambda p: (p.is_fluent, p.is_target_traced, p.is_copy_traced, p.looseness))
-    starts = rng.integers(len(short), size=count) if short else []
+    starts = rng.integers(max(len(short), 1), size=count if short else 0)
     sizes = rng.integers(SHORTEST_WORD, LONGEST_WORD + 1, len(starts))
     return [_word(short[at : at + size], rng) for at, size in zip(starts, sizes, strict=True)]
 
@@ -151,5 +151,6 @@ def _word(letters: Sequence[Pair], rng: np.random.Generator) -> Pair:
         made.append(rows)
     rows = np.concatenate(made)
     rows[:, 2:] -= rows[:, 2:].mean(axis=0)
-    rows[:, 4:] *= _radius([rows[:, 2:4]]) / _radius([rows[:, 4:]])
+    target, copy = np.hsplit(rows[:, 2:].astype(float), 2)
+    rows[:, 4:] *= _radius([target]) / _radius([copy])
     return replace(letters[0], rows=rows)

@@ -9,7 +9,6 @@ import numpy as np
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
-from generation.bpl.hand.motor import smooth_noise
 from generation.bpl.hand.paths import SPACING
 from generation.bpl.hand.posing import Poses, posed, proportioned
 from generation.bpl.hand.reading import ideal
@@ -84,11 +83,8 @@ class Writers:
         changes /= self.characters * np.array([1, 1, 1, self.target.unit, self.target.unit])
         rows = np.concatenate(self.target.strokes)
         waits = rows[:, 2] if self.is_author else np.zeros(len(rows))
-        paces = c.PACE * smooth_noise((len(rows), count), c.PACE_SPAN, rng).T
-        each = zip(
-            copies, waits + paces, changes, rng.beta(*c.LEANING, count), looseness, strict=True
-        )
-        return [Plan(*parts) for parts in each]
+        each = zip(copies, changes, rng.beta(*c.LEANING, count), looseness, strict=True)
+        return [Plan(copy, waits, *rest) for copy, *rest in each]
 
     @cached_property
     def _read(self) -> Floats:
