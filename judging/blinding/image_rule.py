@@ -1,7 +1,8 @@
 """Where one side exists only as images, the other is made to look as if it were captured alike.
 
 The given images are never thinned or repaired. The other side is brought to their size, line
-width and resolution, and then both are enlarged and thresholded in the same way.
+width and resolution, and then both are enlarged and thresholded in the same way. Two sides of
+images are both brought to the coarser capture.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,6 +33,7 @@ BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
 MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join two
 DEPTH_SIGMA = 0.7  # px
 CORE = 0.8  # of the pen; a line that is thinned is left at least this wide
+BROADER = 1.1  # than the broader of two sides' pens, so that both are thickened
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -66,7 +68,9 @@ def shown_span(inks: Sequence[Ink]) -> float:
 
 
 def as_stills(people: Sequence[Ink], machine: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
-    """Both sides as pictures. The machine's are the reference, unless it drew strokes."""
+    """Both sides as pictures. A side of strokes is brought to the other's capture."""
+    if all(isinstance(ink, Picture) for ink in (*people, *machine)):
+        return _both_matched(people, machine)
     if any(isinstance(ink, Picture) for ink in machine):
         kept, made = _match_sides([_square(ink) for ink in machine], people)
         return list(made), list(kept)
@@ -82,7 +86,27 @@ def _match_sides(
 ) -> tuple[list[Picture], list[Picture]]:
     given = _cropped(given)
     capture = _measured(given)
-    matched = _matched(other, capture)
+    return _shown(given, _matched(other, capture), capture, blur)
+
+
+def _both_matched(*sides: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
+    """In the broader pen, at the coarser resolution: thinning cannot reopen a gap that ink closed.
+
+    Both are captured again, so that neither shows steps or smoothing that the other lacks.
+    """
+    cropped = [_cropped([_square(ink) for ink in side]) for side in sides]
+    captures = [_measured(side) for side in cropped]
+    coarser = min(captures, key=lambda capture: capture.resolution * capture.span)
+    line = coarser.span * max(capture.line / capture.span for capture in captures)
+    capture = replace(coarser, line=BROADER * line, is_two_tone=False)
+    one, other = (_matched(side, capture) for side in cropped)
+    one, other = _shown(one, other, capture, BLUR_SIGMA)
+    return list(one), list(other)
+
+
+def _shown(
+    given: list[Picture], matched: list[Picture], capture: Capture, blur: float
+) -> tuple[list[Picture], list[Picture]]:
     widest = max(_span(picture) for picture in (*given, *matched))
     span = shown_span([*given, *matched])
     zoom = max(1.0, min((span + capture.line) / capture.span, WIDEST / widest))

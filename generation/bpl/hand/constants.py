@@ -16,6 +16,7 @@ DOT = 4.0  # a smaller stroke keeps its shape
 TEMPERATURE = 0.9  # of the copyist's noise
 # The range of each copy's faithfulness, beside people who were measured and otherwise.
 FAITHFULNESS, MORE_FAITHFULNESS = (0.0, 0.65), (0.5, 1.0)
+MOST_BENT, LEAST_FREEDOM = 0.11, 0.45  # a faithful copy is held back to this, but by no more
 HABIT, SHARED_HABIT = 0.6, 0.07  # the share of variation that one writer always has, and all have
 POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
 POSE_SHARE = 1.1  # of people's spreads in pose, since our tails are cut short
@@ -42,4 +43,4 @@ AUTHORS_TIME_NOISE = 0.35  # on the log of each wait, where the writer drew the 
 CRISPNESS = 0.25  # of each second difference, put back after even spacing
 CONTACT = 1.2  # a stroke's end this near to other ink is meant to touch it
 OVERSIGHT = 0.3  # the share of such junctions that are left as they fell
-LOST, SECOND_TRY = 0.2, 0.35  # a copy that lost this share of pieces or loops gets this freedom
+LOST, SECOND_TRY = 0.2, 0.25  # a copy that lost this share of pieces or loops gets this freedom

@@ -84,7 +84,8 @@ class Writers:
         rows = np.concatenate(self.target.strokes)
         waits = rows[:, 2] if self.is_author else np.zeros(len(rows))
         each = zip(copies, changes, rng.beta(*c.LEANING, count), looseness, strict=True)
-        return [Plan(copy, waits, *rest) for copy, *rest in each]
+        limit = c.MOST_BENT if self.are_careful else np.inf
+        return [Plan(_within(copy, limit), waits, *rest) for copy, *rest in each]
 
     @cached_property
     def _read(self) -> Floats:
@@ -113,6 +114,20 @@ class Writers:
         if self.is_author or (self.target.is_recorded and self.characters > order.WORD):
             return [order.Route.as_drawn(self.target.paths)] * count
         return order.routes(self.target.paths, count, self.planner, self.rng)
+
+
+def _within(strokes: list[Floats], limit: float) -> list[Floats]:
+    """Held back, if any stroke is bent out of shape past the limit: a smile stays a smile."""
+    worst = max(map(_bending, strokes))
+    freedom = max(limit / worst, c.LEAST_FREEDOM) if worst > limit else 1.0
+    return [_restrained(stroke, freedom) for stroke in strokes]
+
+
+def _bending(stroke: Floats) -> float:
+    """The part of its moves that no shift, turn or scaling explains, as a share of its radius."""
+    moved, read = (as_points(xy - xy.mean(axis=0)) for xy in (stroke, stroke[:, 3:]))
+    radius = np.sqrt(read.var() + c.DOT**2)
+    return (moved - read * np.vdot(read, moved) / (np.vdot(read, read) + 1e-9)).std() / radius
 
 
 def _restrained(stroke: Floats, freedom: float) -> Floats:

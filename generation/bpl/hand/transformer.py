@@ -31,7 +31,7 @@ NOWHERE = 1e4  # units; padding is this far from everything
 def evened(stroke: Floats) -> Floats:
     """Evenly spaced in whole tokens, with each end twice, so that a hook can grow from it."""
     tokens = max(2, round((path_length(stroke) / SPACING + 3) / TOKEN))
-    return np.pad(resample(stroke, TOKEN * tokens - 2), ((1, 1), (0, 0)), "edge")
+    return np.concatenate([stroke[:1], resample(stroke, TOKEN * tokens - 2), stroke[-1:]])
 
 
 def laid_out(strokes: Sequence[Floats]) -> Floats:

@@ -96,6 +96,14 @@ def test_people_are_brought_to_an_uploads_pen(people_as, size, width):
         assert ink.pixels.shape == people[0].pixels.shape and set(np.unique(ink.pixels)) == {0, 255}
 
 
+def test_a_gap_that_one_sides_broad_pen_closes_is_closed_on_both():
+    bars = Drawing.from_paths([[(20, 30), (85, 30)], [(52, 34.5), (52, 88)]])
+    broad, fine = rasterize(bars, 140, 5.5), rasterize(bars, 400, 2)
+    assert (pieces(broad), pieces(fine)) == (1, 2)
+    for sides in ([broad], [fine]), ([fine], [broad]):
+        assert [pieces(ink) for [ink] in blinding.blind(*sides)] == [1, 1]
+
+
 def test_an_uploads_gap_and_speck_are_left_for_the_judges():
     pixels = upload("C", 64, 25).pixels.copy()
     pixels[31:33], pixels[32, 34] = 0, 255

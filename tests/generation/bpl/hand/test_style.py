@@ -7,7 +7,7 @@ from generation import registry
 from generation.bpl.hand.style import Style
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
-from generation.ink.geometry import gaussian_smoothed, respaced, turning_angles
+from generation.ink.geometry import as_points, gaussian_smoothed, respaced, turning_angles
 from generation.ink.raster import rasterize
 from judging.machine import structure
 from tests.generation.bpl.shapes import RING, drawn
@@ -122,3 +122,15 @@ def test_dots_and_identical_drawings_make_a_usable_style(rng):
 def test_no_writers_is_refused():
     with pytest.raises(InputError, match="at least one writer"):
         registry.imitating("bpl", [], 0)
+
+
+def test_a_smiley_keeps_its_smile(rng):
+    smile = 52 + 25 * SMALL[5:26]
+    face = Drawing.from_paths([*SMILEY.paths[:3], smile])
+
+    def depth(path):
+        points = as_points(path)
+        return np.abs(((points - points[0]) / (points[-1] - points[0])).imag).max()
+
+    made = registry.imitating("bpl", [], 1).exemplars(face, 24, rng)
+    assert min(depth(copy.paths[-1]) for copy in made) > 0.5 * depth(smile)
