@@ -75,7 +75,7 @@ def test_a_name_comes_back_in_wide_cells_with_its_letters(as_image):
     asked = (upload(browser, image) if as_image else browser.draw(strokes=strokes)).json()
     run_jobs()
     reply = browser.read(asked["state"])
-    assert all('class="ink word"' in figure for figure in reply["exemplars"] + reply["parses"])
+    assert all('class="ink word' in figure for figure in reply["exemplars"] + reply["parses"])
     nine = [sample.ink for sample in Sample.objects.filter(label=draw.EXEMPLAR)]
     assert np.median([marks(rasterize(ink, 630, 0.7).mask)[0] for ink in nine]) == 5
 

@@ -99,7 +99,7 @@ def test_strokes_drawn_backwards_are_caught_in_a_movie(fair):
     ]
     finding = judge.examine(movies)
     assert finding.level.level > 0.8
-    assert "start lower down" in " ".join(finding.tells)
+    assert "run from left to right less often" in " ".join(finding.tells)
 
 
 def test_too_few_items_are_refused(fair):

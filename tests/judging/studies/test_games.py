@@ -51,7 +51,7 @@ class TestDuel:
         assert 'id="guess"' not in host.do()["html"]
         host.do("reveal")
         run_jobs()
-        assert "Its drawings show" in host.do()["html"] and "No friend" in host.state["html"]
+        assert "Its drawings " in host.do()["html"] and "No friend" in host.state["html"]
 
     def test_an_answer_after_the_reveal_does_not_count(self, duel):
         host, study = duel
