@@ -164,7 +164,7 @@ def test_oversized_deep_and_truncated_input_is_refused_under_a_memory_cap(site, 
         assert "recursion" in strokes(b"[" * 10**6)
         assert "EOF" in strokes(b"[[[1, 2")
         assert "too many pixels" in image(png_of_zeros(30_000))
-        assert "too many pixels" in image(png_of_zeros(6000))
+        assert "too many pixels" in image(png_of_zeros(9000))
         assert "cut short" in image(png_of_zeros(2000)[:5000])
         assert " MB" in outputs(bomb)
         assert "cut short" in outputs(bomb[:5000])

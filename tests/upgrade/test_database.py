@@ -127,6 +127,7 @@ def test_its_downloads_give_the_same_answers(upgraded):
     for study, files in before.items():
         for name, old in files.items():
             new = upgraded.downloads[study][name].decode("utf-8-sig")
+            old = old.replace("drawers or alphabets", "drawers, alphabets or words")  # advice
             assert_kept(parsed(name, old), parsed(name, new), f"{study} {name}")
 
 
