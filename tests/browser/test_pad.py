@@ -142,7 +142,7 @@ def test_a_reload_keeps_the_drawing_and_its_clock_runs_on(open_pad):
     assert (np.diff(np.concatenate(recorded(page)["strokes"])[:, 2]) >= 0).all()
 
 
-NAME = [(stroke[::7, :2] - (52, 0)) * (1.6, 1) + (52, 0) for stroke in word().strokes]
+NAME = [(stroke[::7, :2] - (52, 52)) * (1.6, 2) + (52, 52) for stroke in word().strokes]
 
 
 def test_a_name_across_a_wide_pad_survives_rotation_and_a_reload_and_is_sent_in_the_frame(open_pad):

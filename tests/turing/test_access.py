@@ -122,6 +122,7 @@ RULES = {
     "POST /admin/judging/study/{study_pk}/act/": ADA,
     "GET /admin/judging/study/{study_pk}/design/": ADA,
     "GET /admin/judging/study/{study_pk}/upload/": ADA,
+    "GET /admin/judging/study/{study_pk}/people/": ADA,
     "GET /admin/judging/study/{study_pk}/review/": ADA,
     "GET /admin/judging/study/{study_pk}/pay/": ADA,
     "POST /admin/judging/study/{study_pk}/returned/": ADA,

@@ -32,7 +32,8 @@ def test_the_four_beat_the_baselines_on_fresh_questions():
     scores = json.loads(ask("--score", 200, "--json", "--seed", 1))
     assert list(scores) == [*FOUR, *BASELINES]
     assert max(scores.values()) >= 0.98 and min(scores[name] for name in FOUR) >= 0.9
-    assert 0.3 < scores["baseline-question"] < 0.5 and scores["baseline-cnn-lstm"] < 0.8
+    assert 0.3 < scores["baseline-question"] < 0.5
+    assert scores["baseline-cnn-lstm"] < 0.86  # 0.77, and three standard errors of 200 questions
 
 
 @pytest.mark.parametrize("source", [pytest.param("people", marks=pytest.mark.data), "left-out"])

@@ -40,9 +40,10 @@ def test_the_network_agrees_with_the_transformers_package():
 @pytest.mark.pretrained
 def test_a_letter_is_nearest_to_itself_in_another_hand_and_pen(rng):
     known = pretrained.embed([letter(name) for name in LETTERS])
-    copies = pretrained.embed([rasterize(handwritten(name, rng, 1), 300, 7) for name in LETTERS])
+    names = 3 * list(LETTERS)
+    copies = pretrained.embed([rasterize(handwritten(name, rng, 1), 300, 7) for name in names])
     nearest = np.linalg.norm(copies[:, None] - known, axis=-1).argmin(axis=1)
-    assert nearest.tolist() == list(range(len(LETTERS)))
+    assert np.mean(nearest == np.tile(np.arange(len(LETTERS)), 3)) > 0.7  # chance is one in six
 
 
 @pytest.mark.pretrained

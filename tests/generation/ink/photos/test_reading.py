@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from generation.bpl.parse.tracing import traced
 from generation.ink.drawing import Drawing
-from generation.ink.errors import InputError, InputWarning
+from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.images import examine, from_image
 from generation.ink.photos import filters
@@ -82,12 +82,11 @@ def test_a_sheet_of_characters_is_refused():
         from_image(Image.fromarray(np.tile(tile, (4, 4))))
 
 
-def test_a_second_drawing_is_not_left_out_in_silence():
+def test_marks_in_one_pen_on_a_blank_canvas_are_all_kept_however_far_apart():
     image = Image.new("RGB", (600, 200), "white")
     image.paste(painted("P", 100, 3), (200, 50))
     image.paste(painted("Z", 100, 3), (440, 50))
-    with pytest.warns(InputWarning, match="Other marks were left out"):
-        from_image(image)
+    assert np.array_equal(from_image(image).mask, np.asarray(image.convert("L")) < 128)
 
 
 def test_the_reader_can_be_told_which_is_the_ink():
