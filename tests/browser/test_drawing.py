@@ -73,7 +73,7 @@ def test_a_large_upload_gets_nine_and_a_broken_one_gets_the_reason(bare_site, pa
 def test_a_doubtful_upload_asks_and_a_crop_settles_it(bare_site, page):
     image = Image.new("RGB", (600, 200), "white")
     image.paste(painted("P", 100, 3), (200, 50))
-    image.paste(painted("Z", 100, 3), (440, 50))
+    image.paste(painted("Z", 100, 7), (440, 50))  # in another pen
     page.goto(f"{bare_site.url}/draw/")
     file = {"name": "two.png", "mimeType": "image/png", "buffer": saved(image)}
     page.set_input_files("#upload", file)

@@ -180,7 +180,7 @@ def test_unusable_images_are_refused_with_the_cause(content, cause):
 def test_a_doubtful_upload_is_kept_only_once_it_is_confirmed_or_cropped():
     image = Image.new("RGB", (600, 200), "white")
     image.paste(painted("P", 100, 3), (200, 50))
-    image.paste(painted("Z", 100, 3), (440, 50))
+    image.paste(painted("Z", 100, 7), (440, 50))  # in another pen
     reading = upload(Browser(), saved(image)).json()["reading"]
     assert "left out" in reading["doubt"] and reading["photo"].startswith("data:image/jpeg")
     assert not Sample.objects.exists()
