@@ -6,7 +6,6 @@ that out with their own instrument.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +20,7 @@ from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.style import Specimen, Style, is_fine
 from generation.bpl.hand.texture import pooled
 from generation.bpl.hand.watching import closed, pieces_and_loops, share_lost
-from generation.ink.arrays import Floats, Singles
+from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import parted
@@ -60,19 +59,15 @@ class Hand:
         style = style.completed(target, specimen)
         writers = Writers(specimen, style, self.planner, rng)
         styles, drawings = self._styles(style, count, rng), []
+        is_checked = is_fine(target) and writers.are_careful
+        wanted = pieces_and_loops(specimen.paths) if is_checked else None
         at_once = int(np.clip(MOST_PAIRS // len(specimen.points) ** 2, 1, PLANNED))
         for first in range(0, count, at_once):
             numbers = np.arange(first, min(first + at_once, count))
             plans = writers.plans(numbers, self.copyist)
-            execute = partial(self._executed, writers=writers, rng=rng)
-            made = execute(plans, styles[numbers])
-            if is_fine(target) and writers.are_careful:
-                lost = partial(share_lost, pieces_and_loops(specimen.paths))
-                losses = np.array([*map(lost, made)])
-                faulty = np.flatnonzero(losses > c.LOST)
-                again = execute([plans[n] for n in faulty], styles[numbers[faulty]], c.SECOND_TRY)
-                for n, strokes in zip(faulty, again, strict=True):
-                    made[n] = strokes if lost(strokes) <= losses[n] else made[n]
+            made = self._executed(plans, styles[numbers], writers)
+            if wanted is not None:
+                made = self._checked(made, wanted, plans, styles[numbers], writers)
             for strokes in made:
                 drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
                 drawings.append(Drawing(tuple(map(style.device.recorded, framed(drawing.strokes)))))
@@ -106,18 +101,29 @@ class Hand:
             hands = rng.permutation(self.drawers)[:writers]
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
 
-    def _executed(
+    def _checked(
         self,
-        plans: Sequence[Plan],
+        made: list[Strokes],
+        wanted: Ints,
+        plans: list[Plan],
         styles: Floats,
-        freedom: float = 1.0,
-        *,
         writers: Writers,
-        rng: np.random.Generator,
+    ) -> list[Strokes]:
+        """Each copy that lacks the `wanted` pieces or loops is drawn again, nearer the target."""
+        losses = np.array([share_lost(wanted, strokes) for strokes in made])
+        if len(faulty := np.flatnonzero(losses > c.LOST)):
+            again = self._executed(
+                [plans[n] for n in faulty], styles[faulty], writers, c.SECOND_TRY
+            )
+            for n, strokes in zip(faulty, again, strict=True):
+                made[n] = strokes if share_lost(wanted, strokes) <= losses[n] else made[n]
+        return made
+
+    def _executed(
+        self, plans: Sequence[Plan], styles: Floats, writers: Writers, freedom: float = 1.0
     ) -> list[Strokes]:
         """The plans as the motor model carries them out, with most junctions closed."""
-        if not (planned := [plan.strokes(freedom) for plan in plans]):
-            return []
+        planned, rng = [plan.strokes(freedom) for plan in plans], writers.rng
         looseness = freedom * np.repeat([plan.looseness for plan in plans], [*map(len, planned)])
         noise = np.interp(writers.style.mousiness, (0, 1), c.NOISE) * np.sqrt(looseness)
         guided = [[stroke[:, [0, 1, 2, 0, 1]] for stroke in strokes] for strokes in planned]
