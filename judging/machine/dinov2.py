@@ -25,6 +25,9 @@ RETRY_SECONDS = 300  # after a failed download; a report examines several sets o
 PATCH, WIDTH, HEADS, TRAINED_GRID, EPSILON = 14, 384, 6, 37, 1e-6  # from the model's config.json
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)  # of ImageNet's colours
 BATCH_TOKENS = 1024
+# Where the processor multiplies in bfloat16, it is three times as fast, and the rounding is a
+# thousandth of the features' variance over drawings. Elsewhere it would be slower.
+BFLOAT16_FLAGS = ("avx512_bf16", "amx_bf16")
 
 Weights = dict[str, Tensor]
 
@@ -56,7 +59,7 @@ def features(darkness: NDArray[np.uint8], layers: Sequence[int]) -> Singles:
 
     Patches of blank paper are left out. That is over three times as fast, and judges as well.
     """
-    weights = _weights(locate())
+    weights = _weights(locate(), _precision())
     grid = darkness.shape[-1] // PATCH
     patches = torch.from_numpy(darkness).unfold(1, PATCH, PATCH).unfold(2, PATCH, PATCH)
     patches = patches.reshape(len(darkness), grid * grid, -1)
@@ -91,9 +94,18 @@ def _pooled(tokens: Tensor, weights: Weights, layers: Sequence[int]) -> Tensor:
     return torch.cat(found, 1)
 
 
+def _precision() -> torch.dtype:
+    is_native = any(map(torch.cpu.get_capabilities().get, BFLOAT16_FLAGS))
+    return torch.bfloat16 if is_native else torch.float32
+
+
 @cache
-def _weights(path: str) -> Weights:
-    return load_file(path)
+def _weights(path: str, precision: torch.dtype) -> Weights:
+    """Only the blocks' linear maps are rounded. The tokens that they add to stay in float32."""
+    return {
+        name: value.to(precision) if ".attention." in name or ".mlp." in name else value
+        for name, value in load_file(path).items()
+    }
 
 
 def _embedding(weights: Weights, grid: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -109,15 +121,16 @@ def _embedding(weights: Weights, grid: int) -> tuple[Tensor, Tensor, Tensor]:
 
 def _block(tokens: Tensor, weights: Weights, layer: str) -> Tensor:
     def linear(x: Tensor, name: str) -> Tensor:
-        return F.linear(x, weights[f"{layer}{name}.weight"], weights[f"{layer}{name}.bias"])
+        weight = weights[f"{layer}{name}.weight"]
+        return F.linear(x.to(weight.dtype), weight, weights[f"{layer}{name}.bias"])
 
     normed = _norm(tokens, weights, f"{layer}norm1")
     query, key, value = (
         linear(normed, f"attention.attention.{part}").unflatten(-1, (HEADS, -1)).transpose(1, 2)
         for part in ("query", "key", "value")
     )
-    attended = F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2)
-    attended = linear(attended, "attention.output.dense")
+    attended = F.scaled_dot_product_attention(query.float(), key.float(), value.float())
+    attended = linear(attended.transpose(1, 2).flatten(2), "attention.output.dense")
     tokens = tokens.addcmul(attended, weights[f"{layer}layer_scale1.lambda1"])
     hidden = F.gelu(linear(_norm(tokens, weights, f"{layer}norm2"), "mlp.fc1"))
     return tokens.addcmul(linear(hidden, "mlp.fc2"), weights[f"{layer}layer_scale2.lambda1"])

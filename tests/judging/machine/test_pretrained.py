@@ -29,12 +29,14 @@ print(len(report.levels), report)
 
 
 @pytest.mark.pretrained
-def test_the_network_agrees_with_the_transformers_package():
+@pytest.mark.parametrize(("precision", "error"), [(torch.float32, 2e-3), (torch.bfloat16, 0.1)])
+def test_the_network_agrees_with_the_transformers_package(monkeypatch, precision, error):
     """The values are from its Dinov2Model, on this image with ImageNet's normalisation."""
+    monkeypatch.setattr(dinov2, "_precision", lambda: precision)
     image = (np.arange(112 * 112) % 251 + 1).astype(np.uint8).reshape(1, 112, 112)
     token, mean = dinov2.features(image, [12]).reshape(2, -1)
-    assert token[:4] == pytest.approx([-1.7611, 1.291, 1.0295, -1.8879], abs=2e-3)
-    assert mean[:4] == pytest.approx([-2.05, 1.1201, 1.4736, -3.4768], abs=2e-3)
+    assert token[:4] == pytest.approx([-1.7611, 1.291, 1.0295, -1.8879], abs=error)
+    assert mean[:4] == pytest.approx([-2.05, 1.1201, 1.4736, -3.4768], abs=error)
 
 
 @pytest.mark.pretrained
