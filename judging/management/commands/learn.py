@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import astuple
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,9 @@ class Command(base.Command):
     help = "Train a shipped model again."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("model", metavar="MODEL", help="such as bpl, relation, best or judge")
+        parser.add_argument(
+            "model", metavar="MODEL", help="such as bpl, relation, best, judge or photos"
+        )
         parser.add_argument(
             "data",
             nargs="*",
@@ -35,15 +38,24 @@ class Command(base.Command):
         base.add_seed(parser, default=0)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from generation import registry
-        from judging.machine import guessing
-
         name = options["model"]
-        learn = guessing.learn if name == "judge" else registry.load(name, "learn").learn
+        learn = _learner(name)
         out = None if options["replace"] else options["out"] or _unused(Path(f"{name}.npz"))
         with base.progress_bar(f"Training {name}") as progress:
             weights = learn(options["data"], out, options["seed"], progress, options["steps"])
         self.stdout.write(f"Wrote {weights}")
+
+
+def _learner(name: str) -> Callable[..., Path]:
+    """A model's `learn`, or that of the duel's judge or the photo reader."""
+    from generation import registry
+    from judging.machine import guessing
+
+    if name == "photos":
+        from generation.photo_training.train import learn  # brings torch
+
+        return learn
+    return guessing.learn if name == "judge" else registry.load(name, "learn").learn
 
 
 def _unused(path: Path) -> Path:
