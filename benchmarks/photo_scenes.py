@@ -190,5 +190,5 @@ def _glyph(drawing: Drawing, rng: Rng) -> Scene:
     box = np.add(mask.getbbox(), np.array([-1, -1, 1, 1]) * rng.integers(0, 20))
     image = Image.new("RGB", mask.size, str(rng.choice(["white", "#fff4d6", "#dfe9f5"])))
     image.paste(str(rng.choice(["black", "#7b1113", "#12355b"])), mask=mask)
-    cut = image.crop(tuple(box))
+    cut = image.crop(tuple(box.tolist()))
     return Scene("glyph", saved(cut), [path - box[:2] for path in paths], cut.size, nib)
