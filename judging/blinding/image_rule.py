@@ -8,7 +8,6 @@ images are both brought to the coarser capture.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import repeat
 
 import numpy as np
 from PIL import Image
@@ -29,11 +28,11 @@ WIDEST = FRAME - 10  # px in the frame; leaves room for the pen
 SMALLEST_SPAN = 12  # px; a dot or a speck is not enlarged past what this would be
 THINNEST = 0.5  # px in the frame
 UNBROKEN = 1.25  # px of an image; in a large one, a line this wide stays whole
-BLUR_SIGMA = 0.9  # px of blur before the threshold; never applied to an upload
+BLUR_SIGMA = 0.9  # px of blur before the threshold, which hides the steps of a data set's images
 MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join two
 DEPTH_SIGMA = 0.7  # px
 CORE = 0.8  # of the pen; a line that is thinned is left at least this wide
-BROADER = 1.1  # than the broader of two sides' pens, so that both are thickened
+BICUBIC_MARGIN = 5  # px of paper around a picture, which resampling its edge may read
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -50,6 +49,11 @@ class Capture:
     span: float
     line: float
     is_two_tone: bool
+
+    @property
+    def spine_span(self) -> float:
+        """The span of the lines' middles, which a change of pen leaves as it is."""
+        return max(self.span - self.line, 1.0)
 
 
 def framed(side: Sequence[Drawing], span: float = FITTED_SPAN) -> list[Drawing]:
@@ -74,10 +78,7 @@ def as_stills(people: Sequence[Ink], machine: Sequence[Ink]) -> tuple[list[Ink],
     if any(isinstance(ink, Picture) for ink in machine):
         kept, made = _match_sides([_square(ink) for ink in machine], people)
         return list(made), list(kept)
-    # The data sets' images were two-tone before they were resized, and still show the steps.
-    kept, made = _match_sides(
-        [Picture.from_mask(_square(ink).mask) for ink in people], machine, BLUR_SIGMA
-    )
+    kept, made = _match_sides([_square(ink) for ink in people], machine, BLUR_SIGMA)
     return list(kept), list(made)
 
 
@@ -86,6 +87,8 @@ def _match_sides(
 ) -> tuple[list[Picture], list[Picture]]:
     given = _cropped(given)
     capture = _measured(given)
+    if blur:  # it hides the images' steps, but not a line that two tones made a pixel thinner
+        capture = replace(capture, is_two_tone=False)
     return _shown(given, _matched(other, capture), capture, blur)
 
 
@@ -97,8 +100,8 @@ def _both_matched(*sides: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
     cropped = [_cropped([_square(ink) for ink in side]) for side in sides]
     captures = [_measured(side) for side in cropped]
     coarser = min(captures, key=lambda capture: capture.resolution * capture.span)
-    line = coarser.span * max(capture.line / capture.span for capture in captures)
-    capture = replace(coarser, line=BROADER * line, is_two_tone=False)
+    line = coarser.spine_span * max(capture.line / capture.spine_span for capture in captures)
+    capture = Capture(coarser.resolution, coarser.spine_span + line, line, is_two_tone=False)
     one, other = (_matched(side, capture) for side in cropped)
     one, other = _shown(one, other, capture, BLUR_SIGMA)
     return list(one), list(other)
@@ -133,7 +136,7 @@ def _filmed(ink: Ink, like: Picture) -> Picture:
         resolution = max(like.pixels.shape)
         line = line_width(like.mask) * FRAME / resolution
         [drawing] = framed([ink], _span(like) - line)
-        ink = film(_smoothed([drawing])[0], resolution, line)
+        ink = film(smoothed(drawing, Look.shared_by([drawing]).fineness or 1.0), resolution, line)
         assert ink.arrival is not None
         tick = np.median(np.diff(np.unique(like.arrival), prepend=0)) or 1
         ink = replace(ink, arrival=(np.round(ink.arrival / tick) * tick).astype(np.float32))
@@ -187,23 +190,16 @@ def _capturing(side: Sequence[Ink], capture: Capture) -> Callable[[float], list[
     if len(drawings) == len(side):
         return partial(_drawn, drawings, capture)
     pictures = [_square(ink) for ink in side]
-    spans = [_span(picture) for picture in pictures]
-    zoom = capture.span / max(float(np.median(spans)), SMALLEST_SPAN)
-    large = map(
-        _enlarged, pictures, [min(zoom, WIDEST / s) for s in spans], repeat(capture.resolution)
-    )
-    lines = [Outline(picture.mask, _mean_line_width([picture])) for picture in large]
+    zoom = capture.spine_span / _measured(pictures).spine_span
+    large = (_enlarged(p, min(zoom, WIDEST / _span(p)), capture.resolution) for p in pictures)
+    lines = [Outline(picture.mask, _shown_line_width([picture])) for picture in large]
     return lambda pen: [line.in_pen(pen, capture.resolution) for line in lines]
 
 
 def _drawn(side: list[Drawing], capture: Capture, pen: float) -> list[Picture]:
+    """Unsmoothed: the images keep their corners and tremor, so the strokes must too."""
     fitted = framed(side, max(capture.span - pen, 1.0))
-    return [rasterize(drawing, capture.resolution, pen) for drawing in _smoothed(fitted)]
-
-
-def _smoothed(side: list[Drawing]) -> list[Drawing]:
-    fineness = Look.shared_by(side).fineness or 1.0
-    return [smoothed(drawing, fineness) for drawing in side]
+    return [rasterize(drawing, capture.resolution, pen) for drawing in fitted]
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,21 +241,32 @@ def _depth(mask: Mask) -> Floats:
 
 
 def _enlarged(picture: Picture, zoom: float = 1.0, least_resolution: int = 0) -> Picture:
-    """Centred on its ink, magnified, and thresholded."""
-    side = len(picture.pixels)
-    (y, x), half = _centre(picture) + side, side / zoom / 2
+    """Centred on its ink, magnified, and thresholded. Only the ink's box is resampled."""
+    side, box = len(picture.pixels), _box(picture)
     fine = max(FINE_RESOLUTION, least_resolution or side)
+    scale, corner = fine * zoom / side, box.mean(axis=0) - side / zoom / 2
     if side > FINE_RESOLUTION:  # not enlarged, so a shift of half a pixel would fatten its lines
-        y, x = np.round(y - half) + half, np.round(x - half) + half
-    image = Image.fromarray(np.pad(picture.pixels, side))
-    box = max(x - half, 0), max(y - half, 0), min(x + half, 3 * side), min(y + half, 3 * side)
-    large = image.resize((fine, fine), Image.Resampling.BICUBIC, box)
-    return Picture.from_mask(Picture(np.asarray(large)).mask)
+        corner = np.round(corner)
+    reach = (box + [[-1], [1]] - corner) * scale
+    start, end = np.clip([np.floor(reach[0]), np.ceil(reach[1])], 0, fine).astype(int)
+    margin = int(BICUBIC_MARGIN / min(scale, 1.0))
+    (top, left), (bottom, right) = np.array([start, end]) / scale + corner + margin
+    image = Image.fromarray(np.pad(picture.pixels, margin))
+    part = image.resize(
+        tuple(end - start)[::-1], Image.Resampling.BICUBIC, (left, top, right, bottom)
+    )
+    mask = np.zeros((fine, fine), bool)
+    mask[start[0] : end[0], start[1] : end[1]] = Picture(np.asarray(part)).mask
+    return Picture.from_mask(mask)
 
 
 def _mean_line_width(pictures: Sequence[Picture]) -> float:
-    """The mean width of the lines as shown: twice their area over their outline."""
-    shown = [_enlarged(picture) for picture in pictures]
+    """The mean width of the lines, as they will be shown."""
+    return _shown_line_width([_enlarged(picture) for picture in pictures])
+
+
+def _shown_line_width(shown: Sequence[Picture]) -> float:
+    """Twice the lines' area over their outline."""
     outline = sum(_perimeter(picture) / len(picture.pixels) for picture in shown)
     area = sum(np.count_nonzero(picture.pixels) / picture.pixels.size for picture in shown)
     return 2 * area / outline * FRAME if outline else PEN_WIDTH

@@ -104,6 +104,18 @@ def test_a_gap_that_one_sides_broad_pen_closes_is_closed_on_both():
         assert [pieces(ink) for [ink] in blinding.blind(*sides)] == [1, 1]
 
 
+def test_the_side_that_is_thickened_grows_no_larger():
+    sides = blinding.blind([rasterize(letter("Z"), 140, 6)], [rasterize(letter("Z"), 400, 1.5)])
+    broad, fine = (np.ptp(np.argwhere(ink.mask), axis=0) for [ink] in sides)
+    assert fine == pytest.approx(broad, rel=0.015)
+
+
+def test_strokes_beside_images_keep_their_corners_as_the_images_do():
+    steps = Drawing.from_paths([[(16 + 2 * (n // 2), 16 + 2 * ((n + 1) // 2)) for n in range(73)]])
+    [strokes], [image] = blinding.blind([steps], [rasterize(steps, 420, 1)])
+    assert overlap(strokes.mask, image.mask) > 0.8
+
+
 def test_an_uploads_gap_and_speck_are_left_for_the_judges():
     pixels = upload("C", 64, 25).pixels.copy()
     pixels[31:33], pixels[32, 34] = 0, 255
