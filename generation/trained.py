@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from generation.ink.errors import InputError
+from generation.ink.source_code import ROOT
 from generation.ink.weights import PROVENANCE, read_names, read_provenance
 
 PRIOR_ARRAY = "substroke_counts"  # only BPL's prior has it
+SHIPPED = "generation/*/weights/*.npz"  # but for BPL's parts, each is named for its model
 
 
 def is_weights(path: Path) -> bool:
@@ -21,10 +23,23 @@ def model_of(path: Path) -> str:
         case ["inkling", "learn", name, *_] if is_prior or not name.startswith("bpl"):
             return name
         case ["inkling", "learn", *_]:
-            prior = path.with_stem(path.stem.rpartition("-")[0] or "NAME")
-            raise InputError(f"{path} is one part of a BPL model. Give its prior, {prior}.")
-    if is_prior:  # from 0.1.0, which recorded no command
-        return "bpl"
+            raise _is_part(path)
+    return "bpl" if is_prior else _shipped_like(path)
+
+
+def _shipped_like(path: Path) -> str:
+    """0.1.0 recorded no command, so its files are known by the names of their arrays."""
+    names = {*read_names(path), PROVENANCE}
+    for shipped in sorted(ROOT.glob(SHIPPED)):
+        if names == {*read_names(shipped), PROVENANCE}:
+            if shipped.parent.parent.name == "bpl":
+                raise _is_part(path)
+            return shipped.stem
     raise InputError(
         f"{path} does not say which model it is for: `inkling learn` did not write it."
     )
+
+
+def _is_part(path: Path) -> InputError:
+    prior = path.with_stem(path.stem.rpartition("-")[0] or "NAME")
+    return InputError(f"{path} is one part of a BPL model. Give its prior, such as {prior}.")

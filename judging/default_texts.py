@@ -73,6 +73,8 @@ OWN_PEOPLE_LEADS: dict[PromptKind, str] = {
     "program.",
     "images": "At the top of each trial are some pictures. People drew something to go with them, "
     "and so did a computer program.",
+    "photo": "At the top of each trial is a photo. People drew what it shows, and so did a "
+    "computer program.",
     "text": "At the top of each trial is some text. People wrote or drew it, and so did a computer "
     "program.",
     "none": "People made some drawings, and so did a computer program.",

@@ -26,7 +26,7 @@ MAX_BLOCK = 1_000  # trials, which is more than any judge has
 # Omniglot's evaluation alphabets, or the background ones that our models learned from; the 2015
 # people's strokes, or the images of them that judges saw; drawings collected here; or an upload.
 People = Literal["omniglot", "omniglot-background", "2015", "2015-images", "collection", "upload"]
-PromptKind = Literal["image", "images", "text", "none"]
+PromptKind = Literal["image", "images", "photo", "text", "none"]
 
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]

@@ -214,7 +214,7 @@ class TuringTest(Preset):
 
     def mirrors_controls(self, design: Design) -> bool:
         """A character's mirror image is another character, which a word's or a cat's is not."""
-        return not self.asks_for_words and self.prompt_in(design) != "text"
+        return not self.asks_for_words and self.prompt_in(design) not in ("text", "photo")
 
     def with_true_instructions(self, design: Design) -> Design:
         """Instructions that the researcher has not edited follow the people and the prompt."""

@@ -73,8 +73,9 @@ COLLECTION_LABELS = {
     "judges": "Drawers",
 }
 PROMPT_KINDS = {
-    "image": "An image",
-    "images": "Several images",
+    "image": "An image of ink",
+    "images": "Several images of ink",
+    "photo": "A photo, in colour",
     "text": "A text",
     "none": "Nothing",
 }

@@ -247,7 +247,7 @@ def _enlarged(picture: Picture, zoom: float = 1.0, least_resolution: int = 0) ->
     scale, corner = fine * zoom / side, box.mean(axis=0) - side / zoom / 2
     if side > FINE_RESOLUTION:  # not enlarged, so a shift of half a pixel would fatten its lines
         corner = np.round(corner)
-    reach = (box + [[-1], [1]] - corner) * scale
+    reach = (np.add(box, [[-1], [1]]) - corner) * scale
     start, end = np.clip([np.floor(reach[0]), np.ceil(reach[1])], 0, fine).astype(int)
     margin = int(BICUBIC_MARGIN / min(scale, 1.0))
     (top, left), (bottom, right) = np.array([start, end]) / scale + corner + margin

@@ -62,11 +62,9 @@ def _make(condition: Condition, prompt: Prompt, turns: int | None) -> Item:
         [sample.ink for sample in machine],
         turing.movie_ms(condition.study),
     )
-    shown = [_mirrored(ink, turns) for ink in prompt.shown]
     item = Item(condition=condition, name=prompt.name, is_catch=True, is_control=True)
-    return turing.save(
-        item, shown, sides, {turing.PERSON: people, turing.MACHINE: machine}, prompt.text
-    )
+    item.prompt = turing.prompt_html(prompt, [_mirrored(ink, turns) for ink in prompt.shown])
+    return turing.save(item, sides, {turing.PERSON: people, turing.MACHINE: machine})
 
 
 def _scribbles(count: int, seed: int, label: str, across: int) -> list[Sample]:

@@ -31,10 +31,24 @@ def drawings(study: Study) -> QuerySet[Sample]:
 
 
 def prompt_images(study: Study) -> dict[str, list[int]]:
-    """The ids of each target's images, if it has any."""
+    """The ids of each target's images of ink, if it has any."""
+    return _by_target(Sample.objects.filter(collection=study.uploaded_people_id or 0, dataset=""))
+
+
+def prompt_photos(study: Study) -> dict[str, list[int]]:
+    """The id of each target's photo, if it has one."""
+    prompts = TextPrompt.objects.filter(collection=study.uploaded_people_id or 0)
+    return _by_target(prompts.exclude(photo=None))
+
+
+def photo(ids: Sequence[int]) -> bytes:
+    """The JPEG that `prompt_photos` listed; empty if it listed none."""
+    return b"".join(TextPrompt.objects.filter(pk__in=ids).values_list("photo", flat=True))
+
+
+def _by_target(rows: QuerySet) -> dict[str, list[int]]:
     found = defaultdict(list)
-    shown = Sample.objects.filter(collection=study.uploaded_people_id or 0, dataset="")
-    for target, pk in shown.order_by("pk").values_list("label", "pk"):
+    for target, pk in rows.order_by("pk").values_list("label", "pk"):
         found[target].append(pk)
     return dict(found)
 

@@ -46,6 +46,7 @@ class Prompt:
     people_count: int
     number: int = 0  # among the 2015 stimuli
     text: str = ""  # shown in place of ink
+    read_photo: Callable[[], bytes] = bytes  # a JPEG, likewise
     turn: int | None = None  # which of its subject's sides it is, where those share one target
 
     @property
@@ -258,10 +259,10 @@ def _uploaded(study: Study, test: TuringTest, part: slice) -> list[Prompt]:
     kind, sides = test.prompt_in(study.plan), own_people.sides(study)[part]
     texts = TextPrompt.by_label(study.uploaded_people_id) if kind == "text" else {}
     images = own_people.prompt_images(study) if kind in ("image", "images") else {}
+    photos = own_people.prompt_photos(study) if kind == "photo" else {}
     for side in sides:
-        if fault := targets.prompt_fault(
-            kind, len(images.get(side.target, ())), side.target in texts
-        ):
+        count = len((photos or images).get(side.target, ()))
+        if fault := targets.prompt_fault(kind, count, side.target in texts):
             raise InputError(f"{side.target}: {fault} Upload your people's drawings again.")
     return [
         Prompt(
@@ -272,6 +273,7 @@ def _uploaded(study: Study, test: TuringTest, part: slice) -> list[Prompt]:
             read_people=partial(_stored, side.ids + side.spare),
             people_count=len(side.ids + side.spare),
             text=texts.get(side.target, ""),
+            read_photo=partial(own_people.photo, photos.get(side.target, ())),
             turn=side.turn,
         )
         for side, cluster in zip(sides, _clusters(sides), strict=True)

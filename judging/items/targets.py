@@ -33,6 +33,8 @@ def prompt_fault(kind: PromptKind, images: int, has_text: bool) -> str:
         return 'A text prompt needs a "word", or a folder named for it.'
     if kind == "image" and images != 1:
         return f"It needs one prompt image, as {PROMPT_FOLDER}/TARGET.png, and has {images}."
+    if kind == "photo" and images != 1:
+        return f"It needs one photo, as {PROMPT_FOLDER}/TARGET.jpg, and has {images}."
     if kind == "images" and not 1 <= images <= MOST_IMAGES:
         place = f"{PROMPT_FOLDER}/TARGET/"
         return f"It needs 1 to {MOST_IMAGES} prompt images in {place}, and has {images}."

@@ -3,6 +3,7 @@
 The rendering modules are imported where they are used, so that a web process starts quickly.
 """
 
+import base64
 import html
 import random
 import zlib
@@ -31,6 +32,7 @@ CATCH_OPTIONS = [
     "<p class='catch'>Attention check:<br>please pick this one.</p>  ",
 ]
 TEXT_PROMPT = "<p class='text' dir='auto'>{}</p>"
+PHOTO_PROMPT = "<img class='photo' alt='The photo' src='data:image/jpeg;base64,{}'>"
 
 Side = Callable[[], list[Sample]]
 
@@ -137,9 +139,8 @@ def _make(condition: Condition, prompt: Prompt, machine_side: Side) -> Item:
         sides = _blinded(condition, people, machine)
     item = Item(condition=condition, name=prompt.name, cluster=prompt.cluster)
     shown = [Sample.of(ink, label=prompt.subject) for ink in prompt.shown]
-    return save(
-        item, prompt.shown, sides, {None: shown, PERSON: people, MACHINE: machine}, prompt.text
-    )
+    item.prompt = prompt_html(prompt, prompt.shown)
+    return save(item, sides, {None: shown, PERSON: people, MACHINE: machine})
 
 
 def movie_ms(study: Study) -> int | None:
@@ -160,20 +161,22 @@ def _blinded(
     )
 
 
-def save(
-    item: Item,
-    shown: Sequence[Ink],
-    sides: tuple[list[Ink], list[Ink]],
-    places: dict[int | None, list[Sample]],
-    text: str = "",
-) -> Item:
-    """Render an item's prompt and blinded sides, and store it with the samples in each place."""
+def prompt_html(prompt: Prompt, shown: Sequence[Ink]) -> str:
+    """The prompt's photo or its text, or else the ink that is `shown` for it."""
     from judging.blinding import blinding
 
-    item.truth, item.prompt = (
-        MACHINE,
-        format_html(TEXT_PROMPT, text) if text else blinding.prompt(shown),
-    )
+    if photo := prompt.read_photo():
+        return PHOTO_PROMPT.format(base64.b64encode(photo).decode())
+    return format_html(TEXT_PROMPT, prompt.text) if prompt.text else blinding.prompt(shown)
+
+
+def save(
+    item: Item, sides: tuple[list[Ink], list[Ink]], places: dict[int | None, list[Sample]]
+) -> Item:
+    """Render an item's blinded sides, and store it with the samples in each place."""
+    from judging.blinding import blinding
+
+    item.truth = MACHINE
     item.options = blinding.options(sides, as_movies=bool(movie_ms(item.condition.study)))
     cells = [(option, sample) for option, samples in places.items() for sample in samples]
     with transaction.atomic():

@@ -2,11 +2,12 @@ from django.db import models
 
 
 class TextPrompt(models.Model):
-    """The words that a collection's drawings answer. An image prompt is a sample beside them."""
+    """The words or the photo that a collection's drawings answer. Ink is a sample beside them."""
 
     collection = models.ForeignKey("generation.Collection", models.CASCADE, related_name="+")
     label = models.CharField(max_length=200, help_text="That of the drawings; safe in a file name")
     text = models.TextField()
+    photo = models.BinaryField(null=True, help_text="A JPEG, shown in place of the text")
 
     class Meta:
         ordering = ["id"]

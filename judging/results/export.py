@@ -35,7 +35,7 @@ def files(study: Study, with_ids: bool = False) -> Iterator[File]:
         yield from _collected(study)
         return
     summary = summarise(study, records)
-    yield "results.json", _json([finding.as_json() for finding in summary.findings])
+    yield "results.json", _json(summary.as_json())
     if examined := {c.name: c.examination for c in study.conditions.all() if c.examination}:
         yield "machine_judge.json", _json(examined)
     yield "methods.txt", methods.write(study, summary)
@@ -103,8 +103,8 @@ def _stimulus(folder: str, item: Item) -> Iterator[File]:
     for part, html in zip(PARTS, (item.prompt, *item.options), strict=True):
         if part == "prompt" and (text := turing.text(item)):
             yield f"{folder}/{part}.txt", text
-        elif still := re.search(r"base64,([^'\"]+)", html):
-            yield f"{folder}/{part}.png", base64.b64decode(still[1])
+        elif still := re.search(r"image/(png|jpeg);base64,([^'\"]+)", html):
+            yield f"{folder}/{part}.{still[1]}", base64.b64decode(still[2])
         elif html:
             yield f"{folder}/{part}.svg", html.rstrip()
     if turing.movie_ms(item.condition.study):

@@ -30,6 +30,7 @@ OMNIGLOT_PROMPTS = {
 PROMPTS = {
     "image": "Above the two sides was their prompt, an image.",
     "images": "Above the two sides was their prompt, several images.",
+    "photo": "Above the two sides was their prompt, a photograph.",
     "text": "Above the two sides was their prompt, a text.",
     "none": "Judges saw no prompt.",
 }

@@ -88,7 +88,7 @@ def _condition(outcome: Outcome) -> dict[str, Any]:
         "finished": outcome.finished,
         "planned": outcome.planned,
         "provisional": outcome.is_provisional,
-        "finding": outcome.finding and outcome.finding.as_json(),
+        "finding": outcome.as_json(),
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ MIN_BLOCK = 5
 SCORE_BINS = 50  # at most
 TIME_EDGES = np.geomspace(100, 100_000, 31)  # ms; the end bins take everything beyond them
 EXTREMES = 3  # items at each end
+ALL_EXCLUDED = "Every judge so far is excluded, so there is no verdict and no pass."
 CONTROL_CAVEAT = "In this control “the machine” is other people, so the level should be near 50%."
 
 
@@ -69,6 +71,14 @@ class Outcome:
         is_control = self.condition.machine == PEOPLE
         return CONTROL_CAVEAT if is_control else ""
 
+    def as_json(self) -> dict[str, Any] | None:
+        """The finding. Where every judge is excluded its figures are null, and it says why."""
+        if self.finding or not self.with_everyone:
+            return self.finding.as_json() if self.finding else None
+        everyone = self.with_everyone.as_json()
+        said = {"condition": self.condition.name, "sentence": ALL_EXCLUDED, "judges": 0}
+        return dict.fromkeys(everyone) | said | {"without_exclusions": everyone}
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -79,6 +89,9 @@ class Summary:
     @property
     def findings(self) -> list[Finding]:
         return [outcome.finding for outcome in self.outcomes if outcome.finding]
+
+    def as_json(self) -> list[dict[str, Any]]:
+        return [found for outcome in self.outcomes if (found := outcome.as_json())]
 
 
 def summarise(study: Study, records: Records) -> Summary:

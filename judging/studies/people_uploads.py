@@ -1,6 +1,7 @@
 """A researcher's own people: checking and keeping their drawings, with the prompts beside them."""
 
-from collections import Counter
+import io
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -8,8 +9,9 @@ from django.db import transaction
 
 from generation.ink.archive import Member
 from generation.ink.entry import Entry
-from generation.ink.errors import InputError
+from generation.ink.errors import InputError, naming
 from generation.ink.labels import INDEX, spelling
+from generation.ink.photos import decoding
 from generation.ink.placing import placed
 from generation.models import Sample
 from judging import presets
@@ -23,6 +25,7 @@ from judging.studies.upload_files import Problems, Source
 
 LONGEST_TEXT = 300  # characters
 LONGEST_DRAWER = 100
+PHOTO_SIDE, PHOTO_QUALITY = 512, 85  # px, twice the most that a page shows; about 50 kB
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class People:
     drawings: list[Sample]
     images: list[Sample]
     texts: dict[str, str]  # by target
+    photos: dict[str, bytes]
 
     def __str__(self) -> str:
         drawers = len({sample.drawer for sample in self.drawings} - {""})
@@ -55,8 +59,11 @@ def check(study: Study, name: str, source: Source) -> People:
     for entry in drawn:
         _check_fields(entry, needs_target=kind != "none", problems=problems)
     texts = _texts(drawn, prompt_files, problems)
-    images = _images(name, prompt_files, list(texts), problems)
+    pictures = [file for file in prompt_files if file.path.suffix.lower() != ".txt"]
+    photos = _photos(pictures, list(texts), problems) if kind == "photo" else {}
+    images = [] if kind == "photo" else _images(name, pictures, list(texts), problems)
     counts = Counter(entry.target for entry in images)
+    counts.update({target: len(found) for target, found in photos.items()})
     for target in texts:
         if fault := targets.prompt_fault(kind, counts[target], has_text=True):
             problems.note(f"{target}: {fault}")
@@ -66,6 +73,7 @@ def check(study: Study, name: str, source: Source) -> People:
         _samples(drawn, names, dataset=UPLOAD),
         _samples(images, names, dataset=""),
         {names[target]: text for target, text in texts.items()},
+        {names[target]: photo for target, [photo] in photos.items()},
     )
 
 
@@ -77,11 +85,15 @@ def store(study: Study, name: str, people: People) -> None:
     conditions.renew(study, keep_stimuli=False)
     lifecycle.redraft(study)
     before = study.uploaded_people_id
-    study.uploaded_people = upload_files.keep(study, name, people.drawings + people.images)
+    collection = upload_files.keep(study, name, people.drawings + people.images)
+    study.uploaded_people = collection
     study.save(update_fields=["uploaded_people"])
     TextPrompt.objects.bulk_create(
-        TextPrompt(collection=study.uploaded_people, label=label, text=text)
-        for label, text in people.texts.items()
+        (
+            TextPrompt(label=n, text=text, photo=people.photos.get(n), collection=collection)
+            for n, text in people.texts.items()
+        ),
+        batch_size=100,
     )
     lifecycle.discard_unused([before])
 
@@ -124,9 +136,33 @@ def _images(
     name: str, files: Sequence[Member], known: Sequence[str], problems: Problems
 ) -> list[Entry]:
     """The prompts that are ink. Those of targets that nobody drew are passed over."""
-    inked = [file for file in files if file.path.suffix.lower() != ".txt"]
-    entries = upload_files.read(name, inked, problems, known) if inked else []
+    entries = upload_files.read(name, files, problems, known) if files else []
     return [entry for entry in entries if entry.target in known and problems.is_usable(entry)]
+
+
+def _photos(
+    files: Sequence[Member], known: Sequence[str], problems: Problems
+) -> dict[str, list[bytes]]:
+    """The prompts that are shown as they are, by the target that each file is named for."""
+    named = {spelling(target): target for target in known} | {target: target for target in known}
+    found = defaultdict(list)
+    for file in files:
+        if target := named.get(file.path.stem) or named.get(spelling(file.path.stem)):
+            found[target].append(_as_jpeg(file, problems))
+    return dict(found)
+
+
+def _as_jpeg(file: Member, problems: Problems) -> bytes:
+    """Reduced, and without the camera's record of where it was taken. Empty if it is damaged."""
+    try:
+        with naming(file.path):
+            image = decoding.decode(file.read()).image
+    except InputError as error:
+        problems.note(str(error))
+        return b""
+    image.thumbnail((PHOTO_SIDE, PHOTO_SIDE))
+    image.save(buffer := io.BytesIO(), "JPEG", quality=PHOTO_QUALITY)
+    return buffer.getvalue()
 
 
 def _samples(entries: Sequence[Entry], names: dict[str, str], dataset: str) -> list[Sample]:

@@ -90,6 +90,8 @@ def _files_of(prompt: prompts.Prompt) -> Iterator[File]:
     stem = f"{PROMPT_FOLDER}/{prompt.target}"
     if prompt.text:
         yield f"{stem}.txt", prompt.text
+    if photo := prompt.read_photo():
+        yield f"{stem}.jpg", photo
     for number, ink in enumerate(prompt.shown, 1):
         name = f"{stem}.png" if len(prompt.shown) == 1 else f"{stem}/example-{number:02}.png"
         yield name, sheets.plain_png(as_image(ink))

@@ -192,7 +192,7 @@ class Walk:
         withdrew = re.search(r"(\d+) participants? withdrew", methods)
         assert int(withdrew[1] if withdrew else 0) == sum(p.is_withdrawn for p in people)
         assert f"({page['sample'].items} item" in methods
-        assert json.loads(download["results.json"]) == shown
+        assert [row for row in json.loads(download["results.json"]) if row["judges"]] == shown
         assert all(finding["sentence"] in methods for finding in shown)
         assert not shown or analyzed(download, self.folder) == shown
         if not any(outcome.is_provisional for outcome in outcomes):

@@ -1,5 +1,6 @@
 import json
 from dataclasses import astuple
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +10,13 @@ import inkling
 from generation import registry
 from generation.bpl.files import Weights
 from generation.ink.errors import InputError
-from generation.ink.weights import Provenance, read_provenance, weights_hash, write_weights
+from generation.ink.weights import (
+    Provenance,
+    read_names,
+    read_provenance,
+    weights_hash,
+    write_weights,
+)
 from tests.generation.bpl.shapes import LETTERS, drawn, overlap, pictured
 
 DRAWERS = 8
@@ -91,6 +98,16 @@ def test_the_other_models_load_their_own_weight_files(tmp_path):
     assert inkling.load(tmp_path / "a.npz").mixture.relation == 2
     with pytest.raises(InputError, match="for best, which does not offer exemplars"):
         registry.load(tmp_path / "a.npz", "exemplars")
+
+
+@pytest.mark.parametrize(
+    "name", ["best", "relation", *(e.name for e in registry.entries("answer"))]
+)
+def test_a_file_that_records_no_command_is_known_by_its_arrays(name, tmp_path):
+    [shipped] = Path(registry.__file__).parent.glob(f"*/weights/{name}.npz")
+    arrays = dict.fromkeys({*read_names(shipped)} - {"provenance"}, 0)
+    np.savez(copy := tmp_path / "copy.npz", **arrays)
+    assert registry.find(copy).name == registry.find(shipped).name == name
 
 
 def test_learning_is_refused_at_once_without_its_alphabets_or_a_place_to_write(folder, tmp_path):

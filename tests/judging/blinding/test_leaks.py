@@ -133,7 +133,7 @@ CAPTURES = {
 def test_how_well_a_picture_compresses_does_not_tell_how_it_was_captured(capture, monkeypatch):
     monkeypatch.undo()  # pictures at their full size
     rng, ratios = np.random.default_rng(0), []
-    for name in LETTERS:
+    for name in [*LETTERS] * 3:
         drawn = handwritten(name, rng)
         sides = blinding.blind([drawn], [CAPTURES[capture](drawn)])
         ratios.append(np.divide(*map(compressed_again, blinding.options(sides))))

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -97,8 +99,12 @@ def test_the_dashboard_methods_and_analyze_say_why_there_is_no_pass(misses, word
     assert words in page and words in methods and "No person has answered" not in page
     assert "at least 7 of 8 right" in methods
     assert len(owner.pay_list()) == len(misses)
+    [result] = json.loads(download["results.json"])
+    assert words in result["sentence"]
     if shown := owner.findings():
-        assert analyzed(download, tmp_path) == shown
+        assert analyzed(download, tmp_path) == shown == [result]
+    else:
+        assert (result["id_level"], result["without_exclusions"]["judges"]) == (None, len(misses))
 
 
 def test_a_study_without_controls_says_that_attention_was_not_checked():

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import ExifTags, Image, ImageDraw
 from scipy import ndimage
 
 from generation.ink import ndjson
@@ -139,6 +139,25 @@ def test_a_prompt_is_a_text_an_image_several_or_nothing(kind, files, names, coun
     assert len(turing.samples(item)[0]) == count
     assert turing.text(item) == row["text"] == ("Big cat" if kind == "text" else "")
     assert bool(item.prompt) == ("At the top" in instructions_for(kind)) == (kind != "none")
+
+
+def test_a_photo_keeps_its_colour_and_loses_its_place():
+    (exif := Image.Exif())[ExifTags.Base.ImageDescription] = "At home"
+    Image.new("RGB", (1200, 800), "orange").save(photo := io.BytesIO(), "JPEG", exif=exif)
+    study, drawn = draft(prompt="photo", control_trials=5), as_svg("Big cat/1", letter())
+    for files in ([], [("prompts/Big cat.jpg", photo.getvalue()[:200])]):
+        with pytest.raises(FaultyUploadError) as refusal:
+            add_people(study, [drawn, *files])
+        [problem] = refusal.value.problems
+        assert ("damaged" if files else "needs one photo") in problem
+    add_people(study, [drawn, ("prompts/big_cat.jpg", photo.getvalue())])
+    given = dict(uploads.prompt_files(study))["prompts/big-cat.jpg"]
+    image = Image.open(io.BytesIO(given))
+    assert image.width == 512 and b"At home" not in given
+    assert image.getpixel((9, 9)) == pytest.approx((255, 165, 0), abs=3)
+    build(study, [as_svg("Big cat_1", letter())])
+    assert all(base64.b64encode(given).decode() in item.prompt for item in Item.objects.all())
+    assert given in [file for name, file in export.files(study) if name.endswith("prompt.jpeg")]
 
 
 def instructions_for(kind):
