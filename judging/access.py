@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from judging import kinds, presets
+from judging import kinds
 from judging.models import Study
 
 
@@ -21,7 +21,7 @@ def managed(request: HttpRequest) -> QuerySet[Study]:
 
 
 def readable(request: HttpRequest) -> QuerySet[Study]:
-    """The Turing tests whose results the researcher may read."""
+    """The studies whose results the researcher may read."""
     shared = kinds.where(lambda rules: rules.is_shared_with_staff)
     visible = Q(pk__in=owned(request)) | Q(owner=None, kind__in=shared)
-    return Study.objects.filter(visible, preset__in=presets.turing_tests())
+    return Study.objects.filter(visible)

@@ -15,6 +15,18 @@ JUDGE_CONSENT = (
     f"and your answers to a few questions.\n\n{_RIGHTS}"
 )
 
+_RECORDED = "We record your picks, how long they take, and anything that you write at the end."
+
+ONE_SHOT_CONSENT = (
+    "This study asks how well people recognise a character after seeing it once. You will match "
+    f"handwritten characters from unfamiliar alphabets. {_RECORDED}\n\n{_RIGHTS}"
+)
+
+QUESTIONS_CONSENT = (
+    "This study asks how well people answer questions about what they see. You will look at "
+    f"pictures of coloured shapes, and answer a question about each. {_RECORDED}\n\n{_RIGHTS}"
+)
+
 DRAWER_CONSENT = (
     "This study collects drawings and handwriting. You will draw, and we record your pen's "
     "path and timing. Your drawings may be shown to other participants and published with the "
@@ -58,6 +70,20 @@ HANDWRITING = (
     f"it too. One side is by people, and the other by the machine.\n\n{_HOW}"
 )
 
+ONE_SHOT = (
+    "At the top of each trial is a handwritten character. Below it are twenty characters of the "
+    "same alphabet, drawn by another person. Exactly one of them is the same character."
+)
+
+QUESTIONS = (
+    "Each scene has three to six characters in five colours. There are five shapes: circle (o), "
+    "cross (x), zigzag (z), wedge (v) and fork (ψ). There are two sizes, small and large, and a "
+    "key beside the scene shows both.\n\nLeft, right, above and below compare the characters' "
+    "centres, however far apart they are. “The same colour as the cross” never includes that cross."
+)
+
+PICK_ONE = "Click your answer. If you are unsure, make your best guess."
+
 # Omniglot's drawers copied a printed character, and never saw each other's drawings.
 OMNIGLOT_LEADS = {
     "typical": "At the top of each trial is the most typical of many people's drawings of a "
@@ -99,9 +125,36 @@ def instructions(lead: str, is_movie: bool) -> str:
     return f"{lead} {sides}\n\n{_HOW}"
 
 
+def _quiz(*rows: tuple[str, tuple[str, ...], int]) -> tuple[QuizQuestion, ...]:
+    unsure = (
+        "What should you do when unsure?",
+        ("Pick the left", "Reload", "Make my best guess"),
+        2,
+    )
+    return tuple(
+        QuizQuestion(text=text, options=each, answer=n) for text, each, n in (*rows, unsure)
+    )
+
+
+ONE_SHOT_QUIZ = _quiz(
+    ("Which one should you pick?", ("The neatest", "The same character as at the top"), 1),
+    ("How many of the twenty match?", ("Exactly one", "Sometimes none", "Sometimes several"), 0),
+)
+
+QUESTIONS_QUIZ = _quiz(
+    ("How many sizes are there?", ("Two", "Three", "Five"), 0),
+    (
+        "When is one character left of another?",
+        ("Only when it is right beside it", "Whenever its centre is further left"),
+        1,
+    ),
+    ("Does “the same colour as the cross” include that cross?", ("Yes", "No"), 1),
+)
+
+
 def quiz(is_movie: bool) -> tuple[QuizQuestion, ...]:
     """Five questions on the instructions."""
-    rows = [
+    return _quiz(
         ("Which side should you pick?", ("The people's", "The machine's", "The neater one"), 1),
         ("How many sides of a trial are the machine's?", ("One", "Both", "It varies"), 0),
         ("Which side is the machine on?", ("The left", "The right", "Either, by chance"), 2),
@@ -110,6 +163,4 @@ def quiz(is_movie: bool) -> tuple[QuizQuestion, ...]:
             ("Finished drawings", "A pen drawing", "Printed text"),
             int(is_movie),
         ),
-        ("What should you do when unsure?", ("Pick the left", "Reload", "Make my best guess"), 2),
-    ]
-    return tuple(QuizQuestion(text=text, options=options, answer=n) for text, options, n in rows)
+    )

@@ -17,6 +17,7 @@ from generation.ink import stimuli_2015
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
 from generation.ink.public_data import RUNS, STIMULI, Source
+from generation.scenes.meanings import ALL, GROUPS
 from judging import default_texts
 from judging.design import CONTROL_TRIALS, ORIGINAL, PEOPLE, UPLOAD, Arm, Design, People, PromptKind
 
@@ -26,6 +27,7 @@ GAME_TRIALS = 10
 OWN_MODEL_ITEMS = 200
 JUDGES = 90  # with 200 items from 20 alphabets, they pass a perfect machine four times in five
 NO_PROMPT = "free"  # the one subject of a test without prompts
+EVERYONE = Arm(name="People", machine="none")  # the one condition of an accuracy test
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,7 @@ class Preset:
     layout: Layout = PAIR
     chance: float = 0.5
     shuffled: bool = True  # False where the options have an order of their own, as numbers do
+    deals_by_cluster: bool = False  # a judge's items come from each cluster in turn
     explains: bool = False  # whether its game shows the truth and the explanation after each trial
     links: tuple[tuple[str, str], ...] = ()  # a label and a path, offered with the score
     needs: Source | None = STIMULI  # the public data that its demonstration is made from
@@ -146,14 +149,42 @@ class Preset:
 
     def demonstration_design(self, game: Design) -> Design:
         """The design of its public game, from that of every game."""
-        people = Arm(name="People", machine="none")
-        return game.but(trials=self.trials, conditions=[people], feedback_every=int(self.explains))
+        return game
 
     def check(self, design: Design) -> None:
         """Raise InputError if the test cannot be run with this design."""
 
     def with_true_instructions(self, design: Design) -> Design:
         return design
+
+
+@dataclass(frozen=True, kw_only=True)
+class AccuracyTest(Preset):
+    """A test in which people and models answer the same items, each with one right answer."""
+
+    game_items: int
+    study: Mapping[str, object]  # where a study's design differs from every such test's
+    method: str  # what a trial was, for the methods paragraph
+    most_items: int | None = None  # where its data set has no more
+    groups: tuple[str, ...] = (ALL,)  # by which results are given; an item's cluster names its own
+    papers_people: float = 0  # their accuracy, if a paper measured it
+
+    def design(self) -> Design:
+        """A study's, in which nobody is told whether they were right."""
+        return Design(conditions=(EVERYONE,)).but(
+            feedback_every=0,
+            survey=default_texts.SURVEY[1:],
+            exclusions={"max_same_side": None},
+            **self.study,
+        )
+
+    def demonstration_design(self, game: Design) -> Design:
+        return game.but(
+            conditions=[EVERYONE],
+            items=self.game_items,
+            trials=self.trials,
+            feedback_every=int(self.explains),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -408,7 +439,7 @@ HANDWRITING = replace(
     task="Write this by hand.",
 )
 
-ONE_SHOT = Preset(
+ONE_SHOT = AccuracyTest(
     name="one-shot",
     title="Which one is it?",
     question="Which of the twenty is the same character?",
@@ -423,24 +454,52 @@ ONE_SHOT = Preset(
     item_source=ItemSource.CLASSIFICATION_RUNS,
     explains=True,
     links=(("Draw your own", "/which/"),),
+    deals_by_cluster=True,
+    game_items=100,
+    most_items=400,
+    study={  # each of the paper's trials is answered once, and nobody meets an alphabet twice
+        "items": 400,
+        "trials": 10,
+        "judges": 40,
+        "consent": default_texts.ONE_SHOT_CONSENT,
+        "instructions": f"{default_texts.ONE_SHOT}\n\n{default_texts.PICK_ONE}",
+        "quiz": default_texts.ONE_SHOT_QUIZ,
+    },
+    method=(
+        "The items were the 20-way one-shot classification trials of Lake, Salakhutdinov and "
+        "Tenenbaum (2015), from ten Omniglot alphabets. Each showed one character above twenty of "
+        "its alphabet by another drawer, in a random order. A participant's trials came from the "
+        "alphabets in turn, so that none came twice in up to ten trials."
+    ),
+    papers_people=0.955,
 )
 
-QUESTIONS = Preset(
+QUESTIONS = AccuracyTest(
     name="questions",
     title="The question test",
     question="Look, and answer",
-    instructions=(
-        "Each scene has three to six characters, small or large, in five colours. There are five "
-        "shapes: circle (o, ring), cross (x), zigzag (z), wedge (v, vee) and fork (ψ, trident, "
-        "psi).\n\nLeft, right, above and below compare the characters' centres, however far apart "
-        "they are. “The same colour as the cross” never includes that cross.\n\n"
-        "Six neural networks have answered the same questions."
-    ),
+    instructions=f"{default_texts.QUESTIONS}\n\nSix networks have answered the same questions.",
     layout=WORDS,
     shuffled=False,
     chance=0.39,  # the mean of 1/7 for counts, 0.3 for queries and 1/2 for the other three kinds
     needs=None,
     item_source=ItemSource.SCENES,
+    game_items=200,  # about 40 of each kind of question, and 30 with three hops
+    study={
+        "items": 200,
+        "trials": 30,
+        "judges": 40,
+        "consent": default_texts.QUESTIONS_CONSENT,
+        "instructions": f"{default_texts.QUESTIONS}\n\n{default_texts.PICK_ONE}",
+        "quiz": default_texts.QUESTIONS_QUIZ,
+    },
+    method=(
+        "Each trial showed a generated scene of three to six handwritten characters with a key to "
+        "their shapes and sizes, a question about it, and every answer of the right type. People "
+        "read the question in plain wording. The networks were given the same question in the "
+        "wording that they were trained on, and chose among the same answers."
+    ),
+    groups=GROUPS,
 )
 
 PRESETS: dict[str, Preset] = {  # those with a public game
@@ -449,20 +508,29 @@ PRESETS: dict[str, Preset] = {  # those with a public game
 }
 
 
-def turing_tests() -> dict[str, TuringTest]:
+def every() -> dict[str, Preset]:
     """The presets that a researcher can make a study of, by name."""
-    every = (*PRESETS.values(), SKETCHES, HANDWRITING)
-    return {test.name: test for test in every if isinstance(test, TuringTest)}
+    return PRESETS | {test.name: test for test in (SKETCHES, HANDWRITING)}
+
+
+def turing_tests() -> dict[str, TuringTest]:
+    return {name: test for name, test in every().items() if isinstance(test, TuringTest)}
 
 
 def find(name: str) -> Preset:
     """The preset called `name`."""
-    return PRESETS.get(name) or find_test(name)
+    if name not in (found := every()):
+        raise InputError(f"No test is called {name!r}. Choose from: {', '.join(found)}.")
+    return found[name]
 
 
 def find_test(name: str) -> TuringTest:
     """The Turing test called `name`."""
-    tests = turing_tests()
-    if name not in tests:
-        raise InputError(f"No test is called {name!r}. Choose from: {', '.join(tests)}.")
-    return tests[name]
+    if not isinstance(test := find(name), TuringTest):
+        raise InputError(f"“{test.title}” sets no machine's drawings beside people's.")
+    return test
+
+
+def accuracy_test(name: str) -> AccuracyTest | None:
+    """The preset called `name`, unless it is a Turing test."""
+    return test if isinstance(test := find(name), AccuracyTest) else None

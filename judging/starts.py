@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from generation.ink.errors import InputError
 from judging import kinds
 from judging.design import Design
-from judging.presets import TuringTest
+from judging.presets import AccuracyTest, Preset, TuringTest, find_test
 
 
 @dataclass(frozen=True)
@@ -46,3 +46,14 @@ STARTS = {
         kinds.COLLECTION,
     ),
 }
+
+DEFAULT = "own"
+
+
+def begin(test: Preset, start: str) -> tuple[Design, kinds.Rules]:
+    """A new study's design and kind. An accuracy test has only one way to begin."""
+    if isinstance(test, AccuracyTest):
+        return test.design(), kinds.STUDY
+    if start not in STARTS:
+        raise InputError(f"Choose from: {', '.join(STARTS)}.")
+    return STARTS[start].design(find_test(test.name)), STARTS[start].kind

@@ -10,9 +10,8 @@ from pydantic import StringConstraints, ValidationError
 
 from generation.ink.archive import read_file
 from generation.ink.errors import InputError, naming
-from judging import kinds, presets
+from judging import kinds, presets, starts
 from judging.design import Design, Frozen
-from judging.starts import STARTS
 
 PARSERS: dict[str, Callable[[str], object]] = {".toml": tomllib.loads, ".json": json.loads}
 FAULTS = {"extra_forbidden": "There is no such setting", "missing": "This is required"}
@@ -23,7 +22,7 @@ class StudyFile(Frozen):
 
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     test: str
-    start: str = "own"
+    start: str = starts.DEFAULT
     # A download has these in place of `start`.
     kind: Literal["study", "collection"] | None = None
     frozen_at: str | None = None
@@ -49,11 +48,11 @@ class StudyFile(Frozen):
 
     @property
     def rules(self) -> kinds.Rules:
-        return kinds.KINDS[self.kind] if self.kind else STARTS[self.start].kind
+        return self._base()[1]
 
     def plan(self, earlier: Design | None = None) -> Design:
         """The whole design, with the seed and codes of an `earlier` one unless it has its own."""
-        base = self._base().model_dump()
+        base = self._base()[0].model_dump()
         if earlier:
             base |= earlier.model_dump(include={"seed", "codes"})
         try:
@@ -61,15 +60,18 @@ class StudyFile(Frozen):
         except ValidationError as error:
             raise InputError(_explained(error, "design")) from None
 
-    def _base(self) -> Design:
+    def _base(self) -> tuple[Design, kinds.Rules]:
         with naming("test"):
-            test = presets.find_test(self.test)
+            test = presets.find(self.test)
         with naming("start"):
-            if self.start not in STARTS:
-                raise InputError(f"Choose from: {', '.join(STARTS)}.")
-            if self.kind and "start" in self.model_fields_set:
+            has_start = "start" in self.model_fields_set
+            if has_start and self.kind:
                 raise InputError("A file with a `kind` has a whole design, and no start.")
-            return Design() if self.kind else STARTS[self.start].design(test)
+            if has_start and presets.accuracy_test(self.test):
+                raise InputError(f"“{test.title}” has one way to begin, so leave this out.")
+            if self.kind:
+                return Design(), kinds.KINDS[self.kind]
+            return starts.begin(test, self.start)
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

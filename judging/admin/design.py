@@ -66,6 +66,16 @@ COLLECTION_SECTIONS = {
     "What participants read": ("consent", "instructions", "quiz", "survey"),
     "Recruiting": ("judges", *CODES, "lapse_minutes", "count_unfinished_recruits"),
 }
+ACCURACY_SECTIONS = {
+    "Trials": ("title", "items", "trials", "catch_trials", "feedback_every", "blank_ms"),
+    "Analysis plan": ("judges", "min_catch_accuracy", "min_median_ms"),
+    **{heading: JUDGING_SECTIONS[heading] for heading in ("What participants read", "Recruiting")},
+}
+ACCURACY_LABELS = {
+    "items": "Items in all",
+    "trials": "Trials for each participant",
+    "judges": "Participants",
+}
 COLLECTION_LABELS = {
     "people": "Prompts from",
     "words": "Words to ask for, one a line",
@@ -116,7 +126,7 @@ class DesignForm(Form):
         help_text="Extra trials with a plainly flawed machine. A pass needs judges who beat chance "
         "on them. With 0, random clicking looks like a perfect machine."
     )
-    catch_trials = forms.IntegerField(help_text="Extra trials that say which side to pick.")
+    catch_trials = forms.IntegerField(help_text="Extra trials that say which one to pick.")
     feedback_every = forms.IntegerField(
         label="Trials between scores", help_text="0 shows judges no score."
     )
@@ -163,21 +173,25 @@ class DesignForm(Form):
 
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, initial=_initial(study))
-        self.study, self.test = study, presets.find_test(study.preset)
-        unused = _unused(study, self.test)
-        sections = JUDGING_SECTIONS if study.rules.has_trials else COLLECTION_SECTIONS
+        self.study, self.test = study, presets.turing_tests().get(study.preset)
+        sections, labels, unused = ACCURACY_SECTIONS, ACCURACY_LABELS, set[str]()
+        if test := self.test:
+            is_judged, unused = study.rules.has_trials, _unused(study, test)
+            sections = JUDGING_SECTIONS if is_judged else COLLECTION_SECTIONS
+            labels = {} if is_judged else COLLECTION_LABELS
+            self.initial["prompt"] = test.prompt_in(study.plan)
+            self._offer("people", _people_choices(study, test))
+            self._offer("machines", {k: v for k, v in test.machines.items() if k != UPLOAD})
         self.layout = {
             heading: [name for name in names if name not in unused]
             for heading, names in sections.items()
         }
         self.own_models = self._add_own_models()
-        self._offer("people", _people_choices(study, self.test))
-        self._offer("machines", {k: v for k, v in self.test.machines.items() if k != UPLOAD})
         self.fields = {name: self.fields[name] for names in self.layout.values() for name in names}
         for name, field in self.fields.items():
             field.disabled = study.is_frozen
-            if not study.rules.has_trials and name in COLLECTION_LABELS:
-                field.label, field.help_text = COLLECTION_LABELS[name], ""
+            if name in labels:
+                field.label, field.help_text = labels[name], ""
 
     @property
     def sections(self) -> dict[str, list[forms.BoundField]]:
@@ -210,6 +224,10 @@ class DesignForm(Form):
         data = self.cleaned_data
         changes = {name: data[name] for name in Design.model_fields if name in data}
         changes["codes"] = {name: data[name] for name in CODES}
+        if self.study.rules.has_trials:
+            changes["exclusions"] = {name: data.get(name) for name in Exclusions.model_fields}
+        if not self.test:
+            return self.study.plan.but(**changes)
         changes["people_collection"] = None
         if data.get("prompt") == self.test.prompt:
             changes["prompt"] = None
@@ -217,11 +235,10 @@ class DesignForm(Form):
             collection = int(data["people"].removeprefix(COLLECTED))
             changes |= {"people": "collection", "people_collection": collection}
         if self.study.rules.has_trials:
-            changes["exclusions"] = {name: data[name] for name in Exclusions.model_fields}
-            changes["conditions"] = self._arms()
+            changes["conditions"] = self._arms(self.test)
         return self.test.with_true_instructions(self.study.plan.but(**changes))
 
-    def _arms(self) -> list[dict[str, str]]:
+    def _arms(self, test: presets.TuringTest) -> list[dict[str, str]]:
         """Own models first, since the others are compared with the first condition."""
         names = {arm.machine: arm.name for arm in self.study.plan.conditions}
         typed = [
@@ -231,7 +248,7 @@ class DesignForm(Form):
         own = [{"name": name, "machine": UPLOAD} for name in typed if name]
         return own + [
             {"name": names.get(machine) or label[:LONGEST_NAME], "machine": machine}
-            for machine, label in self.test.machines.items()
+            for machine, label in test.machines.items()
             if machine in self.cleaned_data["machines"]
         ]
 
@@ -277,7 +294,6 @@ def _initial(study: Study) -> dict[str, Any]:
         **dict(design.exclusions),
         **dict(design.codes),
         "title": study.title,
-        "prompt": presets.find_test(study.preset).prompt_in(design),
         "people": f"{COLLECTED}{pk}" if (pk := design.people_collection) else design.people,
         "machines": [arm.machine for arm in design.conditions if arm.machine != UPLOAD],
     }

@@ -8,15 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from generation.ink.errors import InputError
-from judging import presets
+from judging import presets, starts
 from judging.admin.base import Form, page
 from judging.models import Study
-from judging.starts import STARTS
 from judging.studies import lifecycle
 
 
 def _test_choices() -> list[tuple[str, str]]:
-    tests = presets.turing_tests().values()
+    tests = presets.every().values()
     return [(test.name, f"{test.title}: “{test.question}”") for test in tests]
 
 
@@ -29,8 +28,10 @@ class StartForm(Form):
     )
     start = forms.ChoiceField(
         label="Start from",
-        choices=[(name, start.label) for name, start in STARTS.items()],
-        initial="own",
+        choices=[(name, start.label) for name, start in starts.STARTS.items()],
+        initial=starts.DEFAULT,
+        help_text="For a Turing test. In the one-shot and question tests, the built-in models take "
+        "the same trials as your participants.",
         widget=forms.RadioSelect,
     )
 
@@ -46,7 +47,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 def _create(request: HttpRequest, form: StartForm) -> Study:
-    title, test = form.cleaned_data["title"], presets.find_test(form.cleaned_data["test"])
-    start = STARTS[form.cleaned_data["start"]]
+    title, test = form.cleaned_data["title"], presets.find(form.cleaned_data["test"])
+    design, kind = starts.begin(test, form.cleaned_data["start"])
     owner = cast(User, request.user)
-    return lifecycle.create(owner, title, test.name, start.design(test), start.kind)
+    return lifecycle.create(owner, title, test.name, design, kind)

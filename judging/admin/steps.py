@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
@@ -26,7 +26,7 @@ from judging.results.state import PROLIFIC_QUERY
 from judging.results.stock import stock
 from judging.runner import drawing_tasks, places
 from judging.stats.power import POWER, Controls, Plan, Spread, chance_to_pass
-from judging.studies import lifecycle
+from judging.studies import games, lifecycle
 
 ACTIONS: dict[str, Callable[[Study], None]] = {
     "build": lifecycle.make_stimuli,
@@ -38,18 +38,18 @@ ACTIONS: dict[str, Callable[[Study], None]] = {
 def show(request: HttpRequest, study: Study) -> HttpResponse:
     link = public_url(request, study.get_absolute_url())
     own = study.conditions.filter(machine=UPLOAD).annotate(count=Count("outputs__samples"))
-    sample, data_error = _planned_sample(study)
     left = stock(study)
     awaits_people = (
         study.rules.has_trials and study.plan.people == UPLOAD and not study.uploaded_people
     )
-    power = chance_to_pass(sample, study.plan.margin, Spread())
+    test = presets.accuracy_test(study.preset)
+    outlook = _accuracy_outlook(test) if test else _outlook(study, awaits_people)
     return page(
         request,
         "steps",
         study.title,
         study,
-        test=presets.find_test(study.preset),
+        test=presets.find(study.preset),
         plan=study.plan,
         people=PEOPLE_SOURCES[study.plan.people],
         people_count=own_people.drawings(study).count(),
@@ -58,14 +58,6 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         awaits_upload=awaits_people or own.filter(outputs=None).exists(),
         made=left.left if left else lifecycle.progress(study)[0],
         stock=left,
-        leftovers=""
-        if study.is_frozen or sample.items >= sample.trials
-        else prompts.leftovers(study),
-        sample=sample,
-        data_error="" if awaits_people else data_error,
-        margin_points=f"{100 * study.plan.margin:g}",
-        power=power,
-        is_underpowered=power < POWER,
         drawings=drawing_tasks.drawings_in(study.collection_id).count(),
         flow=flow(study),
         places=study.plan.judges * max(len(study.plan.conditions), 1),
@@ -74,6 +66,7 @@ def show(request: HttpRequest, study: Study) -> HttpResponse:
         is_private=is_private(link),
         prolific_link=link + PROLIFIC_QUERY,
         socket=changes.socket_url(request, study.topic),
+        **outlook,
     )
 
 
@@ -96,6 +89,25 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
     return redirect("admin:judging_study_change", study.pk)
+
+
+def _outlook(study: Study, awaits_people: bool) -> dict[str, Any]:
+    """Whether a Turing test has its data, and enough of it to pass a perfect machine."""
+    sample, data_error = _planned_sample(study)
+    power = chance_to_pass(sample, study.plan.margin, Spread())
+    has_enough = study.is_frozen or sample.items >= sample.trials
+    return {
+        "leftovers": "" if has_enough else prompts.leftovers(study),
+        "sample": sample,
+        "data_error": "" if awaits_people else data_error,
+        "margin_points": f"{100 * study.plan.margin:g}",
+        "power": power,
+        "is_underpowered": power < POWER,
+    }
+
+
+def _accuracy_outlook(test: presets.AccuracyTest) -> dict[str, Any]:
+    return {"is_accuracy_test": True, "lacks_data": not games.can_demonstrate(test)}
 
 
 def _planned_sample(study: Study) -> tuple[Plan, str]:

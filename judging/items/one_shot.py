@@ -17,14 +17,14 @@ from judging.runner import trials
 if TYPE_CHECKING:
     from generation.oneshot.runs import Run
 
-RUNS, TESTS_PER_RUN = 20, 5  # a quarter of the paper's 400 trials, from every one of its runs
+RUNS, RUNS_PER_ALPHABET = 20, 2  # consecutive runs have the same characters, by other drawers
 MODELS = "best", "relation", "bpl", "hausdorff"
-PAPERS_PEOPLE = 0.045  # their error on all 400 (Lake, Salakhutdinov and Tenenbaum, 2015)
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], None]]:
     """A test from each run in turn, so that a player's first trials differ in alphabet."""
-    places = ((run, test) for test in range(TESTS_PER_RUN) for run in range(RUNS))
+    runs = sorted(range(RUNS), key=lambda run: run % RUNS_PER_ALPHABET)
+    places = ((runs[n % RUNS], n // RUNS) for n in range(condition.study.plan.items))
     return {_name(*place): partial(_make, condition, *place) for place in places}
 
 
@@ -39,14 +39,14 @@ def _make(condition: Condition, run_number: int, test_number: int) -> None:
         m: int(registry.load(m, "classify").classify(test, run.classes).argmax()) for m in MODELS
     }
     options = [blinding.prompt(examples) for examples in run.classes]
-    explanation = _explanation(
-        run.classes[truth][0], test, {m: p == truth for m, p in picks.items()}
-    )
+    right = {model: pick == truth for model, pick in picks.items()}
+    is_game = not condition.study.rules.is_experiment
+    explanation = _explanation(run.classes[truth][0], test, right) if is_game else ""
     with transaction.atomic():
         item = Item.objects.create(
             condition=condition,
             name=_name(run_number, test_number),
-            cluster=run.name,
+            cluster=f"alphabet{run_number // RUNS_PER_ALPHABET + 1}",
             truth=truth,
             option_count=len(options),
             prompt=blinding.prompt([test]),
@@ -54,7 +54,7 @@ def _make(condition: Condition, run_number: int, test_number: int) -> None:
             explanation=explanation,
         )
         for model, pick in picks.items():
-            trials.answer_as_model(condition, model, {item: pick})
+            trials.answer_as_model(condition, model, {item: pick}, registry.load(model).version)
 
 
 def _explanation(example: Picture, test: Picture, right: dict[str, bool]) -> str:

@@ -18,13 +18,13 @@ from judging.runner import trials
 if TYPE_CHECKING:
     from generation.scenes.evaluation_data import Problem
 
-ITEMS = 200  # about 40 of each kind of question, and 30 with three hops
 SEPARATOR = ", "  # in an item's cluster, between its kind of question and its hops
 KEY = " · ".join(f"{letter} {shape}" for shape, letter in LETTERS.items())
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], None]]:
-    return {_name(number): partial(_make, condition, number) for number in range(ITEMS)}
+    numbers = range(condition.study.plan.items)
+    return {_name(number): partial(_make, condition, number) for number in numbers}
 
 
 def _name(number: int) -> str:
@@ -34,7 +34,8 @@ def _name(number: int) -> str:
 def _make(condition: Condition, number: int) -> None:
     from generation.scenes import display, painting, scoring
 
-    problem = _problems(condition.study.plan.seed)[number]
+    plan = condition.study.plan
+    problem = _problems(plan.seed, plan.items)[number]
     options, text = choices(problem.question.program), problem.question.text
     pixels = painting.paint([problem.scene])
     said = {
@@ -58,11 +59,12 @@ def _make(condition: Condition, number: int) -> None:
             options=options,
         )
         for model, answer in said.items():
-            trials.answer_as_model(condition, model, {item: options.index(answer)})
+            version = registry.load(model).version
+            trials.answer_as_model(condition, model, {item: options.index(answer)}, version)
 
 
 @lru_cache(maxsize=1)
-def _problems(seed: int) -> list["Problem"]:
+def _problems(seed: int, count: int) -> list["Problem"]:
     from generation.scenes.evaluation_data import sample_problems
 
-    return list(sample_problems(ITEMS, np.random.default_rng(seed), plain=True))
+    return list(sample_problems(count, np.random.default_rng(seed), plain=True))

@@ -51,6 +51,40 @@ COLUMNS = {
         "folder": "Its stimuli; empty if a drawing in it was withdrawn",
     },
 }
+_ITEM = "The item's name"
+_GROUP = "Its alphabet, or its type of question and its hops"
+_RIGHT = "1 if the right option was picked, else 0"
+_OPTION = "The option picked, numbered from 1 as in items.csv and the stimuli"
+ACCURACY_COLUMNS = COLUMNS | {
+    "answers.csv": {
+        "judge": _PSEUDONYM,
+        "item": _ITEM,
+        "correct": _RIGHT,
+        "cluster": _GROUP,
+        "trial": COLUMNS["answers.csv"]["trial"],
+        "option": _OPTION,
+        "place": "Where that option stood on the screen, from 1, in reading order",
+        "response_ms": COLUMNS["answers.csv"]["response_ms"],
+        "catch": "1 for a catch trial, which never counts towards accuracy",
+        "excluded": COLUMNS["answers.csv"]["excluded"],
+    },
+    "items.csv": {
+        "item": _ITEM,
+        "cluster": _GROUP,
+        "truth": "The right option, numbered from 1",
+        "question": "As people read it; empty in the one-shot test",
+        "models_question": "The same, in the wording that the networks learned",
+        "options": "In order, between | signs; empty where they are pictures",
+        "folder": "Its stimuli",
+    },
+    "models.csv": {
+        "model": "The model's name",
+        "version": "Its version",
+        "item": _ITEM,
+        "option": _OPTION,
+        "correct": _RIGHT,
+    },
+}
 RECRUITER_COLUMNS = {
     "recruiter_id": "Prolific's PROLIFIC_PID: personal data",
     "recruiter_study": "Prolific's STUDY_ID",

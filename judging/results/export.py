@@ -13,14 +13,15 @@ from django.utils.text import slugify
 from generation.ink import ndjson, sheets
 from generation.ink.drawing import Drawing
 from generation.models import Sample
+from judging import presets
 from judging.downloads import File, in_batches, table
 from judging.items import turing
 from judging.models import Condition, Item, Study, TextPrompt
-from judging.results import codebook, figures, methods, tidy
+from judging.results import accuracy, accuracy_export, codebook, figures, methods, tidy
 from judging.results.flow import flow
 from judging.results.records import Records
 from judging.results.summary import Summary, summarise
-from judging.runner import drawing_tasks
+from judging.runner import drawing_tasks, trials
 
 ITEM_BATCH = 20  # an item's HTML is about 100 kB
 PARTS = ("prompt", "people", "machine")
@@ -33,6 +34,12 @@ def files(study: Study, with_ids: bool = False) -> Iterator[File]:
     yield "design.json", _json(_design(study))
     if not study.rules.has_trials:
         yield from _collected(study)
+        return
+    if test := presets.accuracy_test(study.preset):
+        found = accuracy.summarise(study, test, records)
+        yield "results.json", _json([each.as_json() for each in found.comparisons])
+        yield "methods.txt", methods.write_accuracy(study, test, found)
+        yield from accuracy_export.stimuli(study)
         return
     summary = summarise(study, records)
     yield "results.json", _json(summary.as_json())
@@ -51,10 +58,13 @@ def _tables(study: Study, records: Records, with_ids: bool) -> Iterator[File]:
         "survey.csv": tidy.survey(study),
         "flow.csv": iter(flow(study)),
     }
-    if study.rules.has_trials:
+    known = codebook.COLUMNS
+    if presets.accuracy_test(study.preset):
+        known, rows = codebook.ACCURACY_COLUMNS, rows | accuracy_export.tables(study, records)
+    elif study.rules.has_trials:
         rows["answers.csv"] = tidy.answers(study, records)
         rows["items.csv"] = _item_rows(study)
-    columns = {name: dict(codebook.COLUMNS[name]) for name in rows}
+    columns = {name: dict(known[name]) for name in rows}
     if with_ids:
         columns["participants.csv"] |= codebook.RECRUITER_COLUMNS
     for name in rows:
@@ -72,7 +82,8 @@ def _design(study: Study) -> dict[str, object]:
         "test": study.preset,
         "kind": study.kind,
         "frozen_at": study.opened_at and study.opened_at.isoformat(timespec="seconds"),
-        "versions": dict(study.conditions.exclude(version="").values_list("name", "version")),
+        "versions": dict(study.conditions.exclude(version="").values_list("name", "version"))
+        | {model: version for model, version in trials.model_versions(study).items() if version},
         "design": study.plan.model_dump(mode="json", exclude={"codes"}),
     }
 

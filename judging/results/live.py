@@ -7,7 +7,10 @@ from time import monotonic
 
 from django.db.models import Count, Max
 
+from judging import presets
 from judging.models import Item, Study, Trial
+from judging.results import accuracy
+from judging.results.accuracy import Accuracy
 from judging.results.records import Records
 from judging.results.summary import Summary, summarise
 
@@ -19,12 +22,12 @@ CACHED_STUDIES = 256
 @dataclass
 class _Cached:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    summary: Summary | None = None
+    summary: Summary | Accuracy | None = None
     fingerprint: object = None
     fresh_until: float = 0.0
 
 
-def latest(study: Study) -> tuple[Summary, bool]:
+def latest(study: Study) -> tuple[Summary | Accuracy, bool]:
     """The summary, and whether it may lag the database, in which case ask again shortly."""
     cached = _cached(study.key)
     with cached.lock:
@@ -33,11 +36,16 @@ def latest(study: Study) -> tuple[Summary, bool]:
             return cached.summary, True
         fingerprint = _fingerprint(study)
         if cached.summary is None or fingerprint != cached.fingerprint:
-            cached.summary, cached.fingerprint = summarise(study, Records.of(study)), fingerprint
+            cached.summary, cached.fingerprint = _summary(study), fingerprint
             cached.fresh_until = monotonic() + max(
                 MIN_INTERVAL, INTERVAL_FACTOR * (monotonic() - started)
             )
         return cached.summary, False
+
+
+def _summary(study: Study) -> Summary | Accuracy:
+    test, records = presets.accuracy_test(study.preset), Records.of(study)
+    return accuracy.summarise(study, test, records) if test else summarise(study, records)
 
 
 @lru_cache(CACHED_STUDIES)

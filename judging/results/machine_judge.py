@@ -24,6 +24,8 @@ def examination(condition: Condition) -> Report | None:
 
 def start(study: Study) -> None:
     """Have a worker examine each condition."""
+    if presets.accuracy_test(study.preset):
+        raise InputError("The machine judge is for Turing tests.")
     if study.phase not in WITH_STIMULI:
         raise InputError("Make the stimuli first: the machine judge sees what a judge would see.")
     for pk in study.conditions.values_list("pk", flat=True):

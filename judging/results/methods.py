@@ -6,12 +6,14 @@ from judging.design import ORIGINAL, PEOPLE, UPLOAD, Design
 from judging.items.imitation import MOST_DRAWINGS
 from judging.machine.report import Report
 from judging.models import Condition, Study
+from judging.results.accuracy import Accuracy
 from judging.results.flow import uncounted
 from judging.results.summary import Outcome, Summary
+from judging.runner import trials
 from judging.stats import text
 from judging.stats.attention import MIN_SHARE_OF_ANSWERS, fewest_right
 from judging.stats.exclusions import MIN_ANSWERS_FOR_SIDE
-from judging.stats.level import MIN_CLUSTERS
+from judging.stats.level import MIN_CLUSTERS, Level
 from judging.stats.verdict import counted, percent
 
 PAPER = "Lake, Salakhutdinov and Tenenbaum (2015)"
@@ -41,10 +43,46 @@ def write(study: Study, summary: Summary) -> str:
     methods = [
         *_stimuli(study),
         *_procedure(study),
-        *_sample(study, summary),
+        *_sample(study, sum(outcome.finished for outcome in summary.outcomes)),
         *_analysis(study, summary),
     ]
     results = [_result(outcome) for outcome in summary.outcomes]
+    return _paragraphs(study, methods, results)
+
+
+def write_accuracy(study: Study, test: presets.AccuracyTest, found: Accuracy) -> str:
+    """Both paragraphs, for a test in which people and models answer the same items."""
+    design, versions = study.plan, trials.model_versions(study)
+    models = ", ".join(f"{name} (version {each or 'unknown'})" for name, each in versions.items())
+    units = f"alphabets, where {MIN_CLUSTERS} were met, or " * test.deals_by_cluster
+    methods = [
+        f"We ran the test “{test.title}” in Inkling, on {counted(design.items, 'item')}.",
+        test.method,
+        *_procedure(study),
+        f"These models answered every item: {models}.",
+        *_sample(study, found.finished),
+        "Accuracy is the share of right answers. Its 95% interval is two-way cluster-robust over "
+        f"judges and {units}items. Each model was scored on the items that people answered, each "
+        "counted as often as they answered it.",
+    ]
+    if study.rules.is_experiment:
+        methods += _exclusions(design, found.exclusions)
+    else:
+        methods.append(_informal(study))
+    if study.opened_at and study.rules.is_experiment:
+        methods.append(
+            f"These rules and the planned sample of {counted(design.judges, 'judge')} were fixed "
+            f"on {study.opened_at:%Y-%m-%d}, before any data came in."
+        )
+    results = [str(found.overall or "No item has been made yet.")]
+    if found.with_everyone and (level := found.with_everyone.people):
+        results.append(_without_exclusions(level))
+    if found.is_provisional:
+        results.append(_provisional(found.finished, found.planned))
+    return _paragraphs(study, methods, results)
+
+
+def _paragraphs(study: Study, methods: list[str], results: list[str]) -> str:
     return f"{study.title}\n\nMethods\n{' '.join(methods)}\n\nResults\n{' '.join(results)}\n"
 
 
@@ -62,8 +100,12 @@ def _stimuli(study: Study) -> list[str]:
         "Both sides went through the same rendering, and a fair coin set the side on each trial.",
     ]
     if not study.rules.is_experiment:
-        sentences.append(f"This was informal ({study.rules.label.lower()}), and no experiment.")
+        sentences.append(_informal(study))
     return sentences
+
+
+def _informal(study: Study) -> str:
+    return f"This was informal ({study.rules.label.lower()}), and no experiment."
 
 
 def _prompts(test: presets.TuringTest, design: Design) -> list[str]:
@@ -109,18 +151,19 @@ def _source(condition: Condition) -> str:
 
 def _procedure(study: Study) -> list[str]:
     design = study.plan
-    mirrored = ", mirrored," if presets.find_test(study.preset).mirrors_controls(design) else ""
     catches = f" and {counted(design.catch_trials, 'catch trial')}" if design.catch_trials else ""
     feedback = (
         f"their score after every {counted(design.feedback_every, 'trial')}"
         if design.feedback_every
         else "no feedback"
     )
+    served = "" if presets.accuracy_test(study.preset) else "served in one condition, and "
     sentences = [
-        f"Each judge served in one condition, and had {counted(design.trials, 'trial')}{catches}, "
+        f"Each judge {served}had {counted(design.trials, 'trial')}{catches}, "
         f"with no item twice and {feedback}."
     ]
     if design.control_trials:
+        mirrored = ", mirrored," if presets.find_test(study.preset).mirrors_controls(design) else ""
         sentences.append(
             f"Mixed in were {counted(design.control_trials, 'control trial')}, which set people's "
             f"drawings{mirrored} beside the scribbles of a plainly flawed machine (BPL without "
@@ -131,9 +174,8 @@ def _procedure(study: Study) -> list[str]:
     return sentences
 
 
-def _sample(study: Study, summary: Summary) -> list[str]:
-    finished = counted(sum(outcome.finished for outcome in summary.outcomes), "judge")
-    sentences = [f"{finished} finished."]
+def _sample(study: Study, finished: int) -> list[str]:
+    sentences = [f"{counted(finished, 'judge')} finished."]
     if study.rules.recruits and not study.plan.count_unfinished_recruits:
         sentences.append(
             "Recruits from Prolific who did not finish were taken to have withdrawn, and are left "
@@ -170,7 +212,7 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
         _attention(design),
     ]
     if study.rules.is_experiment:
-        sentences += _exclusions(design, summary)
+        sentences += _exclusions(design, summary.exclusions)
     if study.opened_at and study.rules.is_experiment:
         sentences.append(
             f"The margin, these rules and the planned sample of {counted(design.judges, 'judge')} "
@@ -179,7 +221,7 @@ def _analysis(study: Study, summary: Summary) -> list[str]:
     return sentences
 
 
-def _exclusions(design: Design, summary: Summary) -> list[str]:
+def _exclusions(design: Design, excluded: dict[str, int]) -> list[str]:
     rules, criteria = design.exclusions, []
     if design.control_trials:
         criteria.append("missed too many control trials to beat chance")
@@ -192,7 +234,7 @@ def _exclusions(design: Design, summary: Summary) -> list[str]:
         criteria.append(f"picked one side on over {share}")
     if not criteria:
         return ["There were no exclusion rules."]
-    count = counted(sum(summary.exclusions.values()), "judge")
+    count = counted(sum(excluded.values()), "judge")
     return [f"We excluded those who {', or '.join(criteria)} ({count})."]
 
 
@@ -212,16 +254,22 @@ def _result(outcome: Outcome) -> str:
     else:
         sentences.append("no person's answers count yet.")
     if (everyone := outcome.with_everyone) and not (finding and everyone.level == finding.level):
-        level = everyone.level
-        sentences.append(
-            f"Without exclusions it was {percent(level.level)} ({text.interval(level)})."
-        )
+        sentences.append(_without_exclusions(everyone.level))
     if outcome.is_provisional:
-        planned = counted(outcome.planned, "planned judge")
-        sentences.append(f"This is provisional: {outcome.finished:,} of {planned} have finished.")
+        sentences.append(_provisional(outcome.finished, outcome.planned))
     if found := outcome.examination:
         sentences += _machine_judged(found)
     return " ".join(filter(None, [*sentences, outcome.caveat]))
+
+
+def _without_exclusions(level: Level) -> str:
+    return f"Without exclusions it was {percent(level.level)} ({text.interval(level)})."
+
+
+def _provisional(finished: int, planned: int) -> str:
+    return (
+        f"This is provisional: {finished:,} of {counted(planned, 'planned judge')} have finished."
+    )
 
 
 def _machine_judged(found: Report) -> list[str]:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from judging import presets
 from judging.design import UPLOAD
 from judging.items import own_people
 from judging.models import Study
+from judging.results import accuracy
 from judging.results.flow import flow
 from judging.results.records import Records
 from judging.results.summary import Outcome, summarise
@@ -33,6 +35,7 @@ def as_json(study: Study, address: str) -> dict[str, Any]:
         "codes": study.plan.codes.model_dump(),
         "flow": dict(flow(study)),
         "conditions": [_condition(outcome) for outcome in _outcomes(study)],
+        "accuracy": [each.as_json() for each in _comparisons(study)],
     }
 
 
@@ -43,7 +46,7 @@ def as_text(study: Study, address: str) -> str:
         lines.append(f"{drawn} kept, for a study with people_collection = {study.collection_id}")
     elif study.plan.people == UPLOAD:
         lines.append(f"Your people: {counted(_drawings(study), 'drawing')}")
-    lines += map(_described, _outcomes(study))
+    lines += [*map(_described, _outcomes(study)), *map(str, _comparisons(study)[:1])]
     lines += [f"{status}: {count:,}" for status, count in flow(study)]
     if study.is_frozen:
         link, codes = address + study.get_absolute_url(), study.plan.codes
@@ -55,7 +58,13 @@ def as_text(study: Study, address: str) -> str:
 
 
 def _outcomes(study: Study) -> list[Outcome]:
-    return summarise(study, Records.of(study)).outcomes if study.rules.has_trials else []
+    is_judged = study.rules.has_trials and not presets.accuracy_test(study.preset)
+    return summarise(study, Records.of(study)).outcomes if is_judged else []
+
+
+def _comparisons(study: Study) -> list[accuracy.Comparison]:
+    test = presets.accuracy_test(study.preset)
+    return accuracy.summarise(study, test, Records.of(study)).comparisons if test else []
 
 
 def _problem(study: Study) -> str:

@@ -1,8 +1,10 @@
 """Which items a judge gets, and in what order."""
 
 import random
-from collections.abc import Sequence, Set
-from itertools import islice
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from judging.design import Design
@@ -15,21 +17,42 @@ class Card(NamedTuple):
 
     pk: int
     name: str
+    cluster: str
     option_count: int
     is_catch: bool
     is_control: bool
     is_retired: bool
 
 
+def by_cluster(pool: Sequence[Card], seat: int, size: int, seed: int) -> Iterator[Card]:
+    """As `seats.share`, but with a card from each cluster in turn."""
+    clusters = defaultdict(list)
+    for card in pool:
+        clusters[card.cluster].append(card)
+    shares = [
+        seats.share(
+            clusters[name], seat, -(-size // len(clusters)), seed + zlib.crc32(name.encode())
+        )
+        for name in seats.share(sorted(clusters), seat, size, seed)
+    ]
+    return filter(None, chain.from_iterable(zip_longest(*shares)))
+
+
 def choose(
-    pool: Sequence[Card], dealt: Set[int], barred: Set[int], wanted: int, seat: int, plan: Design
+    pool: Sequence[Card],
+    dealt: Set[int],
+    barred: Set[int],
+    wanted: int,
+    seat: int,
+    plan: Design,
+    share_of: Callable[[Sequence[Card], int, int, int], Iterator[Card]],
 ) -> list[Card]:
     """Up to `wanted` more: the catch and control trials still due, and the seat's share."""
     usable = [card for card in pool if not card.is_retired]
     gone = dealt | barred
     catches = [c for c in usable if c.is_catch and not c.is_control and c.pk not in gone]
     due = plan.control_trials - sum(card.is_control and card.pk in dealt for card in pool)
-    share = seats.share([c for c in usable if not c.is_catch], seat, plan.trials, plan.seed)
+    share = share_of([c for c in usable if not c.is_catch], seat, plan.trials, plan.seed)
     room = max(wanted - len(catches) - due, 0)
     chosen = list(islice((card for card in share if card.pk not in gone), room))
     seen = {card.name for card in chosen} | {card.name for card in pool if card.pk in dealt}

@@ -13,7 +13,7 @@ from generation.ink.errors import InputError
 from generation.models import Sample, withheld
 from judging import kinds, notifications, presets
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
-from judging.runner import dealing, places
+from judging.runner import dealing, places, seats
 
 PRELOADED = 2  # trials that a page holds: the one on show, and the next
 
@@ -67,8 +67,10 @@ def deal(participant: Participant) -> int:
     items = participant.condition.items.order_by("pk")
     pool = [dealing.Card(*row) for row in items.values_list(*dealing.Card._fields)]
     plan, seat = participant.study.plan, participant.seat or 0
-    chosen = dealing.choose(pool, {*dealt.values()}, _barred_items(participant), wanted, seat, plan)
-    order_of = _shuffled if presets.find(participant.study.preset).shuffled else _in_order
+    preset, barred = presets.find(participant.study.preset), _barred_items(participant)
+    share = dealing.by_cluster if preset.deals_by_cluster else seats.share
+    chosen = dealing.choose(pool, {*dealt.values()}, barred, wanted, seat, plan, share)
+    order_of = _shuffled if preset.shuffled else _in_order
     Trial.objects.bulk_create(
         Trial(
             participant=participant, item_id=card.pk, position=n, order=order_of(card.option_count)
@@ -140,10 +142,16 @@ def block_score(participant: Participant, position: int) -> Score | None:
 
 
 @transaction.atomic
-def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int]) -> Participant:
+def answer_as_model(
+    condition: Condition, model: str, choices: Mapping[Item, int], version: str = ""
+) -> Participant:
     """Record the option that `model` picks in each item. Its first pick stands."""
     participant, _ = Participant.objects.get_or_create(
-        study_id=condition.study_id, condition=condition, model=model, stage=Participant.Stage.DONE
+        study_id=condition.study_id,
+        condition=condition,
+        model=model,
+        stage=Participant.Stage.DONE,
+        defaults={"survey": {"version": version} if version else {}},
     )
     answers = [
         Trial(
@@ -159,6 +167,12 @@ def answer_as_model(condition: Condition, model: str, choices: Mapping[Item, int
     ]
     Trial.objects.bulk_create(answers, ignore_conflicts=True)
     return participant
+
+
+def model_versions(study: Study) -> dict[str, str]:
+    """The models that have answered in the study, each with its version if that was kept."""
+    models = study.participants.machines().order_by("pk").values_list("model", "survey")
+    return {model: notes.get("version", "") for model, notes in models}
 
 
 def withheld_samples() -> QuerySet[Sample]:

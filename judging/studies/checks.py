@@ -7,6 +7,8 @@ from judging.models import Study
 
 SMALLEST_BLOCK = 5  # trials; a score over fewer would give away single trials
 
+TURING_SETTINGS = ("conditions", "people", "prompt", "words", "cells", "control_trials", "margin")
+
 
 class SettingError(InputError):
     """A fault that lies with one setting of a design."""
@@ -19,12 +21,27 @@ class SettingError(InputError):
 def check(study: Study, design: Design) -> None:
     """Raise InputError if the study could not be run with this design."""
     _check_codes(design)
-    if study.rules.is_managed:
+    if test := presets.accuracy_test(study.preset):
+        _check_accuracy_test(study, test, design)
+    elif study.rules.is_managed:
         _check_people(presets.find_test(study.preset), design, study.rules.has_trials)
     if study.rules.has_trials:
         _check_judging(study, design)
     else:
         _check_collecting(presets.find_test(study.preset), design)
+
+
+def _check_accuracy_test(study: Study, test: presets.AccuracyTest, design: Design) -> None:
+    if not study.rules.has_trials:
+        raise InputError(f"“{test.title}” has no drawings to collect.")
+    if test.most_items and design.items > test.most_items:
+        raise SettingError("items", f"This test has {test.most_items} items in all.")
+    usual = test.design()
+    for name in TURING_SETTINGS if study.rules.is_managed else ():
+        if getattr(design, name) != getattr(usual, name):
+            raise SettingError(name, "This setting is for Turing tests.")
+    if design.exclusions.max_same_side is not None:
+        raise SettingError("exclusions.max_same_side", "This test has no sides.")
 
 
 def _check_people(test: presets.TuringTest, design: Design, has_trials: bool) -> None:

@@ -46,8 +46,9 @@ def _own_models(design: Design) -> set[str]:
 
 
 def _check_collection(owner: User | None, test: str, design: Design) -> None:
-    suitable = lifecycle.collections_for(owner, test)
-    if design.people_collection is not None and design.people_collection not in suitable:
+    if design.people_collection is None:
+        return
+    if design.people_collection not in (suitable := lifecycle.collections_for(owner, test)):
         listed = ", ".join(f"{pk} (“{title}”)" for pk, title in suitable.items()) or "none"
         raise SettingError("people_collection", f"Your collections for this test are: {listed}.")
 

@@ -153,7 +153,9 @@ def _demonstrations() -> QuerySet[Study]:
 def _is_outdated(study: Study) -> bool:
     shown = Sample.objects.filter(cells__item__condition__study=study)
     drawn = shown.filter(model__in=[arm.machine for arm in study.plan.conditions])
-    sources = drawn.values_list("model", "version").distinct()
+    sources = set(drawn.values_list("model", "version"))
+    if presets.accuracy_test(study.preset):
+        sources |= trials.model_versions(study).items()
     return any(version != registry.load(model).version for model, version in sources)
 
 
@@ -164,7 +166,7 @@ def _replace(study: Study) -> None:
     if not _demonstrations().filter(pk=study.pk).update(phase=Phase.CLOSED, title=title):
         return
     notifications.study_changed(study)
-    if not study.participants.exists():
+    if not study.participants.filter(model="").exists():
         build.discard(Item.objects.filter(condition__study=study))
         study.delete()
     demonstration(study.preset)

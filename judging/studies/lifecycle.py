@@ -167,7 +167,8 @@ def copy(study: Study, owner: User) -> Study:
     """A draft with the same design and uploads, its own codes, and a new study's safeguards."""
     title = f"Copy of {study.title}"[:200]
     design = study.plan.but(codes=Codes(), count_unfinished_recruits=False)
-    if study.rules.has_trials and not design.control_trials:
+    is_turing_test = not presets.accuracy_test(study.preset)
+    if is_turing_test and study.rules.has_trials and not design.control_trials:
         design = design.but(control_trials=CONTROL_TRIALS)
     draft = create(owner, title, study.preset, design, study.rules)
     draft.uploaded_people = study.uploaded_people

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib.admin.views.decorators import staff_member_required
 from django.core.paginator import Paginator
-from django.db.models import Case, Exists, OuterRef, When
+from django.db.models import Case, Exists, OuterRef, Q, When
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -35,6 +35,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         .filter(kind__in=kinds.where(lambda rules: rules.has_trials))
         .annotate(answered=answered)
         .exclude(kind__in=self_judged, answered=False)
+        .exclude(Q(owner=None, answered=False) & ~Q(preset__in=presets.turing_tests()))
         .order_by("-answered", is_self_judged, "-pk")
     )
     page = Paginator(studies, PAGE).get_page(request.GET.get("page"))
@@ -64,12 +65,14 @@ def results(request: HttpRequest, key: str) -> HttpResponse:
         "examining": machine_judge.pending(study),
         "is_owner": study.owner_id == request.user.pk,
     }
-    return live_page(request, "results", study.results_topic, context, lags)
+    name = "accuracy" if presets.accuracy_test(study.preset) else "results"
+    return live_page(request, name, study.results_topic, context, lags)
 
 
 @staff_member_required
 def item(request: HttpRequest, pk: int) -> HttpResponse:
-    items = Item.objects.filter(condition__study__in=access.readable(request))
+    studies = access.readable(request).filter(preset__in=presets.turing_tests())
+    items = Item.objects.filter(condition__study__in=studies)
     found = get_object_or_404(items, pk=pk)
     context = {"item": found, "options": _replayable(found)}
     return JsonResponse({"html": render_to_string("dashboard/item.html", context)})

@@ -6,8 +6,8 @@ from django.shortcuts import render
 from django.urls import path
 
 from judging import presets
-from judging.items.one_shot import PAPERS_PEOPLE
-from judging.results.one_shot import errors
+from judging.results import accuracy
+from judging.results.records import Records
 from judging.studies import games
 from judging.views.dashboard import live_page
 
@@ -17,7 +17,9 @@ def results(request: HttpRequest) -> HttpResponse:
     if not games.can_demonstrate(presets.ONE_SHOT):
         return render(request, "dashboard/one_shot.html")
     study = games.demonstration(presets.ONE_SHOT.name)
-    context = {"study": study, "errors": errors(study), "paper": PAPERS_PEOPLE}
+    found = accuracy.summarise(study, presets.ONE_SHOT, Records.of(study)).overall
+    paper = 1 - presets.ONE_SHOT.papers_people
+    context = {"study": study, "errors": found and found.errors, "paper": paper}
     return live_page(request, "one_shot", study.results_topic, context, False)
 
 

@@ -5,7 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from judging import presets
-from judging.results.questions import compare
+from judging.results import accuracy
+from judging.results.records import Records
 from judging.studies import games
 from judging.views.dashboard import live_page
 
@@ -13,7 +14,8 @@ from judging.views.dashboard import live_page
 @staff_member_required
 def results(request: HttpRequest) -> HttpResponse:
     study = games.demonstration(presets.QUESTIONS.name)
-    context = {"study": study, "comparisons": compare(study)}
+    found = accuracy.summarise(study, presets.QUESTIONS, Records.of(study))
+    context = {"study": study, "comparisons": found.comparisons}
     return live_page(request, "questions", study.results_topic, context, False)
 
 

@@ -42,7 +42,8 @@ def feedback(participant: Participant, position: int) -> str | None:
     if not (score := trials.block_score(participant, position)):
         return None
     preset = presets.find(participant.study.preset)
-    review = scores.review(participant, 1) if preset.explains else []
+    explains = preset.explains and not participant.study.rules.is_experiment
+    review = scores.review(participant, 1) if explains else []
     context = {"score": score, "review": review, "preset": preset}
     return render_to_string("judging/parts/feedback.html", context)
 

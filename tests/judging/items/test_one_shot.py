@@ -1,11 +1,16 @@
+from dataclasses import replace
+
 import pytest
 from django.contrib.auth.models import User
 
 from generation.ink.framing import as_character
 from generation.oneshot.runs import Run
+from judging import presets
 from judging.items import one_shot
 from judging.models import Item
-from judging.results.one_shot import errors
+from judging.presets import ONE_SHOT
+from judging.results.accuracy import summarise
+from judging.results.records import Records
 from judging.studies import games
 from tests.judging.playing import Player
 from tests.support.letters import LETTERS, handwritten, letter
@@ -25,6 +30,7 @@ def study(monkeypatch, rng):
     ]
     monkeypatch.setattr(one_shot, "RUNS", len(runs))
     monkeypatch.setattr(one_shot, "_runs", lambda: runs)
+    monkeypatch.setitem(presets.PRESETS, "one-shot", replace(ONE_SHOT, game_items=10))
     monkeypatch.setattr(games, "can_demonstrate", lambda preset: True)
     made = games.demonstration("one-shot")
     run_jobs()
@@ -32,9 +38,14 @@ def study(monkeypatch, rng):
     return made
 
 
+def errors(study):
+    return summarise(study, ONE_SHOT, Records.of(study)).overall.errors
+
+
 def test_people_and_models_are_compared_on_the_same_trials(study, client):
     before = errors(study)
-    assert (before.trials, before.people, set(before.models.values())) == (10, None, {0.1})
+    assert (before.items, before.people) == (10, None)
+    assert list(before.models.values()) == pytest.approx([0.1] * len(one_shot.MODELS))
 
     player = Player().join(study)
     assert "<animate" not in str(player.state)  # the morph would give the answer away
@@ -44,7 +55,7 @@ def test_people_and_models_are_compared_on_the_same_trials(study, client):
         answered.append(Item.objects.get(trials__key=trial["key"]).name)
         assert "<animate" in str(player.answer(trial, is_right))
     after = errors(study)
-    assert (after.trials, after.people.level) == (4, 0.25)
+    assert (after.items, after.people.level) == (4, 0.25)
     assert set(after.models.values()) == {answered.count("Run 2, test 5") / 4}
 
     client.force_login(User.objects.create(username="ada", is_staff=True))

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 from django.contrib.auth.models import User
 
-from judging.items import questions
+from judging import presets
 from judging.models import Item, Trial
-from judging.results.questions import compare
+from judging.presets import QUESTIONS
+from judging.results.accuracy import summarise
+from judging.results.records import Records
 from judging.studies import games
 from tests.judging.playing import Player
 from tests.support.visitors import run_jobs
@@ -15,11 +19,15 @@ ITEMS = 14
 
 @pytest.fixture
 def study(monkeypatch):
-    monkeypatch.setattr(questions, "ITEMS", ITEMS)
+    monkeypatch.setitem(presets.PRESETS, "questions", replace(QUESTIONS, game_items=ITEMS))
     made = games.demonstration("questions")
     run_jobs()
     made.refresh_from_db()
     return made
+
+
+def compare(study):
+    return summarise(study, QUESTIONS, Records.of(study)).comparisons
 
 
 def play(study, right):
@@ -35,7 +43,7 @@ def play(study, right):
 
 def test_people_and_models_are_compared_on_the_same_questions(study, client):
     overall = compare(study)[0]
-    assert (overall.group, overall.questions, overall.people) == ("all", ITEMS, None)
+    assert (overall.group, overall.items, overall.people) == ("all", ITEMS, None)
     assert Trial.objects.count() == 6 * ITEMS and max(overall.models.values()) > 0.9
 
     items = play(study, right=7) + play(study, right=10)
