@@ -149,7 +149,7 @@ class Preset:
 
     def demonstration_design(self, game: Design) -> Design:
         """The design of its public game, from that of every game."""
-        return game
+        raise NotImplementedError
 
     def check(self, design: Design) -> None:
         """Raise InputError if the test cannot be run with this design."""

@@ -252,7 +252,9 @@ def riddles(condition):
     return {name: maker(name) for name in ("rain", "wind")}
 
 
-RIDDLES = presets.Preset("riddles", "Riddles", "Is it?", "", explains=True, needs=None)
+RIDDLES = presets.AccuracyTest(
+    "riddles", "Riddles", "Is it?", "", explains=True, needs=None, game_items=2, study={}, method=""
+)
 
 
 def test_a_game_can_explain_each_answer_but_not_before_it(monkeypatch):
