@@ -39,6 +39,11 @@ def painted(drawing, canvas, scale, shift, pen):
     return image
 
 
+def shrunk(drawing):
+    """In greys, as a small network would give it."""
+    return painted(drawing, 512, 4, 46, 20).resize((64, 64), Image.Resampling.LANCZOS)
+
+
 def each(groups, change):
     return {name: [change(ink) for ink in inks] for name, inks in groups.items()}
 
@@ -66,8 +71,10 @@ def main():
         }
         if options.case != "strokes":
             images = {"images, 400 px": each(others, lambda ink: painted(ink, 400, 2.4, 100, 5))}
-            strokes = {"strokes, 256 px": machines["strokes, 256 px"]}
-            machines = images if options.case == "mixed" else images | strokes
+            if options.case == "mixed":
+                machines = images | {"images, 64 px": each(others, shrunk)}
+            else:
+                machines = images | {"strokes, 256 px": machines["strokes, 256 px"]}
         if options.case == "images":
             people = each(people, lambda ink: painted(ink, 140, 1, 17, 3))
         rows = compare(people, machines, prompts=prompts)

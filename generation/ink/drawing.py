@@ -23,7 +23,9 @@ LIFT_MS = 300.0
 # Omniglot's own strokes leave the frame, by up to 14 px and for up to a tenth of their length.
 OVERHANG, MOST_OUTSIDE = FRAME / 3, 0.15
 EDGE = CENTRE + 3  # px from the centre; a pen beyond this leaves no ink in the frame
-UNIT_SQUARE = 1.5  # coordinates that all lie below this are fractions of a canvas
+# Coordinates that all lie below this are in other units: fractions of a canvas, centimetres, the
+# pixels of a thumbnail, or offsets that a model was given divided by their deviation.
+CORNER = FRAME / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +104,7 @@ class Drawing:
     def in_frame(self) -> Self:
         """The drawing as it is if it was made in the frame, and otherwise fitted into it."""
         xy = self.points[:, :2]
-        if xy.min() < -OVERHANG or not UNIT_SQUARE < xy.max() <= FRAME + OVERHANG:
+        if xy.min() < -OVERHANG or not CORNER < xy.max() <= FRAME + OVERHANG:
             return self.fitted()
         if np.abs(xy - CENTRE).max() <= EDGE:
             return self

@@ -33,6 +33,7 @@ MOST_BLUR = 0.25  # of the line's width; more would break a fine line, or join t
 DEPTH_SIGMA = 0.7  # px
 CORE = 0.8  # of the pen; a line that is thinned is left at least this wide
 BICUBIC_MARGIN = 5  # px of paper around a picture, which resampling its edge may read
+SAMPLED = 3  # the detail of one picture in so many sets the size; tracing outlines is slow
 WIDTH_TRIES = 4
 WIDTH_TOLERANCE = 0.005
 GREYS = (48, 208)  # darkness that is neither paper nor ink
@@ -111,7 +112,7 @@ def _shown(
     given: list[Picture], matched: list[Picture], capture: Capture, blur: float
 ) -> tuple[list[Picture], list[Picture]]:
     widest = max(_span(picture) for picture in (*given, *matched))
-    span = shown_span([*given, *matched])
+    span = shown_span([*given[::SAMPLED], *matched[::SAMPLED]])
     zoom = max(1.0, min((span + capture.line) / capture.span, WIDEST / widest))
     blur = min(blur, MOST_BLUR * capture.line * capture.resolution / FRAME)
 

@@ -24,6 +24,7 @@ LAYERS = (6, 9)
 LEAST_INK = 8  # px of full ink; a patch that a line only grazes is left blank
 LENGTH = len(LAYERS) * 2 * dinov2.WIDTH
 MOST_CACHED = 10_000  # embeddings, which take 31 MB
+CHUNK = 2_000  # drawings whose images are held at once
 PENALTY = 0.01
 SUMMARY_WEIGHT = 0.5  # of a side's spread and likeness to the prompt, beside its mean embedding
 TINY = 1e-6
@@ -39,8 +40,9 @@ def embed(inks: Sequence[Ink]) -> Singles:
     Results are cached by content. Raises MissingDataError if the weights cannot be had.
     """
     dinov2.locate()
-    if new := [ink for ink in inks if ink not in _living]:
-        _living.update(zip(new, _embedded(new), strict=True))
+    new = [ink for ink in inks if ink not in _living]
+    for start in range(0, len(new), CHUNK):
+        _living.update(zip(some := new[start : start + CHUNK], _embedded(some), strict=True))
     return np.array([_living[ink] for ink in inks], np.float32).reshape(len(inks), LENGTH)
 
 

@@ -53,7 +53,14 @@ def test_a_quick_draw_line_is_fitted_into_the_frame_and_timed():
 
 @pytest.mark.parametrize(
     ("scale", "shift", "kept"),
-    [(1, 0, True), (1, 25, True), (1.6, 0, False), (4, 0, False), (1, -105, False)],
+    [
+        (1, 0, True),
+        (1, 25, True),
+        (1.6, 0, False),
+        (4, 0, False),
+        (1, -105, False),
+        (0.1, 0, False),
+    ],
 )
 @pytest.mark.parametrize("suffix", [".ndjson", ".txt"])
 def test_strokes_from_another_canvas_are_fitted_and_never_cropped(suffix, scale, shift, kept):
@@ -69,6 +76,8 @@ def test_strokes_from_another_canvas_are_fitted_and_never_cropped(suffix, scale,
     ("name", "content", "cause"),
     [
         ("a.txt", b"START\n1,2\n", "a.txt: Line 2"),
+        ("a.txt", b"1,2,1,0,0\n3,N/A,0,1,0\n4,5,0,1,0\n", "Line 2 should be a row of stroke-5"),
+        ("a.txt", b"1 2 0\n3 4 1\n5 6\n", "Line 3 should be a row of stroke-3"),
         ("a.txt", b"START\n1,nan,3\n", "NaN"),
         ("a.ndjson", LINE + LINE[:30], "a.ndjson, line 2: This is not one whole JSON"),
         ("a.ndjson", b'{"drawing": [[[1, NaN], [1, 2]]]}', "NaN"),
