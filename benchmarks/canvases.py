@@ -56,8 +56,9 @@ def main():
     parser.add_argument("--prompts", type=int, default=100)
     parser.add_argument("-n", type=int, default=4, help="drawings on each side")
     parser.add_argument("--out", type=Path, help="write the report here")
+    parser.add_argument("--seed", type=int, default=0, help="of the split")
     options = parser.parse_args()
-    rng, prompts, people, others = np.random.default_rng(0), {}, {}, {}
+    rng, prompts, people, others = np.random.default_rng(options.seed), {}, {}, {}
     characters = list(by_character(datasets.background_strokes()).values())
     for index in rng.permutation(len(characters))[: options.prompts]:
         name = f"{characters[index][0].alphabet}-character{index}"
@@ -79,6 +80,8 @@ def main():
             people = each(people, lambda ink: painted(ink, 140, 1, 17, 3))
         rows = compare(people, machines, prompts=prompts)
     print(judge_report.text(rows))
+    for row in rows:
+        print(row.model, row.as_json()["levels"])
     if options.out:
         judge_report.write(rows, "Omniglot", options.out)
 

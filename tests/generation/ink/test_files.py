@@ -59,7 +59,7 @@ def test_a_quick_draw_line_is_fitted_into_the_frame_and_timed():
         (1.6, 0, False),
         (4, 0, False),
         (1, -105, False),
-        (0.1, 0, False),
+        (0.3, 0, False),
     ],
 )
 @pytest.mark.parametrize("suffix", [".ndjson", ".txt"])
