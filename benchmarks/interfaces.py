@@ -179,10 +179,10 @@ FEATURES = {
     "ask": Feature(
         "1 scene and question",
         "ask --score {size}",
-        "from generation.scenes import arranging, asking, questions\n"
+        "from generation.scenes import arranging, asking\n"
         "models = [registry.load(entry.name) for entry in registry.entries('answer')]\n"
         "for scene in (arranging.random_scene(rng) for _ in range(size)):\n"
-        "    asking.ask(scene, questions.suggest(scene.layout, rng)[0].text, models)",
+        "    asking.ask(scene, asking.suggest(scene, rng)[0], models)",
         ask_on_page,
     ),
     "help": Feature("", "--help"),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # for editors and type checkers
     from generation.notebook.drawings import read as read
     from generation.notebook.model import Model as Model
     from generation.notebook.model import load as load
+    from generation.notebook.scenes import ask as ask
     from generation.notebook.shortcuts import classify as classify
     from generation.notebook.shortcuts import draw as draw
     from generation.notebook.shortcuts import invent as invent
@@ -39,6 +40,7 @@ _NAMES = {
     "generation.laws.discovery": ["discover", "experiment"],
     "generation.notebook.drawings": ["Drawings", "read"],
     "generation.notebook.model": ["Model", "load"],
+    "generation.notebook.scenes": ["ask"],
     "generation.notebook.shortcuts": ["classify", "draw", "invent", "parse"],
     "generation.oneshot.description": ["describe"],
     "judging.machine.comparison": ["compare", "judge"],

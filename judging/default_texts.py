@@ -78,7 +78,7 @@ ONE_SHOT = (
 QUESTIONS = (
     "Each scene has three to six characters in five colours. There are five shapes: circle (o), "
     "cross (x), zigzag (z), wedge (v) and fork (ψ). There are two sizes, small and large, and a "
-    "key beside the scene shows both.\n\nLeft, right, above and below compare the characters' "
+    "key below the scene shows both.\n\nLeft, right, above and below compare the characters' "
     "centres, however far apart they are. “The same colour as the cross” never includes that cross."
 )
 

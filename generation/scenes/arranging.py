@@ -1,7 +1,8 @@
 """Scenes as JSON: what the page sends, and what `ask --scene` reads and `ask --out` writes."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,15 +51,25 @@ def arrange(wanted: Sequence[CharacterSpec], rng: np.random.Generator) -> Scene:
 
 def read_scene(path: Path, rng: np.random.Generator) -> Scene:
     """The scene in a JSON file."""
-    content = read_file(path)
-    with naming(path.name):
-        try:
-            found = Arrangement.model_validate_json(content.removeprefix(b"\xef\xbb\xbf"))
-        except ValidationError as error:
-            first = error.errors(include_input=False)[0]
-            where = ".".join(map(str, first["loc"]))
-            raise InputError(f"{where or 'This is not a scene'}: {first['msg']}.") from None
-        return arrange(found.characters, rng)
+    content = read_file(path).removeprefix(b"\xef\xbb\xbf")
+    with naming(path.name), _naming_fields():
+        return arrange(Arrangement.model_validate_json(content).characters, rng)
+
+
+def from_characters(characters: object, rng: np.random.Generator) -> Scene:
+    """The scene, from what such a file has under "characters"."""
+    with _naming_fields():
+        return arrange(Arrangement.model_validate({"characters": characters}).characters, rng)
+
+
+@contextmanager
+def _naming_fields() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{where or 'This is not a scene'}: {first['msg']}.") from None
 
 
 def write_scene(path: Path, scene: Scene) -> None:

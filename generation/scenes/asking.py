@@ -1,17 +1,22 @@
-"""One question about one scene, put to several networks, with the executor's true answer."""
+"""One question about one scene: its truth, and what each network says."""
 
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+
+from numpy.random import Generator
 
 from generation.abilities import Answer, Answerer
 from generation.ink.errors import InputError
-from generation.scenes import executor, model
-from generation.scenes.painting import paint
-from generation.scenes.programs import Program, from_names, to_clevr
+from generation.scenes import executor, questions, wording
+from generation.scenes.language import learned, phrasing
+from generation.scenes.language.truth import truth
+from generation.scenes.programs import Program
 from generation.scenes.scene import Scene
 
-READER = "program-engine"  # predicts the program of a typed question
+UNLEARNED = "The networks never learned this kind of question, so their guesses are not marked."
+UNASKED = "The networks never learned this kind of question or its words, so they were not asked."
 
 
 @dataclass(frozen=True)
@@ -19,39 +24,57 @@ class Reply:
     model: str
     answer: Answer
     milliseconds: float
+    is_right: bool | None  # None where the question is of a kind that it never learned
 
 
 @dataclass(frozen=True)
 class Result:
-    """The replies, and the executor's answer or why it has none."""
-
+    truth: str
+    reading: str  # how the question was read, in plain words
+    networks_question: str  # the words that they were given; empty if they were not asked
+    program: Program  # empty unless the question is of a kind that they learned
     replies: tuple[Reply, ...]
-    program: Program  # empty if the question could not be read as one
-    is_read: bool  # whether the program is a network's reading of the words, and so may be wrong
-    truth: str | None
-    trouble: str
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {reply.model: reply.answer.text for reply in self.replies}
+
+    @property
+    def note(self) -> str:
+        if self.program:
+            return (
+                f"The networks were asked in the wording they learned: “{self.networks_question}”"
+            )
+        return UNLEARNED if self.networks_question else UNASKED
 
 
-def ask(scene: Scene, question: str, models: Iterable[Answerer], program: Program = ()) -> Result:
-    """`program` is the question's own, if it has one. Only the executor is shown it."""
+def ask(scene: Scene, question: str, models: Iterable[Answerer]) -> Result:
+    """The truth is found before any model is loaded. Raises RefusalError if there is none."""
     scene.check_complete()
-    pixels, replies = paint([scene]), []
-    for each in models:
-        each.warm()
-        start = time.perf_counter()
-        answer = each.answer(pixels, question)
-        replies.append(Reply(each.name, answer, 1000 * (time.perf_counter() - start)))
-    if is_read := not program:
-        read = next((reply.answer for reply in replies if reply.model == READER), None)
-        read = read or model.load(READER).answer(pixels, question)
-        program = from_names(step.name for step in read.steps)
-    try:
-        to_clevr(program)
-    except InputError:
-        return Result(
-            tuple(replies), (), is_read, None, "The question could not be read as a program."
-        )
-    try:
-        return Result(tuple(replies), program, is_read, executor.truth(program, scene.layout), "")
-    except InputError as error:
-        return Result(tuple(replies), program, is_read, None, str(error))
+    found = truth(question, scene)
+    words, key, program = "", "", Program()
+    with suppress(InputError):  # a word that the networks do not know
+        words = " ".join(wording.words_of(question)) and question
+    with suppress(InputError):  # "Which are red?" is a learned question only if one is
+        if meaning := found.meaning:
+            key = executor.truth(meaning.program, scene.layout)
+            words, program = learned.words_for_networks(meaning), meaning.program
+    replies = tuple(_reply(model, scene, words, key) for model in models) if words else ()
+    return Result(found.answer, found.reading, words, program, replies)
+
+
+def suggest(scene: Scene, rng: Generator) -> list[str]:
+    """A question of each kind that the networks learned, in plain words."""
+    found = questions.suggest(scene.layout, rng)
+    return [phrasing.sentence(learned.question_of(question.meaning)) for question in found]
+
+
+def _reply(model: Answerer, scene: Scene, words: str, key: str) -> Reply:
+    from generation.scenes.painting import paint  # needs torch
+
+    pixels = paint([scene])
+    model.warm()
+    start = time.perf_counter()
+    answer = model.answer(pixels, words)
+    milliseconds = 1000 * (time.perf_counter() - start)
+    return Reply(model.name, answer, milliseconds, answer.text == key if key else None)

@@ -26,11 +26,18 @@ ATTEMPTS = 300  # meanings tried before settling for another type of question
 
 @dataclass(frozen=True)
 class Question:
-    """The words, the program behind them, and which of KINDS it is."""
+    """What is asked, and its words for the networks."""
 
     text: str
-    program: Program
-    kind: str
+    meaning: Meaning
+
+    @property
+    def program(self) -> Program:
+        return self.meaning.program
+
+    @property
+    def kind(self) -> str:
+        return self.meaning.kind
 
 
 @dataclass(frozen=True)
@@ -118,4 +125,4 @@ def _is_one(program: Program, layouts: Layouts) -> Mask:
 
 def _worded(meaning: Meaning, dice: Random) -> Question | None:
     text = say(meaning, dice)
-    return Question(text, meaning.program, meaning.kind) if fits(text) else None
+    return Question(text, meaning) if fits(text) else None

@@ -8,8 +8,8 @@ import numpy as np
 from generation import registry
 from generation.jobs import jobs
 from generation.models import Job
-from generation.scenes import arranging, display, programs, questions
-from generation.scenes.arranging import Arrangement
+from generation.scenes import arranging, asking, display, programs
+from generation.scenes.language.truth import RefusalError
 from generation.scenes.scene import Scene
 from generation.scenes.world import LEFT_OUT
 
@@ -21,20 +21,19 @@ def draw_scene(job: Job, seed: int) -> dict[str, Any]:
 
 
 @jobs.job("ask.answer", jobs.LIVE)
-def answer(job: Job, scene: dict[str, Any], question: str, program: list[str]) -> dict[str, Any]:
-    from generation.scenes.asking import ask  # needs torch
-
-    arranged = arranging.arrange(Arrangement(**scene).characters, np.random.default_rng(0))
-    models = [registry.load(entry.name, "answer") for entry in registry.entries("answer")]
-    result = ask(arranged, question, models, programs.from_names(program))
-    return asdict(result) | {
-        "program": programs.to_clevr(result.program) if result.program else None
-    }
+def answer(job: Job, scene: dict[str, Any], question: str) -> dict[str, Any]:
+    arranged = arranging.from_characters(scene["characters"], np.random.default_rng(0))
+    models = (registry.load(entry.name, "answer") for entry in registry.entries("answer"))
+    try:
+        result = asking.ask(arranged, question, models)
+    except RefusalError as refusal:
+        return {"refusal": refusal.cause, "example": refusal.example}
+    nodes = programs.to_clevr(result.program) if result.program else None
+    return asdict(result) | {"program": nodes, "note": result.note}
 
 
 def shown(scene: Scene, rng: np.random.Generator) -> dict[str, Any]:
     """The scene as data and as a picture, with some questions to pick from."""
-    suggested = questions.suggest(scene.layout, rng) if scene.is_complete else []
     unseen = {
         f"{each.color} {each.shape}"
         for each in scene.characters
@@ -42,6 +41,6 @@ def shown(scene: Scene, rng: np.random.Generator) -> dict[str, Any]:
     }
     return arranging.to_json(scene) | {
         "picture": display.picture(scene),
-        "questions": [{"text": q.text, "program": list(map(str, q.program))} for q in suggested],
+        "questions": asking.suggest(scene, rng) if scene.is_complete else [],
         "unseen": sorted(unseen),
     }

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from generation import registry
 from generation.ink.errors import InputError
-from generation.scenes import arranging, programs, shapes, wording, world
+from generation.scenes import arranging, display, shapes, wording, world
 from generation.scenes.arranging import Arrangement
 from generation.scenes.scene import PALETTE, Scene
 from generation.tasks import ask
@@ -21,8 +21,7 @@ from generation.web.rates import rate_limited
 
 
 class Asked(Arrangement):
-    question: str
-    program: list[str] = Field([], max_length=programs.MAX_STEPS)  # of a question that was picked
+    question: str = Field(max_length=wording.MAX_LENGTH)
 
 
 @require_safe
@@ -32,7 +31,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "shapes": shapes.LETTERS,
         "colors": PALETTE,
         "sizes": world.SIZES,
-        "vocabulary": wording.VOCABULARY,
+        "key": display.key(),
         "limits": {
             "fewest": world.FEWEST,
             "most": world.MOST,
@@ -61,12 +60,9 @@ def arrange(request: HttpRequest) -> JsonResponse:
 @jobs.asks_the_machine
 def question(request: HttpRequest) -> JsonResponse:
     asked = read_json(request, Asked)
-    wording.words_of(asked.question)
     scene = _scene(asked, np.random.default_rng())
     scene.check_complete()
-    job = ask.answer.submit(
-        scene=arranging.to_json(scene), question=asked.question, program=asked.program
-    )
+    job = ask.answer.submit(scene=arranging.to_json(scene), question=asked.question)
     return JsonResponse(jobs.ticket(request, job))
 
 

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.db import transaction
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from generation import registry
 from generation.scenes.programs import choices
-from generation.scenes.shapes import LETTERS
 from judging.models import Condition, Item
 from judging.runner import trials
 
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
     from generation.scenes.evaluation_data import Problem
 
 SEPARATOR = ", "  # in an item's cluster, between its kind of question and its hops
-KEY = " · ".join(f"{letter} {shape}" for shape, letter in LETTERS.items())
 
 
 def makers(condition: Condition) -> dict[str, Callable[[], None]]:
@@ -32,7 +30,7 @@ def _name(number: int) -> str:
 
 
 def _make(condition: Condition, number: int) -> None:
-    from generation.scenes import display, painting, scoring
+    from generation.scenes import painting, scoring
 
     plan = condition.study.plan
     problem = _problems(plan.seed, plan.items)[number]
@@ -42,7 +40,6 @@ def _make(condition: Condition, number: int) -> None:
         entry.name: registry.load(entry.name, "answer").answer(pixels, text, options).text
         for entry in registry.entries("answer")
     }
-    picture = mark_safe(display.picture(problem.scene))
     with transaction.atomic():
         item = Item.objects.create(
             condition=condition,
@@ -50,17 +47,30 @@ def _make(condition: Condition, number: int) -> None:
             cluster=SEPARATOR.join(scoring.types_of(problem)),
             truth=options.index(problem.answer),
             option_count=len(options),
-            prompt=format_html(
-                '<div class="scene-prompt">{}<small class="muted">{}</small><p>{}</p></div>',
-                picture,
-                KEY,
-                text,
-            ),
+            prompt=_prompt(problem),
             options=options,
+            explanation=format_html(
+                '<p class="small muted">The networks read: <q>{}</q></p>', text
+            ),
         )
         for model, answer in said.items():
             version = registry.load(model).version
             trials.answer_as_model(condition, model, {item: options.index(answer)}, version)
+
+
+def _prompt(problem: "Problem") -> str:
+    """The scene with its key, and the question in plain words, a sentence to a line."""
+    from generation.scenes import display
+    from generation.scenes.language import learned, phrasing
+
+    sentences = phrasing.in_steps(learned.question_of(problem.question.meaning))
+    return format_html(
+        '<div class="scene-prompt"><figure>{}<figcaption>{}</figcaption></figure>'
+        '<div class="wording">{}</div></div>',
+        mark_safe(display.picture(problem.scene)),
+        mark_safe(display.key()),
+        format_html_join("", "<p>{}</p>", zip(sentences)),
+    )
 
 
 @lru_cache(maxsize=1)

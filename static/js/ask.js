@@ -5,7 +5,7 @@ import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { Waiting } from "./lib/waiting.js";
 
-const KEPT = "ask.scene";
+const KEPT = "ask.arrangement";
 
 const urls = byId("ask").dataset;
 const limits = JSON.parse(byId("limits").textContent);
@@ -17,6 +17,17 @@ let asked = null; // the last question, which is put again when the scene is rea
 
 function button(text, className, onclick) {
   return Object.assign(element("button", text, className), { type: "button", onclick });
+}
+
+function questionButton(text) {
+  return button(text, "choice", () => ask(text));
+}
+
+function showRefusal({ refusal, example }) {
+  hideAnswers();
+  const offer = example ? [element("span", "This one works here:", "small muted"), questionButton(example)] : [];
+  byId("refusal").hidden = false;
+  byId("refusal").replaceChildren(element("span", refusal), ...offer);
 }
 
 function showAddButton() {
@@ -38,7 +49,7 @@ function showScene(next) {
   stage.show(scene);
   byId("about-scene").textContent = aboutScene(scene);
   byId("cast").replaceChildren(...scene.characters.map(removeButton));
-  byId("suggestions").replaceChildren(...scene.questions.map((each) => button(each.text, "choice", () => ask(each))));
+  byId("suggestions").replaceChildren(...scene.questions.map(questionButton));
   showAddButton();
   if (asked && scene.characters.length >= limits.fewest) ask(asked);
   else hideAnswers();
@@ -81,7 +92,7 @@ function add(event) {
 
 function ask(question) {
   const about = scene;
-  const body = { characters: about?.characters ?? [], question: question.text, program: question.program };
+  const body = { characters: about?.characters ?? [], question };
   const forget = (error) => {
     asked = null;
     hideAnswers();
@@ -90,18 +101,18 @@ function ask(question) {
   const work = () => postJSON(urls.question, body).then((ticket) => hearing.job(ticket)).catch(forget);
   const isNew = question !== asked;
   asked = question;
-  byId("question").value = question.text;
+  byId("question").value = question;
   hearing.run("Answering…", work, (heard) => {
     if (about !== scene) return;
-    showAnswers(question.text, about.picture, heard);
+    if (heard.refusal) return showRefusal(heard);
+    showAnswers(question, about.picture, heard);
     if (isNew) byId("answers").scrollIntoView({ block: "nearest" });
   });
 }
 
 byId("asking").addEventListener("submit", (event) => {
   event.preventDefault();
-  const text = byId("question").value;
-  ask(text === asked?.text ? asked : { text });
+  ask(byId("question").value);
 });
 byId("own").addEventListener("click", () => {
   byId("workshop").hidden = !byId("workshop").hidden;

@@ -36,8 +36,11 @@ def test_a_picked_question_is_answered_step_by_step(bare_site, new_page):
     expect(page.locator("[data-steps=module-network] li").first).to_contain_text("find")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     ask(page, "Is there a giraffe?")
-    expect(page.locator("#hearing [data-error]")).to_contain_text("“giraffe”")
+    expect(page.locator("#refusal")).to_contain_text("“giraffe”")
     expect(page.locator("#answers")).to_be_hidden()
+    page.locator("#refusal button").click()
+    expect(page.locator("#reading")).to_contain_text("Read as: ")
+    expect(page.locator("#refusal")).to_be_hidden()
 
 
 def test_a_scene_of_ones_own_drawings_is_read_and_can_be_rearranged(bare_site, page):

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from generation.scenes.scene import Scene
 
 MOST_QUESTIONS = 1_000_000
+MARKS = {True: "right", False: "wrong", None: ""}
 
 
 class Command(base.Command):
@@ -75,54 +76,55 @@ class Command(base.Command):
 
     def _answer(self, names: list["Name"], rng: Any, options: dict[str, Any]) -> str:
         from generation import registry
-        from generation.scenes import arranging, questions, wording
+        from generation.scenes import arranging, asking
+        from generation.scenes.language.truth import RefusalError
 
-        text, program = " ".join(options["question"]), ()
-        if options["question"]:
-            wording.words_of(text)
         path = options["scene"]
         scene = arranging.read_scene(path, rng) if path else arranging.random_scene(rng)
         scene.check_complete()
         if options["out"]:
             arranging.write_scene(options["out"], scene)
-        if not text:
-            suggested = questions.suggest(scene.layout, rng)
-            question = suggested[rng.integers(len(suggested))]
-            text, program = question.text, question.program
-
-        from generation.scenes.asking import ask  # torch loads only once the input is good
-
+        text = " ".join(options["question"]) or str(rng.choice(asking.suggest(scene, rng)))
         models = (registry.load(name, "answer") for name in dict.fromkeys(names))
-        result = ask(scene, text, models, program)
-        return (_as_json if options["json"] else _as_text)(scene, text, result)
+        try:
+            result, trouble = asking.ask(scene, text, models), ""
+        except RefusalError as refusal:
+            if not refusal.is_understood:
+                raise
+            result, trouble = asking.Result("", "", "", (), ()), str(refusal)
+        return (_as_json if options["json"] else _as_text)(scene, text, result, trouble)
 
 
-def _as_json(scene: "Scene", question: str, result: "Result") -> str:
+def _as_json(scene: "Scene", question: str, result: "Result", trouble: str) -> str:
     from generation.scenes import arranging, programs
 
     told = {
         "question": question,
-        "answers": {reply.model: reply.answer.text for reply in result.replies},
-        "truth": result.truth,
-        "trouble": result.trouble,
+        "reading": result.reading,
+        "truth": result.truth or None,
+        "trouble": trouble,
+        "networks_question": result.networks_question,
+        "answers": result.answers,
+        "right": {reply.model: reply.is_right for reply in result.replies},
         "program": programs.to_clevr(result.program) if result.program else None,
-        "program_is_read": result.is_read,
         "steps": {r.model: list(map(asdict, r.answer.steps)) for r in result.replies},
         "scene": arranging.to_json(scene),
     }
     return json.dumps(told)
 
 
-def _as_text(scene: "Scene", question: str, result: "Result") -> str:
+def _as_text(scene: "Scene", question: str, result: "Result", trouble: str) -> str:
     from generation.scenes.display import describe
 
     lines = [f"Scene     {describe(scene)}", f"Question  {question}"]
+    if trouble:
+        return "\n".join([*lines, f"No answer {trouble}"])
+    lines.append(f"Read as   {result.reading}")
     if result.program:
-        source = " (as the program generator read it)" * result.is_read
-        lines.append(f"Program   {' '.join(map(str, result.program))}{source}")
-    lines += [f"Truth     {result.truth or result.trouble}", ""]
+        lines.append(f"Program   {' '.join(map(str, result.program))}")
+    lines += [f"Truth     {result.truth}", "", result.note]
     for reply in result.replies:
-        answer = reply.answer
+        answer, mark = reply.answer, MARKS[reply.is_right]
         timing = f"{answer.confidence:4.0%} sure {reply.milliseconds:4.0f} ms"
-        lines.append(f"{reply.model:<18} {answer.text:<7} {timing}")
+        lines.append(f"{reply.model:<18} {answer.text:<7} {mark:<5} {timing}")
     return "\n".join(lines)

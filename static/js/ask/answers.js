@@ -10,27 +10,29 @@ export function element(tag, textContent, className = "") {
 }
 
 export function hideAnswers() {
-  byId("answers").hidden = byId("reasoning").hidden = true;
+  byId("answers").hidden = byId("reasoning").hidden = byId("refusal").hidden = true;
 }
 
 export function showAnswers(question, picture, hearing) {
-  const [label, truth] = byId("truth").children;
   byId("asked").textContent = question;
-  label.textContent = hearing.is_read ? "The truth, as the program generator read the question" : "The truth";
-  truth.replaceChildren(hearing.truth ? element("b", hearing.truth) : element("span", hearing.trouble, "small"));
+  byId("reading").textContent = `Read as: ${hearing.reading}`;
+  byId("truth").textContent = hearing.truth;
+  byId("note").textContent = hearing.note;
   for (const reply of hearing.replies) {
-    showReply(reply, hearing.truth);
+    showReply(reply);
     showSteps(reply, picture);
   }
   const nodes = hearing.program?.map((node) => `  ${JSON.stringify(node)}`) ?? [];
   byId("program").hidden = !nodes.length;
   byId("program").lastElementChild.textContent = `[\n${nodes.join(",\n")}\n]`;
-  byId("answers").hidden = byId("reasoning").hidden = false;
+  byId("replies").hidden = byId("reasoning").hidden = !hearing.replies.length;
+  byId("refusal").hidden = true;
+  byId("answers").hidden = false;
 }
 
-function showReply({ model, answer, milliseconds }, truth) {
+function showReply({ model, answer, milliseconds, is_right }) {
   const [, said, detail] = document.querySelector(`[data-model="${model}"]`).children;
-  const [mark, tone] = truth === null ? ["", ""] : answer.text === truth ? [" ✓", "good"] : [" ✗", "bad"];
+  const [mark, tone] = is_right === null ? ["", "muted"] : is_right ? [" ✓", "good"] : [" ✗", "bad"];
   said.replaceChildren(element("b", answer.text + mark, tone));
   detail.textContent = `${Math.round(100 * answer.confidence)}% sure`;
   detail.title = `${Math.ceil(milliseconds)} ms`;

@@ -1,19 +1,6 @@
-"""Scenes written out by hand, in tidy drawings."""
+"""A scene written out, in tidy drawings."""
 
-from generation.scenes.scene import Character, Scene
-from generation.scenes.shapes import prototypes
-
-
-def scene_of(*descriptions):
-    """Each description is like "small red circle 20 60"."""
-    rows = map(str.split, descriptions)
-    return Scene(
-        tuple(
-            Character(prototypes(shape)[0], shape, color, size, int(x), int(y))
-            for size, color, shape, x, y in rows
-        )
-    )
-
+from tests.support.typed_questions import scene_of
 
 SCENE = scene_of(
     "large red circle 24 24",

@@ -5,13 +5,15 @@ import pytest
 from django.core.management import CommandError, call_command
 from PIL import Image
 
+import inkling
 from generation import registry
 from generation.ink.errors import InputError
 from generation.ink.weights import Provenance, read_weights, write_weights
 from generation.scenes import arranging, asking, evaluation_data, scoring
 from generation.scenes.arranging import CharacterSpec
 from generation.scenes.model import WEIGHTS
-from tests.generation.scenes.staging import SCENE, scene_of
+from tests.generation.scenes.staging import SCENE
+from tests.support.typed_questions import scene_of
 
 FOUR = ("program-engine", "module-network", "pair-network", "conditional-norm")
 BASELINES = ("baseline-cnn-lstm", "baseline-question")
@@ -88,12 +90,30 @@ def test_attention_follows_the_steps(name):
 
 def test_an_ambiguous_question_has_no_truth(scene_file):
     assert "2 characters fit" in ask("What shape is the red thing?", "--scene", scene_file)
+    told = json.loads(ask("What shape is the red thing?", "--scene", scene_file, "--json"))
+    assert (told["truth"], told["answers"]) == (None, {}) and "Try: " in told["trouble"]
+
+
+def test_a_kind_that_the_networks_never_learned_is_not_marked(scene_file):
+    told = json.loads(ask("Is the circle larger than the fork?", "--scene", scene_file, "--json"))
+    assert told["truth"] == "yes" and set(told["right"].values()) == {None}
+    said = ask("What colour is the leftmost thing?", "--scene", scene_file)
+    assert "Truth     red" in said and "not asked" in said and FOUR[0] not in said
+
+
+def test_from_python_the_truth_needs_no_network(monkeypatch):
+    characters = arranging.to_json(SCENE)["characters"]
+    assert inkling.ask("Is the ring red?", characters, models=FOUR[:1]).answers == {FOUR[0]: "yes"}
+    monkeypatch.setattr(registry, "load", None)
+    assert inkling.ask("How many are red or blue?", characters, models=()).truth == "3"
+    with pytest.raises(inkling.InputError, match="characters.0.color"):
+        inkling.ask("How many?", [{"shape": "fork"}])
 
 
 def test_a_seed_repeats_a_scene_and_its_question_and_the_scene_can_be_saved(tmp_path):
     told = json.loads(ask("--seed", 3, "--json", "--out", tmp_path / "a.png"))
     assert told == json.loads(ask("--seed", 3, "--json", "--out", tmp_path / "a.svg"))
-    assert told["answers"][FOUR[0]] == told["truth"] and not told["program_is_read"]
+    assert told["answers"][FOUR[0]] == told["truth"] and told["right"][FOUR[0]]
     assert Image.open(tmp_path / "a.png").size == (128, 128)
     assert (tmp_path / "a.svg").read_text().count('"character"') == len(told["scene"]["characters"])
 
@@ -124,11 +144,11 @@ def test_a_bad_character_is_named(changes, cause, rng):
         )
 
 
-def test_the_command_refuses_in_one_line(tmp_path):
+def test_the_command_refuses_in_one_line(tmp_path, scene_file):
     arranging.write_scene(tmp_path / "few.json", scene_of("small red fork 20 20"))
     (tmp_path / "text.json").write_text("a red fork")
     for arguments, cause in [
-        (["Is there a giraffe?"], "“giraffe”"),
+        (["Is there a giraffe?", "--scene", scene_file], "“giraffe”"),
         (["--scene", tmp_path / "few.json"], "at least 3"),
         (["--scene", tmp_path / "text.json"], "text.json: This is not a scene"),
         (["--score", 5, "How many?"], "no QUESTION"),

@@ -8,7 +8,8 @@ from generation.scenes import programs, world
 from generation.scenes.executor import execute, truth
 from generation.scenes.programs import ANSWERS, STEPS, from_names, to_clevr
 from generation.scenes.training_data import make_training_data
-from tests.generation.scenes.staging import SCENE, scene_of
+from tests.generation.scenes.staging import SCENE
+from tests.support.typed_questions import scene_of
 
 
 def things(layouts, index):

@@ -1,11 +1,15 @@
+import csv
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import pytest
 from django.contrib.auth.models import User
 
+from generation.scenes.wording import encode
 from judging import presets
 from judging.models import Item, Trial
 from judging.presets import QUESTIONS
+from judging.results import export
 from judging.results.accuracy import summarise
 from judging.results.records import Records
 from judging.studies import games
@@ -54,6 +58,12 @@ def test_people_and_models_are_compared_on_the_same_questions(study, client):
     for entry, share in overall.models.items():
         right = [item.trials.get(participant__model=entry.name).correct for item in items]
         assert share == sum(right) / 20
+
+    files = dict(export.files(study))
+    rows = list(csv.DictReader(b"".join(files["items.csv"]).decode().splitlines()))
+    assert all(row["question"].endswith("?") and encode(row["models_question"]) for row in rows)
+    assert any(row["question"].startswith("A is the ") for row in rows)
+    assert ElementTree.fromstring(files["stimuli/question-1/prompt.svg"]).get("class") == "scene"
 
     assert client.get("/dashboard/questions/").status_code == 302
     client.force_login(User.objects.create(username="ada", is_staff=True))
