@@ -68,7 +68,7 @@ class _Evaluator:
 
     def answer(self, question: lg.Question) -> str:
         match question:
-            case lg.Holds() | lg.Compare() | lg.Alike():
+            case lg.Holds() | lg.Compare() | lg.Alike() | lg.Leads() | lg.Both():
                 return "yes" if self._is_true(question) else "no"
             case lg.Count() | lg.Kinds():
                 return str(self._amount(question))
@@ -94,6 +94,12 @@ class _Evaluator:
                 return self._quantified(group, self.members(inner))
             case lg.Compare(comparison, first, second):
                 return COMPARISONS[comparison](self._amount(first), self._amount(second))
+            case lg.Both(one, other):
+                return self._is_true(one) & self._is_true(other)
+            case lg.Leads(value, comparison):
+                counts = self._tally(lg.ATTRIBUTE_OF[value])
+                own = counts.pop(value, 0)
+                return all(COMPARISONS[comparison](own, count) for count in counts.values())
             case lg.Alike(lg.Group("at least", inner, number), attributes, how):
                 sets = combinations(self.members(inner), int(number))
                 return any(self._are(how, each, attributes) for each in sets)
@@ -116,8 +122,13 @@ class _Evaluator:
                 return len({self._values(n, (attribute,)) for n in self._listed(group)})
         return amount
 
+    def _tally(self, attribute: str) -> Counter[str]:
+        return Counter(getattr(character, attribute) for character in self.characters)
+
     def _frequent(self, how: str, attribute: str) -> str:
-        counts = Counter(getattr(character, attribute) for character in self.characters)
+        counts = self._tally(attribute)
+        if how == "repeated":
+            return phrasing.listed(v for v, count in counts.items() if count > 1) or "none"
         if how == "missing":
             return phrasing.listed(v for v in ATTRIBUTES[attribute] if v not in counts) or "none"
         extreme = (max if how == "commonest" else min)(counts.values())
@@ -150,6 +161,8 @@ class _Evaluator:
                 return self.everything - {subject}
 
     def _is_related(self, one: int, related: lg.Related) -> bool:
+        if related.relation == "among":
+            return one in self._listed(related.group)
         partners = self._where(lambda other: self._relates(one, other, related))
         if related.relation in lg.REFLEXIVE:
             return self._quantified(related.group, partners, one)
@@ -173,7 +186,7 @@ class _Evaluator:
 
     def _ranked(self, most: lg.Most, subject: int | None) -> Members:
         among = self.members(most.among or lg.ANY, subject)
-        if most.anchor and most.anchor != lg.CENTRE:
+        if isinstance(most.anchor, lg.Group):
             among -= self._referents(most.anchor)
         slack = 0 if most.allows_ties else self.slack
 
@@ -184,10 +197,10 @@ class _Evaluator:
 
         return frozenset(one for one in among if rank(one) == most.rank)
 
-    def _lead(self, one: int, other: int, scale: str, anchor: lg.Group | None) -> float:
+    def _lead(self, one: int, other: int, scale: str, anchor: lg.Anchor | None) -> float:
         return self._measure(one, scale, anchor) - self._measure(other, scale, anchor)
 
-    def _measure(self, one: int, scale: str, anchor: lg.Group | None = None) -> float:
+    def _measure(self, one: int, scale: str, anchor: lg.Anchor | None = None) -> float:
         """How far along the scale the character is, in px."""
         character = self.characters[one]
         sign = -1 if scale in ("left", "above", "smaller", "closer") else 1
@@ -200,9 +213,10 @@ class _Evaluator:
     def _is_within(self, one: int, side: str, reach: float) -> bool:
         return self._measure(one, side) - SIDE * (1 / 2 - reach) > self.slack
 
-    def _place(self, anchor: lg.Group) -> tuple[float, float]:
-        if anchor == lg.CENTRE:
-            return SIDE / 2, SIDE / 2
+    def _place(self, anchor: lg.Anchor) -> tuple[float, float]:
+        if isinstance(anchor, lg.Point):
+            x, y = (SIDE * (side in anchor.sides) for side in ("right", "below"))
+            return (x, y) if anchor.sides else (SIDE / 2, SIDE / 2)
         (one,) = self._referents(anchor)
         return self.characters[one].x, self.characters[one].y
 

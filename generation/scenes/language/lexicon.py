@@ -5,7 +5,7 @@ import unicodedata
 
 from generation.scenes.language.logic import ATTRIBUTE_OF
 
-_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _NOUNS = {
     "circle": "ring o oval loop",
     "cross": "x ex",
@@ -78,7 +78,7 @@ _SYNONYMS = {
     "number": "#",
     "second": "2nd",
     "third": "3rd",
-    **{str(number): word for number, word in enumerate(_NUMBERS) if word != "one"},
+    **{str(number): word for number, word in enumerate(_NUMBERS.split()) if word != "one"},
 }
 _WORDS = {
     **{word: meant for meant, words in _SYNONYMS.items() for word in words.split()},
@@ -101,6 +101,8 @@ _SLOTS = {
     "COLOUR": _any_of("color"),
     "VALUE": _any_of("color", "size"),
     "ATTRIBUTE": "(?:colour|size|shape|kind)",
+    "SIMPLE": f"(?:{_any_of('color', 'size')} )*(?:{_any_of('shape')}|thing|shape|one)",
+    "OFTEN": "common|commonly|frequent|frequently|popular|often|numerous",
     "PICTURE": "(?:the |that )?(?:whole )?picture",
     "TOWARDS": "(?:over )?(?:(?:to|on|at) )?(?:the )?",
 }
@@ -122,13 +124,15 @@ _REWRITES = (
         "^(?:do|can) (?:you|i) (?:see|spot|find)|^(?:do )?PICTURE (?:have|contain|show|include)s?",
         "is there",
     ),
-    ("^do we have", "is there"),
+    ("^do (?:we|you|the) have|^have (?:you|we) got", "is there"),
+    ("^there is(?!.* what)", "is there"),
+    ("(?<!\\S)the(?= (?:is|have|do|all)\\b|$)", "the thing s"),  # from "these"
     ("(?:(?:do|can) )?(?:you|i|we) (?:see|spot|count|find)|do we have", "is"),
     ("do PICTURE (?:have|contain|show|include|use)", "is"),
     ("(?:in|on|of|within|from) PICTURE|in total|altogether|all together|overall|combined", ""),
     ("(?<!the )total$|(?:in |on )?here|anywhere|somewhere|also|located|positioned|placed", ""),
-    ("(?<=is )(?:not )(?:present|used|shown|there)$", "missing"),
-    ("present|visible|shown|drawn|used|represented|pictured|displayed", ""),
+    ("present|visible|shown|drawn|used|represented|pictured|displayed|called|named", ""),
+    ("(?:is|do) not(?: is| there)?$", "is missing"),
     ("total number|(?<=the )(?:total )?count(?= of)", "number"),
     ("^count (?:up )?(?=how many)", ""),
     (
@@ -141,10 +145,12 @@ _REWRITES = (
     ("which", "that"),
     ("out of", "of"),
     ("(?<=\\S )there is|(?<=\\S )is there", "is"),
-    ("is that (is|have)", r"\1"),
+    ("is that (?:s )?(is|have)", r"\1"),
     ("^how (?:large|small)", "what size"),
+    ("(and|or) is it", r"\1"),
     # Shapes and colours
     ("(?:different )?kind( s)? of (?:shape|letter|thing)(?: s)?", r"kind\1"),
+    ("^what kind", "what shape"),
     ("(same|different) letter", r"\1 shape"),
     ("(?:letter|letter s) (SHAPE)", r"\1"),
     ("letter", "thing"),
@@ -152,6 +158,9 @@ _REWRITES = (
     ("(?<!shaped )(SHAPE) (?:shaped|like)(?! SHAPE)", r"shaped \1"),
     ("(?<!shaped )(SHAPE) (?:shape|thing)", r"\1"),
     ("(?:coloured|in|the colour) (COLOUR)", r"\1"),
+    ("(?:have|is) (?:a )?(COLOUR)(?: colour)?(?=$| and| or)", r"is \1"),
+    ("^((?:what is )?(?:the )?(?:VALUE )*SHAPE) (colour|size)$", r"\1 s \2"),
+    ("^(what (?:colour|size) is .*(?:SHAPE|thing|shape|one)) (?:VALUE )+or VALUE$", r"\1"),
     ("(VALUE) (?:coloured|sized|in colour|in size)", r"\1"),
     ("(larger|smaller|largest|smallest) in size", r"\1"),
     ("(same|different) (?:coloured)", r"\1 colour"),
@@ -161,6 +170,11 @@ _REWRITES = (
     ("the (?:others|rest)(?! of)", "the other thing s"),
     ("(?<!^is )(any|no|every) thing (VALUE)(?! (?:and|or|thing|SHAPE)\\b)", r"\1 \2 thing"),
     ("(?:other than|apart from|aside from|not counting|except for)", "except"),
+    (
+        "^(except the SIMPLE(?: s)?) ((?:how many|is there|is|what)"
+        "(?: (?:any|a|all the|all|every|no|of the|other))* SIMPLE(?: s)?)",
+        r"\2 \1",
+    ),
     # Likeness
     (
         "share (?:a|the same|the|their|it s) (?=ATTRIBUTE (?:with|as)\\b|ATTRIBUTE(?: s)?$)",
@@ -183,16 +197,32 @@ _REWRITES = (
     ("exactly same", "same"),
     ("(same|different)(.*?) (?:as|from|to) (?:every other|one a other)$", r"\1\2"),
     ("touching(?: every other| one a other)?$", "touching any other thing"),
+    ("(?:the )?most (?:OFTEN)|the most(?: of| times)?$|most$", "commonest"),
+    ("(?:the )?least (?:OFTEN)|the (?:least|fewest)(?: of)?$|least$", "rarest"),
+    ("(more|fewer) (?:OFTEN)", r"\1 of"),
+    ("^is (?!there)(.+) (more|fewer) of than", r"is there \2 \1 than"),
+    ("^(is there more SHAPE s than) any (?:other thing|other shape)$", r"\1 any other shape"),
     (
-        "(?:the )?most (?:common|frequent|popular|often|frequently)|the most(?: of| time s)?$|most$",
-        "commonest",
+        "(?:is )?(?:more than once|multiple times|at least 2 times|repeated|repeats?)$",
+        "is repeated",
     ),
     (
-        "(?:the )?least (?:common|frequent|popular|often|frequently)|the (?:least|fewest)(?: of)?$",
-        "rarest",
+        "^(?:is|do) (?:there )?(?:any|a) (ATTRIBUTE)(?: s)?(?: that(?: s)?)? is repeated",
+        r"is any 2 thing s same \1",
+    ),
+    (
+        "^is (?:there )?(?:all|every) (?:5 |the )*(colour|shape)(?: s)?$",
+        r"is there 5 different \1 s",
+    ),
+    (
+        "^is (?:there )?(?:any|a) (colour|shape)(?: s)? missing$",
+        r"is there fewer than 5 different \1 s",
     ),
     # Places
     ("(left|right) hand", r"\1"),
+    ("closest the", "closest to the"),
+    ("(?:to|on) (the SIMPLE) s (left|right)", r"\2of \1"),
+    ("((?:first|second|third) SIMPLE) (?:on|at) the", r"\1 from the"),
     ("(left|right) most", r"\1most"),
     ("top most", "highest"),
     ("bottom most", "lowest"),
@@ -221,17 +251,17 @@ _REWRITES = (
     ("((?:in|on|at) the )lower(?= half)", r"\1bottom"),
     # Numbers
     ("none of", "no of"),
-    ("(?<!least )(?<!than )(?<!only )(?<!exactly )(?<!most )(?:any |every )?one of", "any of"),
+    ("(every|what) one(?: s)? of", r"\1 of"),
+    ("(?<!least )(?<!than )(?<!only )(?<!exactly )(?<!most )(?:any )?one of", "any of"),
     ("a single", "exactly one"),
     ("a pair of", "2"),
     ("(?:a|the) majority of", "most of"),
     ("only as many", "exactly as many"),
     # A list's commas are gone, so each gap takes the list's last conjunction.
     ("(COLOUR)(?= (?:COLOUR )+(and|or) COLOUR)", r"\1 \2"),
-    (
-        "((?:a |the )?SHAPE(?: s)?)(?= (?:(?:a |the )?SHAPE(?: s)? )+(and|or) (?:a |the )?SHAPE(?: s)?\\b)(?<= s)",
-        r"\1 \2",
-    ),
+    ("(SHAPE s)(?= (?:SHAPE s )+(and|or) SHAPE s)", r"\1 \2"),
+    ("(a SIMPLE)(?= (?:a SIMPLE )+(and|or) a)", r"\1 \2"),
+    ("((?:^is|is \\w+e(?:r|st)) the SIMPLE)(?<!closer)(?= the SIMPLE (and|or) the)", r"\1 \2"),
 )
 
 
@@ -241,9 +271,9 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 _RULES = [(_compiled(pattern), replacement) for pattern, replacement in _REWRITES]
-_ONE = _compiled(
-    "one(?= s)|(?<!only )(?<!least )(?<!most )(?<!than )(?<!exactly )(?<!there )(?<!is )"
-    "(?<!have )(?<!of )(?<!above )(?<!below )(?<!or )(?<!and )(?<!to )(?<!as )(?<!do )one"
+_ONE = _compiled(  # as a noun, and not as a number
+    r"(VALUE|SHAPE|the|what|other|every|(?:left|right)most|(?!fewer|other)\w+(?:er|est)|top|bottom"
+    r"|left|right|second|third|first)(?<!under)(?<!over)(?<!either) one|one(?= s\b)"
 )
 _ANTECEDENT = _compiled("(what |VALUE )?(SHAPE)(?: s)?( the)?")
 KNOWN = frozenset(_WORDS)
@@ -254,7 +284,7 @@ def sentences(text: str) -> list[list[str]]:
     words = " ".join(_WORDS.get(word, word) for word in _split(text))
     for pattern, replacement in _RULES:
         words = " ".join(pattern.sub(replacement, words).split())
-    variants = (_ONE.sub(noun, words) for noun in _nouns_for_one(words))
+    variants = (_ONE.sub(rf"\1 {noun}", words) for noun in _nouns_for_one(words))
     return [["1" if word == "one" else word for word in each.split()] for each in variants]
 
 
@@ -264,6 +294,8 @@ def _split(text: str) -> list[str]:
     text = re.sub(r",\s*(?:right|correct)\W*$", "", text)
     for short, long in (("n't", " not"), ("'re", " are"), ("i'd", "i would"), ("i'm", "i am")):
         text = text.replace(short, long)
+    text = re.sub(r"\bin (the|this) (drawing|figure)\b", "in the picture", text)
+    text = re.sub(r"(?<=\w )(?<!is )(that|which)(?= (are|have|do)\b| (are|do)nt)", r"\1 s", text)
     text = re.sub(r"\b(what|that|there|which)'s\b", r"\1 is", text)
     return re.findall(r"(?<!\w)-\d+|\d+\.\d+|\w+|[^\w\s?!.,;:'\"“”‘()–—-]", text)
 
@@ -271,7 +303,7 @@ def _split(text: str) -> list[str]:
 def _nouns_for_one(words: str) -> list[str]:
     """In "more red circles than blue ones" the ones are circles. Elsewhere they may be anything."""
     one = _ONE.search(words)
-    earlier = list(_ANTECEDENT.finditer(words[: one.start()])) if one else []
+    earlier = list(_ANTECEDENT.finditer(words[: one.end()])) if one else []
     if not one or not earlier or (earlier[-1][3] and not earlier[-1][1]):
         return ["thing"]
     marker, shape, _ = earlier[-1].groups()

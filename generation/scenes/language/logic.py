@@ -15,7 +15,12 @@ ATTRIBUTE_OF = {
 }
 SIZE_SCALES, DISTANCE_SCALES = ("larger", "smaller"), ("closer", "farther")
 SCALES = (*RELATIONS, *SIZE_SCALES, *DISTANCE_SCALES)  # on which characters can be ranked
-REFLEXIVE = ("alike", "is", "other")  # the relations that also set a character beside itself
+REFLEXIVE = (
+    "alike",
+    "is",
+    "other",
+    "among",
+)  # the relations that also set a character beside itself
 UNIVERSAL = ("those", "all")
 HALF = 0.5  # as a group's number, it stands for half of the group
 
@@ -55,7 +60,7 @@ class Related:
     relation: str
     group: "Groups"
     attributes: tuple[str, ...] = ()  # that are the same, alike or different
-    anchor: "Group | None" = None  # from which distances are measured
+    anchor: "Anchor | None" = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Most:
     scale: str
     among: "Property | None" = None
     rank: int = 1
-    anchor: "Group | None" = None
+    anchor: "Anchor | None" = None
     allows_ties: bool = False
 
 
@@ -101,7 +106,17 @@ class Group:
     number: float = 0
 
 
-IT, CENTRE = Group("it"), Group("centre")
+IT = Group("it")
+
+
+@dataclass(frozen=True)
+class Point:
+    """The corner between two sides of the picture or, with none, its centre."""
+
+    sides: tuple[str, ...] = ()
+
+
+Anchor = Group | Point  # from which distances are measured
 
 
 @dataclass(frozen=True)
@@ -167,13 +182,27 @@ class Which:
 
 @dataclass(frozen=True)
 class Frequent:
-    """The values that are "commonest", "rarest" or "missing"."""
+    """The values that are "commonest", "rarest", "repeated" or "missing"."""
 
     how: str
     attribute: str
 
 
-Statement = Holds | Compare | Alike
+@dataclass(frozen=True)
+class Leads:
+    """Whether a value is commoner than each other value of its attribute."""
+
+    value: str
+    comparison: str  # "more than" or "at least"
+
+
+@dataclass(frozen=True)
+class Both:
+    first: "Statement"
+    second: "Statement"
+
+
+Statement = Holds | Compare | Alike | Leads | Both
 
 
 @dataclass(frozen=True)
@@ -194,7 +223,8 @@ def parts_of(inner: Property) -> tuple[Property, ...]:
 def all_of(*properties: Property) -> Property:
     """Their intersection, flat and without repeats."""
     parts = tuple(dict.fromkeys(part for each in properties for part in parts_of(each)))
-    if any(map(anchor_of, parts)):  # "other things above the cross": the relation says as much
+    # In "other things above the cross", the relation says what they are other than.
+    if any(anchor_of(p) or (isinstance(p, Related) and p.relation == "other") for p in parts):
         parts = tuple(part for part in parts if part != Other())
     return parts[0] if len(parts) == 1 else All(parts)
 

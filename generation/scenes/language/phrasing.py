@@ -23,6 +23,7 @@ _RELATIONS = {
     "touching": "touching",
     "is": "",
     "other": "other than",
+    "among": "among",
 }
 _SUPERLATIVES = {
     "left": "leftmost",
@@ -44,10 +45,15 @@ _COUNTS_COMPARED = {
     "at most": "at most as many {} as",
     "twice": "twice as many {} as",
 }
-_ALIKE = {"same": "the same {}", "distinct": "all different in {}", "varied": "not all one {}"}
+_ALIKE = {
+    "same": "the same {}",
+    "distinct": "all different in {}",
+    "varied": "not all of the same {}",
+}
 _FREQUENT = {
     "commonest": "Which {} is the most common",
     "rarest": "Which {} is the least common of those here",
+    "repeated": "Which {}s occur more than once",
     "missing": "Which {}s are missing",
 }
 
@@ -107,6 +113,11 @@ class _Speaker:
                 return self._compared(question)
             case lg.Alike(group, attributes, how):
                 return f"are {self.step(group)} {_ALIKE[how].format(_attributes(attributes))}"
+            case lg.Leads(value, comparison):
+                how = _COUNTS_COMPARED[comparison].format(self.noun(lg.Has(value), is_plural=True))
+                return f"are there {how} any other {_attributes([lg.ATTRIBUTE_OF[value]])}"
+            case lg.Both(first, second):
+                return f"{self._asked(first)}, and {self._asked(second)}"
             case lg.Count(inner):
                 head, rest = _split(inner)
                 said = self._clauses(rest, is_plural=True) or "there"
@@ -120,10 +131,13 @@ class _Speaker:
                 return (
                     f"what {_attributes(attributes)} {_be(_is_plural(group))} {self.group(group)}"
                 )
-            case lg.Which(lg.Most() | lg.Related("is") as inner):
+            case lg.Which(lg.Related("is", group)):
+                return f"which is {self.group(group)}"
+            case lg.Which(lg.Most() as inner):
                 return f"which is {self.predicate(inner, is_plural=False)}"
             case lg.Which(inner):
                 head, rest = _split(inner)
+                head, rest = (head, rest) if rest or head == lg.ANY else (lg.ANY, [head])
                 return f"which {self.noun(head, True)} are {self._clauses(rest, True) or 'there'}"
             case lg.Frequent(how, attribute):
                 return _FREQUENT[how].format(_attributes([attribute]))
@@ -132,11 +146,11 @@ class _Speaker:
 
     def _compared(self, question: lg.Compare) -> str:
         comparison, first, second = question.comparison, question.first, question.second
-        if isinstance(first, lg.Count) and isinstance(second, lg.Count):
-            if comparison in _COUNTS_COMPARED:
-                one, other = (_other(n.inner) + self.noun(n.inner, True) for n in (first, second))
-                there = "there are" if _split(second.inner)[1] else ""
-                return f"are there {_COUNTS_COMPARED[comparison].format(one)} {there} {other}"
+        words = _COUNTS_COMPARED.get(comparison)
+        if words and isinstance(first, lg.Count) and isinstance(second, lg.Count):
+            one, other = (_other(n.inner) + self.noun(n.inner, True) for n in (first, second))
+            there = "there are" if _split(second.inner)[1] else ""
+            return f"are there {words.format(one)} {there} {other}"
         other = "" if comparison in ("even", "odd") else self._amount(second)
         return f"is {self._amount(first)} {comparison} {other}"
 
@@ -149,8 +163,10 @@ class _Speaker:
                 return f"the number of different {_attributes([attribute])}s{among}"
         return str(amount)
 
-    def step(self, group: lg.Groups) -> str:
+    def step(self, group: lg.Groups | lg.Point) -> str:
         """The group or, where it is one character that takes a clause to find, its letter."""
+        if isinstance(group, lg.Point):
+            return f"the {_sides(group.sides)} corner" if group.sides else "the centre"
         if isinstance(group, lg.Joined):
             opening = group.word if group.word in ("either", "neither") else ""
             word = {"either": "or", "neither": "nor"}.get(group.word, group.word)
@@ -165,12 +181,14 @@ class _Speaker:
     def group(self, group: lg.Groups) -> str:
         if isinstance(group, lg.Joined):
             return self.step(group)
-        if group in (lg.IT, lg.CENTRE):
-            return "it" if group == lg.IT else "the centre"
+        if group == lg.IT:
+            return "it"
         noun, number = self.noun(group.inner, _is_plural(group)), f"{group.number:g}"
         match group.quantifier:
             case "the":
                 return f"the {noun}"
+            case "all" if group.number:
+                return f"both {noun}" if group.number == 2 else f"all {number} {noun}"
             case "those" | "all":
                 opening = "the" if group.quantifier == "those" else "all the"
                 return f"{opening} {number} {noun}" if group.number else f"{opening} {noun}"
@@ -235,8 +253,10 @@ class _Speaker:
                 }
                 return f"{_RELATIONS[relation].format(**slots)} {self.step(group)}".strip()
             case lg.Area(sides, reach):
-                part = "half" if len(sides) == 1 else "quarter" if reach == 1 / 2 else "ninth"
-                return f"in the {' '.join(_SIDES[side] for side in sides)} {part}"
+                part = (
+                    "half" if len(sides) == 1 else "quarter" if reach == 1 / 2 else "outer corner"
+                )
+                return f"in the {_sides(sides)} {part}"
             case lg.Most():
                 return f"the {self.noun(inner, is_plural)}"
             case lg.Only(alone):
@@ -271,6 +291,10 @@ def _is_plural(group: lg.Groups) -> bool:
     if isinstance(group, lg.Joined):
         return group.word == "and" or _is_plural(group.groups[0])
     return group.quantifier not in ("the", "some", "it") and group.number != 1
+
+
+def _sides(sides: Iterable[str]) -> str:
+    return " ".join(_SIDES[side] for side in sides)
 
 
 def _be(is_plural: bool) -> str:

@@ -14,7 +14,7 @@ from lark.lexer import Lexer
 from generation.ink.errors import InputError
 from generation.scenes.language import lexicon
 from generation.scenes.language import logic as lg
-from generation.scenes.language.building import RULES
+from generation.scenes.language.rules import RULES
 from generation.scenes.wording import MAX_LENGTH, MAX_WORDS
 
 MOST_READINGS = 200  # of any part of a question

@@ -106,7 +106,7 @@ def test_from_python_the_truth_needs_no_network(monkeypatch):
     assert inkling.ask("Is the ring red?", characters, models=FOUR[:1]).answers == {FOUR[0]: "yes"}
     monkeypatch.setattr(registry, "load", None)
     assert inkling.ask("How many are red or blue?", characters, models=()).truth == "3"
-    with pytest.raises(inkling.InputError, match="characters.0.color"):
+    with pytest.raises(inkling.InputError, match="color: Field required"):
         inkling.ask("How many?", [{"shape": "fork"}])
 
 
