@@ -3,7 +3,7 @@
 from functools import cache
 
 from generation.ink import svg
-from generation.ink.drawing import FRAME, Drawing
+from generation.ink.drawing import CENTRE, FRAME
 from generation.ink.look import LINE_WIDTH, ORDINARY
 from generation.scenes.scene import PALETTE, PEN_WIDTH, Character, Scene, span_of
 from generation.scenes.shapes import LETTERS, prototypes
@@ -11,7 +11,7 @@ from generation.scenes.world import SHAPES, SIDE
 
 # px; the square in which a figure's line comes out a little finer than the networks' pen
 BOX = FRAME * 0.85 * PEN_WIDTH / LINE_WIDTH
-KEY_HEIGHT = 38  # px
+KEY_HEIGHT = 39  # px
 
 
 def picture(scene: Scene) -> str:
@@ -26,18 +26,13 @@ def picture(scene: Scene) -> str:
 @cache
 def key() -> str:
     """SVG of the five shapes and the two sizes. At a `picture`'s width, it is at the same scale."""
-    samples = [(shape, shape, "small", 10 + 18.5 * n) for n, shape in enumerate(SHAPES)]
-    samples.append(("large", SHAPES[0], "large", SIDE - 16))
-    marks = "".join(
-        _figure(prototypes(shape)[0], size, "currentColor", x, KEY_HEIGHT - 8 - span_of(size) / 2)
-        + f'<text x="{x}" y="{KEY_HEIGHT - 1.5}">{label}</text>'
-        for label, shape, size, x in samples
-    )
+    marks = "".join(_sample(shape, shape, "small", 9 + 19.5 * n) for n, shape in enumerate(SHAPES))
+    marks += _sample("large", SHAPES[0], "large", SIDE - 15)
     names = ", ".join(f"{shape} ({letter})" for shape, letter in LETTERS.items())
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="key" viewBox="0 0 {SIDE} {KEY_HEIGHT}" '
         f'role="img" aria-label="The shapes are {names}. A large one is almost twice as wide as '
-        f'a small one."><text x="47" y="9">These five are small</text>{marks}</svg>'
+        f'a small one."><text x="48" y="10">these five are small</text>{marks}</svg>'
     )
 
 
@@ -52,18 +47,20 @@ def describe(scene: Scene) -> str:
     return f"From left to right: {numbered}. From top to bottom: {order}."
 
 
-def _character(each: Character) -> str:
-    return _figure(
-        each.drawing, each.size, f"rgb{PALETTE[each.color]}", each.x, each.y, "character"
-    )
+def _sample(label: str, shape: str, size: str, x: float) -> str:
+    """The shape's tidiest form, standing on its label."""
+    span, lines = span_of(size), []
+    for stroke in prototypes(shape)[0].fitted(span).strokes:
+        points = stroke[:, :2] - CENTRE + (x, KEY_HEIGHT - 9 - span / 2)
+        lines.append(f'<polyline points="{" ".join(f"{n:.1f}" for n in points.flat)}"/>')
+    return f'{"".join(lines)}<text x="{x}" y="{KEY_HEIGHT - 2}">{label}</text>'
 
 
-def _figure(
-    drawing: Drawing, size: str, color: str, x: float, y: float, role: str = "sample"
-) -> str:
-    figure = svg.figure(drawing.fitted(span_of(size) * FRAME / BOX), ORDINARY)
+def _character(character: Character) -> str:
+    figure = svg.figure(character.drawing.fitted(span_of(character.size) * FRAME / BOX), ORDINARY)
     return (
-        f'<g class="{role}" color="{color}" transform="translate({x} {y})">'
+        f'<g class="character" color="rgb{PALETTE[character.color]}" '
+        f'transform="translate({character.x} {character.y})">'
         f'<g transform="translate({-BOX / 2:.2f} {-BOX / 2:.2f}) scale({BOX / SIDE:.4f})">'
         f"{figure}</g></g>"
     )

@@ -75,7 +75,7 @@ def pose(
 def suggest(layout: Layouts, rng: np.random.Generator) -> list[Question]:
     """A fair question of each kind about one given scene, where the scene allows it."""
     dice = Random(int(rng.integers(2**63)))
-    depths = dice.sample([0, 1, 1, 2, 3], len(KINDS))
+    depths = dice.sample([0, 1, 1, 1, 2], len(KINDS))
     found = (_about(layout, kind, hops, dice) for kind, hops in zip(KINDS, depths, strict=True))
     return [question for question in found if question]
 

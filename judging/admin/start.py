@@ -16,7 +16,7 @@ from judging.studies import lifecycle
 
 def _test_choices() -> list[tuple[str, str]]:
     tests = presets.every().values()
-    return [(test.name, f"{test.title}: “{test.question}”") for test in tests]
+    return [(test.name, f"{test.title} (“{test.question}”)") for test in tests]
 
 
 class StartForm(Form):

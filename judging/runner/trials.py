@@ -70,11 +70,12 @@ def deal(participant: Participant) -> int:
     preset, barred = presets.find(participant.study.preset), _barred_items(participant)
     share = dealing.by_cluster if preset.deals_by_cluster else seats.share
     chosen = dealing.choose(pool, {*dealt.values()}, barred, wanted, seat, plan, share)
-    order_of = _shuffled if preset.shuffled else _in_order
+
+    def order_of(card: dealing.Card) -> list[int]:
+        return (_shuffled if preset.shuffled or card.is_catch else _in_order)(card.option_count)
+
     Trial.objects.bulk_create(
-        Trial(
-            participant=participant, item_id=card.pk, position=n, order=order_of(card.option_count)
-        )
+        Trial(participant=participant, item_id=card.pk, position=n, order=order_of(card))
         for n, card in enumerate(dealing.shuffled(chosen, _random), max(dealt, default=-1) + 1)
     )
     return len(chosen)

@@ -15,12 +15,13 @@ from generation.ink.errors import InputError
 from generation.scenes.language import lexicon
 from generation.scenes.language import logic as lg
 from generation.scenes.language.rules import RULES
-from generation.scenes.wording import MAX_LENGTH, MAX_WORDS
+from generation.scenes.wording import MAX_WORDS, fits
 
 MOST_READINGS = 200  # of any part of a question
 _TERMINALS = {"size": "SIZE_NAME", "color": "COLOUR_NAME", "shape": "SHAPE_NAME"}
 _ASK_INSTEAD = {
     "next near beside adjacent close far neighbour neighbor nearby around": "which is closest",
+    "centre": "what is closest to the centre",
     "between": "what is left of one and right of the other",
     "behind front": "what is above or below",
     "directly immediately": "without it: above means anywhere higher up",
@@ -60,12 +61,13 @@ def _terminal(word: str) -> str:
 
 def readings(text: str) -> list[lg.Question]:
     """At least one. Raises InputError with the cause if there is none."""
-    if len(text) > MAX_LENGTH or len(text.split()) > MAX_WORDS:
+    if not fits(text):
         raise InputError(f"The question is too long: the limit is {MAX_WORDS} words.")
     sentences = lexicon.sentences(text)
     _check_words(sentences[0])
     found = list(dict.fromkeys(reading for words in sentences for reading in _read(words)))
     if not found:
+        _advise(sentences[0])
         raise InputError("Each word is known, but not this way of putting them together.")
     # "What shape is the red thing?" is not "Which shape is it that is the red thing?"
     return [reading for reading in found if isinstance(reading, lg.Query)] or found
@@ -74,17 +76,21 @@ def readings(text: str) -> list[lg.Question]:
 def _check_words(words: list[str]) -> None:
     if not words:
         raise InputError("There is no question in that.")
-    if len(words) > 2 * MAX_WORDS:
-        raise InputError(f"The question is too long: the limit is {MAX_WORDS} words.")
     unknown = [word[:30] for word in dict.fromkeys(words) if not _terminal(word)]
-    for word in unknown:
-        if word in _ADVICE:
-            raise InputError(f"“{word}” has no exact meaning here. Ask {_ADVICE[word]}.")
+    _advise(unknown)
     if unknown:
         named = ", ".join(f"“{word}”" for word in unknown)
-        near = get_close_matches(unknown[0], [*lg.ATTRIBUTE_OF, *sorted(lexicon.KNOWN)], 1, 0.8)
+        near = get_close_matches(unknown[0], [*lg.ATTRIBUTE_OF, *sorted(lexicon.KNOWN)], 1, 0.82)
         hint = f" Did you mean “{near[0]}”?" if near and near != unknown[:1] else ""
         raise InputError(f"Not understood here: {named}.{hint}")
+
+
+def _advise(words: list[str]) -> None:
+    if words[:2] in (["is", "not"], ["do", "not"]):
+        raise InputError("A yes to a question that begins with “isn't” can mean either thing.")
+    for word in words:
+        if word in _ADVICE:
+            raise InputError(f"“{word}” has no exact meaning here. Ask {_ADVICE[word]}.")
 
 
 def _read(words: list[str]) -> list[Any]:

@@ -13,6 +13,7 @@ from generation.scenes.language.rules.parts import (
     Phrase,
     alternatives,
     attribute_of,
+    clash,
     head_of,
     is_definite,
     resolved,
@@ -80,7 +81,9 @@ def count_kinds(attribute: str, phrase: Phrase | None = None) -> list[lg.Kinds]:
 def _completed(noun: Noun, other: Noun) -> Noun:
     """ "More red than blue circles": the side without a noun borrows the other's."""
     return (
-        noun if noun.has_noun else replace(noun, inner=all_of(noun.inner, *shapes_of(other.inner)))
+        noun
+        if noun.has_noun or not clash(noun.inner, other.inner)
+        else replace(noun, inner=all_of(noun.inner, *shapes_of(other.inner)))
     )
 
 

@@ -82,7 +82,7 @@ def negate_whole(inner: Property) -> list[Property]:
 def related(relation: str, phrase: Phrase, names: tuple[str, ...] = ()) -> list[Property]:
     """ "Larger than any cross" may be larger than one of them, or than each."""
     groups = definite(phrase)
-    if relation in lg.SIZE_SCALES:
+    if relation in (*lg.SIZE_SCALES, "different"):
         groups += [replace(g, quantifier="all") for g in groups if quantifier_of(g) == "some"]
     return [lg.Related(relation, group, names) for group in groups]
 

@@ -104,10 +104,17 @@ def query_every(name: str) -> lg.Query:
 
 
 @rule
-def query_where(names: tuple[str, ...], inner: Property) -> list[lg.Query]:
-    """ "What shape is above the fork?" asks for a character, and `which` reads it."""
-    inners = [] if names == ("shape",) else sealed(pinned(inner))
-    return [lg.Query(names, Group("the" if isinstance(i, lg.Most) else "those", i)) for i in inners]
+def query_where(name: str, inner: Property) -> list[lg.Query]:
+    return query_all_where(name, pinned(inner))
+
+
+@rule
+def query_all_where(name: str, inner: Property) -> list[lg.Query]:
+    """A shape "above the fork" is a character, and `which` reads that."""
+    inners = [] if name == "shape" else sealed(inner)
+    return [
+        lg.Query((name,), Group("the" if isinstance(i, lg.Most) else "those", i)) for i in inners
+    ]
 
 
 @rule

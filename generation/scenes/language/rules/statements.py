@@ -45,6 +45,11 @@ def exists_that(group: Groups, inner: Property) -> list[lg.Question]:
 
 
 @rule
+def each_exists_that(group: Groups, inner: Property) -> list[lg.Question]:
+    return exists_that(group, inner) if isinstance(group, lg.Joined) else []
+
+
+@rule
 def only_these(noun: Noun) -> list[lg.Question]:
     """Not with a clause: "only circles above the fork" may limit the circles, or the place."""
     is_plain = all(map(attribute_of, parts_of(noun.inner))) and noun.inner != ANY
