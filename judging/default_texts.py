@@ -80,6 +80,7 @@ QUESTIONS = (
     "cross (x), zigzag (z), wedge (v) and fork (ψ). There are two sizes, small and large, and a "
     "key below the scene shows both.\n\nLeft, right, above and below compare the characters' "
     "centres, however far apart they are. “The same colour as the cross” never includes that cross."
+    " A long question comes in steps, which call the characters on the way A, B and C."
 )
 
 PICK_ONE = "Click your answer. If you are unsure, make your best guess."

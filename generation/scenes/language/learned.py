@@ -118,7 +118,8 @@ def _one(inner: lg.Property, hidden: str) -> Phrase:
 def _phrase(inner: lg.Property) -> Phrase:
     parts = lg.parts_of(inner)
     filters = {k: v for k, values in ATTRIBUTES.items() for v in values if lg.Has(v) in parts}
-    match [part for part in parts if part not in map(lg.Has, filters.values())]:
+    named: list[lg.Property] = [lg.Has(value) for value in filters.values()]
+    match [part for part in parts if part not in named]:
         case []:
             return Phrase(filters)
         case [lg.Related(relation, lg.Group("the", anchor))] if relation in RELATIONS:

@@ -24,6 +24,12 @@ def ask(*arguments):
     return out.getvalue()
 
 
+@pytest.fixture(autouse=True)
+def few_drawings(monkeypatch):
+    """Drawing takes longer than answering, so the scored scenes share 20 of each shape."""
+    monkeypatch.setattr(evaluation_data, "MOST_DRAWINGS", 20)
+
+
 @pytest.fixture
 def scene_file(tmp_path):
     arranging.write_scene(tmp_path / "scene.json", SCENE)

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from django.contrib.auth.models import User
 
+from generation.scenes import evaluation_data
 from generation.scenes.wording import encode
 from judging import presets
 from judging.models import Item, Trial
@@ -24,6 +25,7 @@ ITEMS = 14
 @pytest.fixture
 def study(monkeypatch):
     monkeypatch.setitem(presets.PRESETS, "questions", replace(QUESTIONS, game_items=ITEMS))
+    monkeypatch.setattr(evaluation_data, "MOST_DRAWINGS", 3)
     made = games.demonstration("questions")
     run_jobs()
     made.refresh_from_db()

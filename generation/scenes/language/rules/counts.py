@@ -79,12 +79,8 @@ def count_kinds(attribute: str, phrase: Phrase | None = None) -> list[lg.Kinds]:
 
 
 def _completed(noun: Noun, other: Noun) -> Noun:
-    """ "More red than blue circles": the side without a noun borrows the other's."""
-    return (
-        noun
-        if noun.has_noun or not clash(noun.inner, other.inner)
-        else replace(noun, inner=all_of(noun.inner, *shapes_of(other.inner)))
-    )
+    """In "more red than blue circles", the side without a noun borrows the other's."""
+    return noun if noun.has_noun else modify(noun, all_of(*shapes_of(other.inner)))
 
 
 def _rivals(
@@ -93,7 +89,9 @@ def _rivals(
     """The two counts. A place at the end may be the second's alone, or both's."""
     second = rival if isinstance(rival, Noun) else Noun(all_of(*head_of(first.inner), rival), True)
     second = replace(second, inner=resolved(second.inner, first.inner))
-    first, second = _completed(first, second), _completed(second, first)
+    first = _completed(first, second)
+    if clash(first.inner, second.inner):  # "red circles than blue", but not "circles than blue"
+        second = _completed(second, first)
     firsts = [first]
     if may_share and isinstance(rival, Noun) and all_of(*head_of(first.inner)) == first.inner:
         places = [part for part in parts_of(second.inner) if not attribute_of(part)]

@@ -94,7 +94,7 @@ def pinned(inner: Property) -> Property:
 
 
 def alternatives(inner: Property, word: str) -> list[Property]:
-    """ "Large circles and crosses" as large circles, and large crosses."""
+    """Gives "large circles and crosses" as large circles, and large crosses."""
     for part in parts_of(inner):
         if isinstance(part, lg.Either) and part.word == word:
             rest = [each for each in parts_of(inner) if each != part]

@@ -122,7 +122,7 @@ def determined(word: str, noun: Noun) -> list[Groups]:
 
 @rule
 def determined_of(word: str, noun: Noun) -> list[Groups]:
-    """ "Any of the circles and crosses" is any one of them."""
+    """Unlike "a circle and cross", "any of the circles and crosses" is one of them."""
     inners = sealed(noun.inner, is_plural=True) if noun.is_plural and word != "a" else []
     return [replace(DETERMINERS[word], inner=inner) for inner in inners]
 

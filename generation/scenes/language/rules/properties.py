@@ -14,7 +14,6 @@ from generation.scenes.language.rules.parts import (
     head_of,
     is_definite,
     is_point,
-    quantifier_of,
     resolved,
     rule,
     sealed,
@@ -39,7 +38,7 @@ def join(first: Property, word: str, second: Property) -> list[Property]:
 
 
 def _regrouped(first: lg.Either, second: Property) -> list[Property]:
-    """ "A or B and C" may also be "A, or B and C"."""
+    """The words "A or B and C" may also be "A, or B and C"."""
     return [replace(first, parts=(*first.parts[:-1], all_of(first.parts[-1], second)))]
 
 
@@ -80,10 +79,12 @@ def negate_whole(inner: Property) -> list[Property]:
 
 @rule
 def related(relation: str, phrase: Phrase, names: tuple[str, ...] = ()) -> list[Property]:
-    """ "Larger than any cross" may be larger than one of them, or than each."""
+    """To be "larger than any cross" may be to be larger than one of them, or than each."""
     groups = definite(phrase)
     if relation in (*lg.SIZE_SCALES, "different"):
-        groups += [replace(g, quantifier="all") for g in groups if quantifier_of(g) == "some"]
+        groups += [
+            Group("all", g.inner) for g in groups if isinstance(g, Group) and g.quantifier == "some"
+        ]
     return [lg.Related(relation, group, names) for group in groups]
 
 

@@ -122,7 +122,7 @@ def _without_anchor(group: Group, inner: Property) -> list[Group]:
 
 
 def _scopes(group: Group, inner: Property) -> list[lg.Question]:
-    """ "All are not red" may mean that none is, or that some are not."""
+    """To say "all are not red" may mean that none is, or that some are not."""
     found: list[lg.Question] = [lg.Holds(group, _reflexive(inner))]
     if group.quantifier == "all" and isinstance(inner, lg.Not):
         found.append(lg.Holds(Group("some", all_of(group.inner, inner))))
@@ -153,7 +153,7 @@ def both(first: lg.Question, second: lg.Question) -> list[lg.Question]:
 
 @rule
 def both_hold(first: lg.Question, group: Groups, inner: Property) -> list[lg.Question]:
-    """ "Is the fork black and the wedge green?" """
+    """As in "Is the fork black and the wedge green?"."""
     is_about_one = isinstance(first, lg.Holds) and quantifier_of(first.group) == "the"
     return [q for second in holds(group, inner) for q in both(first, second) if is_about_one]
 
