@@ -9,7 +9,7 @@ from benchmarks import people
 from generation.ink import stimuli_2015
 from judging.machine import answering, controls
 from judging.machine.judge import examine
-from judging.machine.sides import against, as_shown
+from judging.machine.sides import against, as_shown, pair
 
 TESTS = ("exemplars", "movies", "alphabet", "unconstrained")
 
@@ -38,14 +38,11 @@ def show(name, pairs, seed=0):
         print(f"    {tell}", flush=True)
 
 
-def show_controls(test, pairs, rng):
-    """People against people; then, for stills, copies of the prompt at several strengths."""
-    show(controls.PEOPLE, controls.people_against_people(pairs))
-    if test in ("exemplars", "alphabet"):
-        for strength in (0, 1, 3):
-            copies = controls.affine_copies(pairs, rng, strength)
-            placed = [opposite(test, p.people, p.machine.shown.inks, p.group) for p in copies]
-            show(f"{controls.AFFINE} ×{strength}", placed)
+def show_controls(sides, seed):
+    """As every report runs them, on people's sides that have been blinded."""
+    pairs = [pair(s.prompt.inks, s.shown.inks, s.shown.inks, group, s.movie) for s, group in sides]
+    for name in controls.names(pairs):
+        print(controls.control(name, pairs, seed), flush=True)
 
 
 def show_2015(test):
@@ -75,7 +72,7 @@ def main():
     parser.add_argument("--alphabets", choices=("score", "tune", "strokes"))
     parser.add_argument("--targets", type=int, default=200)
     parser.add_argument("--several-strokes", action="store_true", help="movies of two or more")
-    parser.add_argument("--controls", action="store_true")
+    parser.add_argument("--controls", action="store_true", help="in place of a default model")
     parser.add_argument("--stimuli", action="store_true", help="also judge the 2015 stimuli")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
@@ -85,11 +82,11 @@ def main():
     sides = people.sides(options.test, records, options.targets, rng)
     if options.several_strokes:
         sides = [(side, group) for side, group in sides if len(side.shown.inks[0].strokes) > 1]
-    for name in options.models or ["bpl-five-a" if part == "strokes" else "bpl"]:
-        pairs = trials(options.test, name, sides, rng)
-        show(name, pairs, options.seed)
+    default = [] if options.controls else ["bpl-five-a" if part == "strokes" else "bpl"]
+    for name in options.models or default:
+        show(name, trials(options.test, name, sides, rng), options.seed)
     if options.controls:
-        show_controls(options.test, pairs, rng)
+        show_controls(sides, options.seed)
     if options.stimuli:
         show_2015(options.test)
 
