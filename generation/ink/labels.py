@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 from posixpath import commonpath
 
@@ -41,6 +42,7 @@ def labelled(entries: Sequence[Entry], known: Iterable[str] = ()) -> list[Entry]
     ]
 
 
+@lru_cache(maxsize=2**14)  # every known target is spelled again for each file that is given alone
 def spelling(name: str) -> str:
     """The same for `The Eiffel Tower` and `the_eiffel_tower`."""
     return re.sub(r"[\s_-]+", " ", name).strip().casefold()

@@ -16,6 +16,7 @@ from judging.machine.judgement import Point
 from judging.machine.sides import Pair, Side, comparable
 
 WAYS = 20  # prompts among which a drawing is classified, as in one-shot classification
+MOST_RIVALS = 200  # prompts that those are drawn from, so that time is linear in prompts
 
 
 def points(pairs: Sequence[Pair], names: Sequence[str]) -> tuple[Point, Point]:
@@ -55,13 +56,13 @@ def recognisability(
     prototypes = _unit(
         np.array([(prompts[n] if len(prompts[n]) else people[n]).sum(0) for n in kept])
     )
-    nearer = []
+    nearer, pool = [], min(len(kept) - 1, MOST_RIVALS)
     for index, n in enumerate(kept):
         own = prototypes[index] if len(prompts[n]) else _unit(people[n].sum(axis=0) - people[n])
-        rivals = np.delete(groups[n] @ prototypes.T, index, axis=1)
+        rivals = groups[n] @ prototypes.take(index + 1 + np.arange(pool), axis=0, mode="wrap").T
         nearer.append((rivals >= (groups[n] * own).sum(axis=1, keepdims=True)).sum(axis=1))
     drawn = min(WAYS, len(kept)) - 1
-    return float(hypergeom.pmf(0, len(kept) - 1, np.concatenate(nearer), drawn).mean())
+    return float(hypergeom.pmf(0, pool, np.concatenate(nearer), drawn).mean())
 
 
 def _by_prompt(sides: Sequence[Side], names: Sequence[str]) -> list[Floats]:

@@ -14,7 +14,7 @@ from generation.ink.errors import InputError, MissingDataError
 from judging.machine import statistical
 from judging.machine.report import Report
 from judging.machine.sides import Pair
-from judging.stats.level import ALPHA, CHANCE, id_level
+from judging.stats.level import ALPHA, CHANCE, Level, id_level
 
 FOLDS = 4
 FEWEST_PAIRS = 12
@@ -36,7 +36,7 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
     scores = {STATISTICS: _held_out(differences, fold, statistical.fit_and_score), **neural}
     coin = np.random.default_rng(seed).random(len(pairs)) < CHANCE
     right = {kind: np.where(score == 0, coin, score > 0) for kind, score in scores.items()}
-    levels = {k: id_level(r, clusters=groups, alpha=_alpha(len(right))) for k, r in right.items()}
+    levels = {kind: _level(each, groups, _alpha(len(right))) for kind, each in right.items()}
     caught = any(level.low > CHANCE for level in levels.values())
     tells = statistical.tells(measures, differences) if caught else {}
     report = Report(levels, tuple(tells), len(set(groups)) > 1, missing)
@@ -46,6 +46,12 @@ def examine(pairs: Sequence[Pair], seed: int = 0, *, network: bool = True) -> Re
 def check_enough(count: int) -> None:
     if count < FEWEST_PAIRS:
         raise InputError(f"The machine judge needs {FEWEST_PAIRS} items; there are {count}.")
+
+
+def _level(right: NDArray[np.bool_], groups: Sequence[str], alpha: float) -> Level:
+    """A few groups can agree by luck, and that makes the level no surer than separate trials."""
+    levels = id_level(right, clusters=groups, alpha=alpha), id_level(right, alpha=alpha)
+    return max(levels, key=lambda level: level.high - level.low)
 
 
 def _alpha(kinds: int) -> float:

@@ -9,7 +9,9 @@ def test_diversity_is_the_standard_deviation_of_a_prompt_s_features():
     assert diversity.diversity(groups) == pytest.approx(np.sqrt(50) / 2)
 
 
-def test_recognisability_agrees_with_drawing_20_way_trials(rng):
+@pytest.mark.parametrize("pool", [200, 30])
+def test_recognisability_agrees_with_drawing_20_way_trials(rng, monkeypatch, pool):
+    monkeypatch.setattr(diversity, "MOST_RIVALS", pool)
     prompts = rng.normal(size=(40, 1, 6))
     prompts /= np.linalg.norm(prompts, axis=-1, keepdims=True)
     groups = prompts + rng.normal(0, 0.4, (40, 3, 6))

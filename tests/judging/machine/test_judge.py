@@ -102,6 +102,14 @@ def test_strokes_drawn_backwards_are_caught_in_a_movie(fair):
     assert "run from left to right less often" in " ".join(finding.tells)
 
 
+def test_groups_that_agree_by_luck_do_not_make_a_level_near_chance_significant(fair, monkeypatch):
+    """Each of 12 groups has 5 of 8 right, but for one with 4."""
+    scores = np.r_[-1, np.tile([1, 1, 1, 1, 1, -1, -1, -1], 12)[1:]]
+    monkeypatch.setattr(judge, "_held_out", lambda *args: scores)
+    pairs = [Pair(fair[0].people, fair[0].machine, str(n // 8)) for n in range(96)]
+    assert not judge.examine(pairs, network=False).is_caught
+
+
 def test_too_few_items_are_refused(fair):
     with pytest.raises(InputError, match="needs 12 items; there are 5"):
         judge.examine(fair[:5])
