@@ -7,11 +7,11 @@ from generation.ink.geometry import ink_length
 from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from judging import presets
-from judging.admin.start import STARTS
 from judging.blinding import blinding
 from judging.items import controls, turing
 from judging.models import Item, Trial
 from judging.models.item import borrowed_from
+from judging.starts import STARTS
 from judging.studies import lifecycle
 from tests.judging.playing import TESTS_OF_2015, Player, built, collected, plain_study, use_scribe
 from tests.judging.reading import Owner, analyzed
