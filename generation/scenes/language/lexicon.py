@@ -124,7 +124,7 @@ _REWRITES = (
         "^(?:do|can) (?:you|i) (?:see|spot|find)|^(?:do )?PICTURE (?:have|contain|show|include)s?",
         "is there",
     ),
-    ("^do (?:we|you|the) have|^have (?:you|we) got", "is there"),
+    ("^do (?:we|you|the) have|^(?:have (?:you|we) )?got", "is there"),
     ("^there is(?!.* what)", "is there"),
     ("(?<!\\S)the(?= (?:is|have|do|all)\\b|$)", "the thing s"),  # from "these"
     ("(?:(?:do|can) )?(?:you|i|we) (?:see|spot|count|find)|do we have", "is"),
@@ -132,6 +132,8 @@ _REWRITES = (
     ("(?:in|on|of|within|from) PICTURE|in total|altogether|all together|overall|combined", ""),
     ("(?<!the )total$|(?:in |on )?here|anywhere|somewhere|also|located|positioned|placed", ""),
     ("present|visible|shown|drawn|used|represented|pictured|displayed|called|named", ""),
+    ("actually|really|(?:would|do) you (?:say|think)|^in(?= what)|(?:in|for)$", ""),
+    ("have been|do it have$|shows? up|(?<=^what colour )is for", "is"),
     ("(?:is|do) not(?: is| there)?$", "is missing"),
     ("total number|(?<=the )(?:total )?count(?= of)", "number"),
     ("^count (?:up )?(?=how many)", ""),
@@ -162,6 +164,7 @@ _REWRITES = (
     ("^((?:what is )?(?:the )?(?:VALUE )*SHAPE) (colour|size)$", r"\1 s \2"),
     ("^(what (?:colour|size) is .*(?:SHAPE|thing|shape|one)) (?:VALUE )+or VALUE$", r"\1"),
     ("(VALUE) (?:coloured|sized|in colour|in size)", r"\1"),
+    ("(?<=is )(?:of )?(?:a )?(small|large) size$", r"\1"),
     ("(larger|smaller|largest|smallest) in size", r"\1"),
     ("(same|different) (?:coloured)", r"\1 colour"),
     ("(same|different) (?:sized)", r"\1 size"),
@@ -195,10 +198,16 @@ _REWRITES = (
     ("identical(?= to|$)", "same size colour shape"),
     ("(?:the|a) (?:exact )?(same|different)", r"\1"),
     ("exactly same", "same"),
+    ("(than (the SIMPLE) or same size)$", r"\1 as \2"),
+    ("(same size as (the SIMPLE) or (?:larger|smaller))$", r"\1 than \2"),
+    ("^(what (?:thing|shape) s (?:is|have) same ATTRIBUTE)$", r"\1 as any other thing"),
+    ("^is the number(?: s)? of (.+ and .+) (?:equal|same)$", r"is there same number of \1"),
+    ("(?<=[0-9] )of same", "thing s of same"),
     ("(same|different)(.*?) (?:as|from|to) (?:every other|one a other)$", r"\1\2"),
     ("touching(?: every other| one a other)?$", "touching any other thing"),
     ("(?:the )?most (?:OFTEN)|the most(?: of| times)?$|most$", "commonest"),
     ("(?:the )?least (?:OFTEN)|the (?:least|fewest)(?: of)?$|least$", "rarest"),
+    ("dominant|predominant|(?<=^what size is )more common$", "commonest"),
     ("(more|fewer) (?:OFTEN)", r"\1 of"),
     ("^is (?!there)(.+) (more|fewer) of than", r"is there \2 \1 than"),
     ("^(is there more SHAPE s than) any (?:other thing|other shape)$", r"\1 any other shape"),
@@ -221,6 +230,9 @@ _REWRITES = (
     # Places
     ("(left|right) hand", r"\1"),
     ("closest the", "closest to the"),
+    ("closer the (top|bottom)(?= the| than|$)", r"closer to the \1"),
+    ("last (SIMPLE) on the (right|left)", r"\2most \1"),
+    ("^between (the SIMPLE) and (the SIMPLE) (?:what|that) (.+)", r"what \3 \1 or \2"),
     ("(?:to|on) (the SIMPLE) s (left|right)", r"\2of \1"),
     ("((?:first|second|third) SIMPLE) (?:on|at) the", r"\1 from the"),
     ("(left|right) most", r"\1most"),
@@ -253,10 +265,11 @@ _REWRITES = (
     ("none of", "no of"),
     ("(every|what) one(?: s)? of", r"\1 of"),
     ("(?<!least )(?<!than )(?<!only )(?<!exactly )(?<!most )(?:any )?one of", "any of"),
-    ("a single", "exactly one"),
+    ("(?:only )?a single", "exactly one"),
     ("a pair of", "2"),
     ("(?:a|the) majority of", "most of"),
     ("only as many", "exactly as many"),
+    ("of every", "of each"),  # asks for several answers, so it is made an unknown word
     # A list's commas are gone, so each gap takes the list's last conjunction.
     ("(COLOUR)(?= (?:COLOUR )+(and|or) COLOUR)", r"\1 \2"),
     ("(SHAPE s)(?= (?:SHAPE s )+(and|or) SHAPE s)", r"\1 \2"),
@@ -276,7 +289,7 @@ _ONE = _compiled(  # as a noun, and not as a number
     r"|left|right|second|third|first)(?<!under)(?<!over)(?<!either) one|one(?= s\b)"
 )
 _ANTECEDENT = _compiled("(what |VALUE )?(SHAPE)(?: s)?( the)?")
-KNOWN = frozenset(_WORDS)
+NOUNS = tuple(noun + ending for noun in _NOUNS for ending in ("", "s"))  # to suggest for a typo
 
 
 def sentences(text: str) -> list[list[str]]:

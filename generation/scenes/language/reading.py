@@ -22,6 +22,7 @@ _TERMINALS = {"size": "SIZE_NAME", "color": "COLOUR_NAME", "shape": "SHAPE_NAME"
 _ASK_INSTEAD = {
     "next near beside adjacent close far neighbour neighbor nearby around": "which is closest",
     "centre": "what is closest to the centre",
+    "each": "about one colour or shape at a time",
     "between": "what is left of one and right of the other",
     "behind front": "what is above or below",
     "directly immediately": "without it: above means anywhere higher up",
@@ -80,7 +81,7 @@ def _check_words(words: list[str]) -> None:
     _advise(unknown)
     if unknown:
         named = ", ".join(f"“{word}”" for word in unknown)
-        near = get_close_matches(unknown[0], [*lg.ATTRIBUTE_OF, *sorted(lexicon.KNOWN)], 1, 0.82)
+        near = get_close_matches(unknown[0], [*lg.ATTRIBUTE_OF, *lexicon.NOUNS], 1, 0.82)
         hint = f" Did you mean “{near[0]}”?" if near and near != unknown[:1] else ""
         raise InputError(f"Not understood here: {named}.{hint}")
 

@@ -112,6 +112,11 @@ def the_number(number: str, noun: Noun) -> list[Groups]:
 
 
 @rule
+def all_number(number: str, noun: Noun) -> list[Groups]:
+    return grouped(Group("all", number=int(number)), noun) if int(number) > 1 else []
+
+
+@rule
 def determined(word: str, noun: Noun) -> list[Groups]:
     if word == "both" and not noun.is_plural:
         return []

@@ -14,6 +14,7 @@ from generation.scenes.language.rules.parts import (
     head_of,
     is_definite,
     is_point,
+    quantifier_of,
     resolved,
     rule,
     sealed,
@@ -115,11 +116,20 @@ def touching(phrase: Phrase) -> list[Property]:
 
 
 @rule
+def at_least_as_large(size: str, phrase: Phrase) -> list[Property]:
+    beyond = "larger" if size == "large" else "smaller"
+    return [
+        lg.Either((lg.Related("same", group, ("size",)), lg.Related(beyond, group)))
+        for group in definite(phrase)
+        if quantifier_of(group) == "the"
+    ]
+
+
+@rule
 def as_large(size: str, phrase: Phrase) -> list[Property]:
     """The same size, or at least that."""
-    beyond = "larger" if size == "large" else "smaller"
-    same = [lg.Related("same", group, ("size",)) for group in definite(phrase)]
-    return [*same, *(lg.Either((each, lg.Related(beyond, each.group))) for each in same)]
+    at_least = at_least_as_large(size, phrase)
+    return at_least and [*related("same", phrase, ("size",)), *at_least]
 
 
 @rule

@@ -120,6 +120,8 @@ def query_all_where(name: str, inner: Property) -> list[lg.Query]:
 @rule
 def which(*parts: Any) -> list[lg.Question]:
     noun, said = parts if len(parts) > 1 else (Noun(ANY, is_plural=False), parts[0])
+    if isinstance(said, lg.Only):
+        return [lg.Which(lg.Related("is", Group("the", all_of(noun.inner, said.inner))))]
     inner = all_of(noun.inner, said if noun.is_plural else pinned(said))
     if isinstance(said, lg.Area) and len(said.sides) > 1 and not noun.is_plural:
         return [

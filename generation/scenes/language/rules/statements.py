@@ -27,8 +27,7 @@ def _is_existential(group: Groups) -> bool:
 
 @rule
 def exists(phrase: Phrase) -> list[lg.Question]:
-    groups = grouped(Group("some"), phrase.noun) if isinstance(phrase, Bare) else [phrase]
-    return [lg.Holds(group) for group in groups if _is_existential(group)]
+    return [lg.Holds(group) for group in _some(phrase)]
 
 
 @rule
@@ -65,6 +64,11 @@ def has_beside(phrase: Phrase, group: Groups, relation: str) -> list[lg.Question
 @rule
 def holds_value(attribute: str, phrase: Phrase, inner: Property) -> list[lg.Question]:
     return holds(phrase, inner) if attribute_of(inner) == attribute else []
+
+
+@rule
+def holds_own_value(phrase: Phrase, attribute: str, inner: Property) -> list[lg.Question]:
+    return holds_value(attribute, phrase, inner)
 
 
 @rule
@@ -177,6 +181,31 @@ def _alike(phrase: Phrase, names: tuple[str, ...], *hows: str) -> list[lg.Questi
 @rule
 def same(phrase: Phrase, names: tuple[str, ...]) -> list[lg.Question]:
     return _alike(phrase, names, "same")
+
+
+def _some(phrase: Phrase) -> list[Groups]:
+    """After "is there", a noun alone is as good as one with "any"."""
+    groups = grouped(Group("some"), phrase.noun) if isinstance(phrase, Bare) else [phrase]
+    return [group for group in groups if _is_existential(group)]
+
+
+@rule
+def some_same(phrase: Phrase, names: tuple[str, ...]) -> list[lg.Question]:
+    return [question for group in _some(phrase) for question in same(group, names)]
+
+
+@rule
+def some_different(phrase: Phrase, names: tuple[str, ...]) -> list[lg.Question]:
+    return [question for group in _some(phrase) for question in distinct(group, names)]
+
+
+@rule
+def choose_likeness(phrase: Phrase, names: tuple[str, ...]) -> list[lg.Question]:
+    return [
+        choice_of(("the same", each), ("different", replace(each, how="varied")))
+        for each in same(phrase, names)
+        if isinstance(each, lg.Alike) and is_definite(each.group) and len(names) == 1
+    ]
 
 
 @rule
