@@ -21,8 +21,9 @@ from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand, copyist_path
 from generation.bpl.hand.posing import framed
 from generation.bpl.hand.style import Style
-from generation.bpl.invent.gist import CAREFUL, HURRIED, IDLE, Brief
+from generation.bpl.invent.brief import CAREFUL, HURRIED, IDLE, Brief
 from generation.bpl.invent.inventor import Inventor, Task, proposals
+from generation.bpl.invent.motifs import are_scattered
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
 from generation.bpl.settings import VARIANTS, Settings
@@ -118,8 +119,8 @@ class BPL(Levels):
         sketches = [Sketch.of(best.token.paths) for best, *_ in parses]
         if self.settings.invention == "other-alphabet":
             sketches = self.inventor.another_alphabet(sketches, rng)
-        if self.settings.invention in ("gist", "other-alphabet"):
-            return self._by_gist(examples, sketches, count, rng)
+        if self.settings.invention in ("motifs", "other-alphabet"):
+            return self._by_motifs(examples, sketches, count, rng)
         return [self._written(s, self.style, rng) for s in self._sketches(sketches, count, rng)]
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
@@ -173,7 +174,7 @@ class BPL(Levels):
         chosen = np.resize(rng.permutation(len(parses)), count)
         return [self.exemplars_from(parses[index], 1, rng)[0] for index in chosen]
 
-    def _by_gist(
+    def _by_motifs(
         self, examples: Sequence[Ink], sketches: list[Sketch], count: int, rng: np.random.Generator
     ) -> list[Drawing]:
         """Examples that are recorded strokes are someone's own alphabet, and get more care."""
@@ -183,7 +184,10 @@ class BPL(Levels):
             if not style.specimens:
                 style = Style.of([[example] for example in examples], style.writers or 1)
         peers = [Sketch.of([s.unit * path for path in s.paths]) for s in style.specimens]
-        made = Brief(sketches, peers, care).invent(self.inventor, self.prior, count, rng)
+        if are_scattered(sketches):
+            made = self.inventor.like(sketches, self.prior, count, rng)
+        else:
+            made = Brief(sketches, peers, care, self.inventor).invent(count, rng)
         return [self._written(sketch, style, rng) for sketch in made]
 
     def _sketches(

@@ -16,7 +16,7 @@ class Settings:
     type_learning: false flattens the prior over types, so that primitives vanish.
     compositional: false makes every character one stroke of one spline.
     order: what happens to the strokes' order and direction in each new example.
-    invention: where new characters come from. The paper's reuse the examples' parts.
+    invention: where new characters come from. The paper's reuse whole strokes.
     """
 
     prior: Literal["background", "five-a", "five-b"] = "background"
@@ -25,7 +25,7 @@ class Settings:
     type_learning: bool = True
     compositional: bool = True
     order: Literal["natural", "random", "reversed"] = "natural"
-    invention: Literal["gist", "reuse", "prior", "warped-copies", "other-alphabet"] = "gist"
+    invention: Literal["motifs", "reuse", "prior", "warped-copies", "other-alphabet"] = "motifs"
 
 
 _PAPER = Settings(token="2015", invention="reuse")

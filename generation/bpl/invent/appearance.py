@@ -21,10 +21,15 @@ AT_EDGE = 4.0  # px from the bounding box
 
 WHOLE, SYMMETRIES = 12, 4
 SIZE = WHOLE + SYMMETRIES + DIRECTIONS + len(BENDS) + 3 + 3 * (len(GAPS) + 1) + 4
-RADIUS, DENSITY, ASPECT, SLANT, PIECES = 0, 1, 3, 10, SIZE - 1  # where to find these measures
-SQUARENESS = WHOLE + SYMMETRIES + DIRECTIONS + len(BENDS) + 1
-BENDING = slice(SQUARENESS - len(BENDS) - 1, SQUARENESS)  # square roots of shares of the line
-ALONGSIDE = slice(SQUARENESS + 2, SQUARENESS + 5)  # likewise, of line that is near a parallel one
+# Where to find some of the measures.
+RADIUS, DENSITY, STROKES, ASPECT, HOLLOWNESS, SLANT = 0, 1, 2, 3, 9, 10
+ASYMMETRY, PIECES = WHOLE + SYMMETRIES - 1, SIZE - 1
+# Square roots of shares of the line: by direction and by bend; by bend alone; and by the gap to
+# other line, first parallel and then aslant.
+LINES = slice(WHOLE + SYMMETRIES, WHOLE + SYMMETRIES + DIRECTIONS + len(BENDS) + 1)
+BENDING = slice(LINES.start + DIRECTIONS, LINES.stop)
+NEARNESS = slice(LINES.stop + 2, LINES.stop + 2 + 2 * (len(GAPS) + 1))
+CLEAR_ENDS = SIZE - 5  # the square root of the count of those past the last gap
 LOOSE_ENDS = slice(SIZE - 4, SIZE - 2)  # square roots of counts
 
 

@@ -1,4 +1,4 @@
-"""Proposes characters as a person in a hurry makes them: one movement, and a few marks added.
+"""Draws as a person in a hurry does. A doodle is one movement, and a few marks added.
 
 Shapes are complex points in a square from −1 to 1. The chances and ranges were set on the first
 half of the 2015 people's inventions.
@@ -11,32 +11,86 @@ import numpy as np
 from numpy.random import Generator
 
 from generation.bpl.generative.distributions import choose, pick
-from generation.bpl.invent.sketch import Sketch
-from generation.ink.arrays import Points
+from generation.bpl.invent.appearance import TOUCHING
+from generation.bpl.invent.sketch import DETAIL, SHORT, SMALL_LOOP, Sketch, bends
+from generation.ink.arrays import Floats, Mask, Points
+from generation.ink.geometry import angle_between, as_xy, turning_angles
 
 HALF_SIDE = 25.0  # px
 PLACES = np.array([x + 1j * y for x in (-1, 0, 1) for y in (-1, 0, 1)])
 STARTS = np.array([4, 2, 3, 2, 0.5, 1, 2, 1, 0.5])  # chances; most begin at the left or the top
 AIM = 0.18  # standard deviation of where a movement lands
-LEANING = 0.14, 0.07  # standard deviations of the slant and of the tilt
-BODIES = np.array([0.65, 0.21, 0.1, 0.04])  # chances, in the order of `doodle`'s lists
-MARKS = np.array([0.34, 0.22, 0.17, 0.07, 0.08])
-MARK_COUNTS = np.array([0.33, 0.43, 0.19, 0.05])  # from none to three
+LEANING = 0.1, 0.045  # standard deviations of the slant and of the tilt
+BODIES = np.array(
+    [0.6, 0.18, 0.17, 0.05]
+)  # chances, in the order that `doodles` and `_marked` give
+MARKS = np.array([0.34, 0.22, 0.15, 0.14, 0.08])
+MARK_COUNTS = np.array([0.42, 0.38, 0.16, 0.04])  # from none to three
 DIRECTIONS = np.array([0.33, 0.14, 0.33, 0.2])  # of a line, by eighths of a turn from level
 CURVE_POINTS = 11
+BOW = 0.07  # standard deviation, in radians, of the start of a line that is meant to be straight
+CORNER = 1.0  # radians; the pen stops at a sharper turn
 
 
-def doodle(donors: Sequence[Sketch], bars: float, rings: float, rng: Generator) -> list[Points]:
-    """A character's strokes in px. `bars` and `rings` add to the chances of those marks."""
-    bodies = _tour, partial(_recalled, donors), _waves, _closed
-    marks = _struck, _branch, _overlaid, _bar, _ring
-    strokes = [_filled(bodies[choose(BODIES, rng)](rng), rng)]
-    is_closed = abs(strokes[0][0] - strokes[0][-1]) < 2 * AIM  # people seldom leave one bare
-    chances = MARKS + np.array([0, 0, 0, bars, rings])
+def doodles(remembered: Sequence[Sketch], count: int, rng: Generator) -> list[list[Points]]:
+    """Characters, as strokes in px. With nothing `remembered`, none is a stock shape.
+
+    All are one kind of movement, so that choosing among them does not favour the plainest kind.
+    """
+    bodies = _tour, _waves, partial(_recalled, remembered), _closed
+    body = bodies[choose(BODIES if remembered else BODIES[:2], rng)]
+    return [_marked(_filled(body(rng), rng), rng) for _ in range(count)]
+
+
+def _marked(body: Points, rng: Generator) -> list[Points]:
+    strokes, marks = [body], (_struck, _branch, _overlaid, _bar, _ring)
+    is_closed = abs(body[0] - body[-1]) < 2 * AIM  # people seldom leave one bare
     for _ in range(max(choose(MARK_COUNTS, rng), int(is_closed))):
-        strokes += marks[choose(chances, rng)](np.concatenate(strokes), rng)
-    slant, tilt = rng.normal(0.0, LEANING)
-    return [HALF_SIDE * (s - slant * s.imag - 1j * tilt * s.real) for s in strokes]
+        strokes += marks[choose(MARKS, rng)](np.concatenate(strokes), rng)
+    return _leaning([HALF_SIDE * stroke for stroke in strokes], 1.0, rng)
+
+
+def with_line(strokes: Sequence[Points], rng: Generator) -> list[Points]:
+    """Strokes in px, and a line through them or from them."""
+    ink = np.concatenate(strokes)
+    centre, half_side = ink.mean(), max(ink.std(), HALF_SIDE / 3)
+    lines = pick([_struck, _branch], rng)((ink - centre) / half_side, rng)
+    return [*strokes, *(centre + half_side * line for line in lines)]
+
+
+def fluent(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
+    """Evenly spaced strokes in px, made again in a few movements. Ends that touched still do.
+
+    With more `haste`, up to 1, more detail is lost and more curves become corners.
+    """
+    ranked = sorted(strokes, key=len, reverse=True)
+    made = [_movements(ranked[0], [], haste, rng)]
+    for number, stroke in enumerate(ranked[1:], 1):
+        gaps = np.abs(np.concatenate(ranked[:number]) - stroke[[0, -1], None]).min(axis=1)
+        if len(stroke) > SHORT or gaps.min() > TOUCHING:  # a stub is dropped, and a dot kept
+            ink = np.concatenate(made)
+            ends = np.array([0, -1])[gaps < TOUCHING]
+            pins = [(end, ink[np.abs(ink - stroke[end]).argmin()]) for end in ends]
+            made.append(_movements(stroke, pins, haste, rng))
+    return _leaning(made, haste, rng)
+
+
+def _movements(
+    stroke: Points, pins: Sequence[tuple[int, complex]], haste: float, rng: Generator
+) -> Points:
+    """From bend to bend. Each pin is an end, 0 or −1, and where it must be."""
+    knots = bends(stroke, DETAIL * (1 + haste * min(len(stroke) / SMALL_LOOP, 0.8)))
+    aims = stroke[knots]
+    for end, place in pins:
+        aims[end] = place
+    turns = np.abs(turning_angles(as_xy(stroke), 2)[knots[1:-1]])
+    sweeps = turns < CORNER * (1 - haste * rng.random(len(turns)))
+    return _curves(aims, sweeps, rng.normal(0.0, BOW, len(aims) - 1))
+
+
+def _leaning(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
+    slant, tilt = haste * rng.normal(0.0, LEANING)
+    return [s - slant * s.imag - 1j * tilt * s.real for s in strokes]
 
 
 def _tour(rng: Generator, most: int = 7) -> Points:
@@ -65,7 +119,7 @@ def _recalled(donors: Sequence[Sketch], rng: Generator) -> Points:
 
 def _waves(rng: Generator) -> Points:
     """Two oscillations and a drift: humps, teeth, loops and spirals."""
-    cycles = np.linspace(0, rng.uniform(1.4, 3.2), 60)
+    cycles = np.linspace(0, rng.uniform(1.4, 3.6), 60)
     phase, knots = 2 * np.pi * (cycles + rng.random()), np.linspace(0, cycles[-1], 5)
     width, height, pace = (np.interp(cycles, knots, rng.lognormal(0, 0.4, 5)) for _ in range(3))
     x = rng.uniform(0, 0.5) * width * np.sin(phase + rng.normal(0, 0.5))
@@ -108,10 +162,9 @@ def _overlaid(ink: Points, rng: Generator) -> list[Points]:
 
 
 def _bar(ink: Points, rng: Generator) -> list[Points]:
-    """Along the top, or less often the bottom, and now and then clear of the ink."""
-    gap = 0.4 * (rng.random() < 0.25)
-    height = ink.imag.min() - gap if rng.random() < 0.8 else ink.imag.max() + gap
-    ends = 1j * height + rng.uniform(0.8, 1.35) * np.array([-1, 1])
+    """Along the top, or less often the bottom, and near enough to touch."""
+    height = np.quantile(ink.imag, 0.04 if rng.random() < 0.7 else 0.96)
+    ends = np.array([-1, 1], np.complex128) * rng.uniform(0.8, 1.35) + complex(0, height)
     return [_through(_missed(ends, rng, 0.3), 0.0, rng)]
 
 
@@ -124,11 +177,17 @@ def _ring(ink: Points, rng: Generator) -> list[Points]:
 
 def _through(aims: Points, roundness: float, rng: Generator) -> Points:
     """Cubic curves that stop at each aim or, with the chance `roundness`, sweep through it."""
+    sweeps = rng.random(len(aims) - 2) < roundness
+    return _curves(aims, sweeps, rng.normal(0.0, BOW + 0.35 * roundness, len(aims) - 1))
+
+
+def _curves(aims: Points, sweeps: Mask, bow: Floats) -> Points:
+    """`sweeps` is for each aim between the ends. A curve leaves a stop at its `bow` radians."""
     chords = np.diff(aims)
-    half_turns = np.angle(chords[1:] * chords[:-1].conj()) / 2
-    half_turns = np.pad(half_turns * (rng.random(len(half_turns)) < roundness), 1)
-    leaving, arriving = -half_turns[:-1], half_turns[1:]  # angles to each chord; 0 at a stop
-    bow = rng.normal(0.0, 0.08 + 0.35 * roundness, len(chords))
+    turns, sizes = angle_between(chords[:-1], chords[1:]) * sweeps, np.abs(chords) ** 2 + 1e-9
+    shares = sizes[:-1] / (sizes[:-1] + sizes[1:])  # of each turn; the shorter chord bends more
+    leaving = np.append(0, -turns * shares)  # angles to each chord; 0 at a stop
+    arriving = np.append(turns * (1 - shares), 0)
     angles = (
         np.where(leaving, leaving, bow - arriving / 2),
         np.where(arriving, arriving, -bow - leaving / 2),

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
 from generation.bpl.invent.sketch import Sketch, mean_appearance
-from generation.ink.arrays import Floats
+from generation.ink.arrays import Floats, Points
 from generation.ink.weights import Provenance, read_weights, write_weights
 
 FIRST_ROUND, LATER_ROUND = 60, 20  # proposals in each
@@ -42,8 +42,20 @@ class Task(StrEnum):
     PRIOR = "prior"  # no reuse
 
 
-def proposer(task: Task, examples: Sequence[Sketch], prior: Prior) -> Any:
-    """What makes plans for characters: `fresh` ones, `varied` ones, and their `strokes`."""
+Plan = TypeVar("Plan")
+
+
+class Proposer(Protocol[Plan]):
+    """Makes plans for characters, in a form of its own."""
+
+    def fresh(self, model: int, rng: np.random.Generator) -> Plan: ...
+
+    def varied(self, plan: Plan, rng: np.random.Generator) -> Plan: ...
+
+    def strokes(self, plan: Plan) -> list[Points]: ...
+
+
+def proposer(task: Task, examples: Sequence[Sketch], prior: Prior) -> Proposer:
     return Novel(prior) if task is Task.PRIOR else Reuse(examples, prior)
 
 
@@ -70,9 +82,9 @@ class Inventor:
         return [sketch for alphabet in self.alphabets for sketch in alphabet]
 
     @cached_property
-    def gists(self) -> Floats:
-        """A row for each remembered character."""
-        return np.array([sketch.gist for sketch in self.remembered])
+    def outlines(self) -> Floats:
+        """Those of the remembered characters."""
+        return np.array([sketch.outline for sketch in self.remembered])
 
     def like(
         self, examples: Sequence[Sketch], prior: Prior, count: int, rng: np.random.Generator

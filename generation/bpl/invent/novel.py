@@ -14,7 +14,7 @@ Plan = tuple[StrokeType, ...]
 
 
 class Novel:
-    """The same methods as `Reuse`, on plans that are character types."""
+    """A `Proposer` whose plans are character types."""
 
     def __init__(self, prior: Prior) -> None:
         self.prior = prior

@@ -7,20 +7,40 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from skimage.measure import approximate_polygon
 
-from generation.bpl.invent.appearance import ASPECT, BENDING, SQUARENESS, appearance, outline
-from generation.ink.arrays import Floats, Points
+from generation.bpl.invent.appearance import TOUCHING, appearance, outline
+from generation.ink.arrays import Floats, Ints, Points
 from generation.ink.drawing import CENTRE
 from generation.ink.geometry import as_points, as_xy, respaced
 
 SPACING = 2.0  # px
-TOP = 0.35  # radii from the highest ink, within which a bar is on top
+LETTER_RADIUS = 22.0  # px, at which examples are read
+DETAIL = 2.5  # px; a smaller bend is not noticed
+SHORT = 4  # points: the reach of a heading, and the length of a dot
+SMALL_LOOP = 36  # points, at most
 SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
 
 
 def points_of(path: Floats) -> Points:
     """An (n, 2) path as evenly spaced complex numbers, two at least."""
     return as_points(respaced(path, SPACING))
+
+
+def bends(stroke: Points, detail: float = DETAIL) -> Ints:
+    """The indices of a stroke's ends, and of the corners of a polygon that follows it."""
+    corners = as_points(approximate_polygon(as_xy(stroke), detail))[1:-1]
+    return np.unique([0, *np.abs(stroke[:, None] - corners).argmin(axis=0), len(stroke) - 1])
+
+
+def small_loops(stroke: Points) -> tuple[Ints, Ints]:
+    """The indices at which a stroke leaves a place and soon comes round to it again."""
+    starts, ends = np.nonzero(np.abs(stroke[:, None] - stroke) < TOUCHING)
+    # The shoelace formula: a line that is only gone over again encloses nothing.
+    swept = np.append(0, (stroke[:-1].conj() * stroke[1:]).imag.cumsum())
+    areas = np.abs(swept[ends] - swept[starts] + (stroke[ends].conj() * stroke[starts]).imag) / 2
+    is_loop = (starts < ends) & (ends - starts <= SMALL_LOOP) & (areas > 2 * TOUCHING**2)
+    return starts[is_loop], ends[is_loop]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,15 +94,6 @@ class Sketch:
         """The critic's measures of it."""
         sizes = np.array([len(stroke) for stroke in self.strokes])
         return appearance(self.points, sizes, self.outline, self.radius)
-
-    @cached_property
-    def gist(self) -> Floats:
-        """Its squareness; shares of straight line, curls and corners; bar on top; and aspect."""
-        bends, x, y = self.appearance[BENDING] ** 2, self.points.real, self.points.imag
-        covered = len(set((x[y < y.min() + TOP * self.radius] // (2 * SPACING)).tolist()))
-        bar = 2 * SPACING * covered / (np.ptp(x) + self.radius / 2)
-        shares = bends[:2].sum(), bends[3:5].sum(), bends[5:].sum()
-        return np.array([self.appearance[SQUARENESS], *shares, bar, self.appearance[ASPECT]])
 
 
 def mean_appearance(sketches: Sequence[Sketch]) -> Floats:

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+from generation import registry
+from generation.bpl.invent.appearance import DENSITY
+from generation.bpl.invent.brief import CAREFUL, Brief
+from generation.bpl.invent.marks import has_dot, has_ring
+from generation.bpl.invent.sketch import Sketch
+from generation.ink.drawing import Drawing
+from generation.ink.geometry import ink_length
+from judging.machine import structure
+from tests.generation.bpl.shapes import RING, drawn, pictured
+
+
+def sketches(drawings):
+    return [Sketch.of(drawing.paths) for drawing in drawings]
+
+
+@pytest.mark.parametrize("shown", [pictured, drawn])
+def test_inventions_are_square_or_round_as_their_examples_are(rng, shown):
+    def squareness(letters):
+        made = sketches(registry.load("bpl").invent([*map(shown, letters)], 10, rng))
+        steps = [np.diff(stroke) for sketch in made for stroke in sketch.strokes]
+        return np.cos(4 * np.angle(np.concatenate(steps))).mean()
+
+    assert squareness("TH+L") > squareness("O") + 0.2
+
+
+@pytest.mark.parametrize("mark", ["dot", "ring"])
+def test_a_mark_that_the_examples_have_comes_back_and_the_other_does_not(rng, mark):
+    stems = [(13, 70)], [(60, 50), (13, 50)], [(50, 70), (50, 40), (13, 40)]
+    marked = {
+        "dot": [[[*stem, (13, 7)], [(40, 15)]] for stem in stems],
+        "ring": [[np.vstack([stem, np.roll(RING[:-1], 30, axis=0) / 4])] for stem in stems],
+    }
+    examples = sketches(map(Drawing.from_paths, marked[mark]))
+    made = Brief(examples, examples, CAREFUL, registry.load("bpl").inventor).invent(12, rng)
+    counts = {"dot": sum(map(has_dot, made)), "ring": sum(map(has_ring, made))}
+    assert counts.pop(mark) >= 6 and max(counts.values()) <= 2
+
+
+def test_from_nothing_many_characters_cross_themselves_and_many_do_not(rng):
+    made = registry.load("bpl").invent([], 30, rng)
+    assert 0.25 < np.mean([structure.measure(drawing).loops > 0 for drawing in made]) < 0.85
+
+
+def test_inventions_have_the_size_and_the_ink_of_the_people_beside_them(rng):
+    def measured(peers):
+        made = sketches(registry.load("bpl").like([[peer] for peer in peers]).invent([], 8, rng))
+        return np.median([(sketch.radius, sketch.appearance[DENSITY]) for sketch in made], axis=0)
+
+    small, sparse = measured([drawn("L").moved(0.6)])
+    large, dense = measured([Drawing.from_paths([rng.uniform(10, 95, (9, 2))]) for _ in range(4)])
+    assert large > 1.3 * small and dense > sparse + 0.4
+
+
+def test_a_script_of_dots_gets_dots(rng):
+    cells = [
+        rng.permutation([(x, y) for x in (40, 65) for y in (30, 52, 74)])[:3] for _ in range(5)
+    ]
+    examples = [Drawing.from_paths([[dot, dot + 1] for dot in cell]) for cell in cells]
+    made = registry.load("bpl").invent(examples, 4, rng)
+    assert np.median([ink_length(drawing.paths) for drawing in made]) < 30
