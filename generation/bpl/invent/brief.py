@@ -13,7 +13,7 @@ from numpy.random import Generator
 from generation.bpl.generative.distributions import pick
 from generation.bpl.invent import costs
 from generation.bpl.invent.appearance import DENSITY, RADIUS
-from generation.bpl.invent.gestures import doodles, fluent, with_line
+from generation.bpl.invent.gestures import doodles, simplified, with_line
 from generation.bpl.invent.inventor import DONORS, MOST_DONORS, Inventor, duplicate_penalty
 from generation.bpl.invent.marks import dotted, has_dot, has_ring, ringed
 from generation.bpl.invent.motifs import Motifs
@@ -99,7 +99,7 @@ class Brief:
         best = finalists[np.argmin(duplicate_penalty(finalists, self.memory.outlines))]
         if is_doodle:
             return best
-        return Sketch.even(fluent(best.strokes, rng.uniform(0, self.care.haste), rng), radius)
+        return Sketch.even(simplified(best.strokes, rng.uniform(0, self.care.haste), rng), radius)
 
     def _grafts(
         self, donors: Sequence[Sketch], density: float, rng: Generator

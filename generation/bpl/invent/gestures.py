@@ -58,7 +58,7 @@ def with_line(strokes: Sequence[Points], rng: Generator) -> list[Points]:
     return [*strokes, *(centre + half_side * line for line in lines)]
 
 
-def fluent(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
+def simplified(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
     """Evenly spaced strokes in px, made again in a few movements. Ends that touched still do.
 
     With more `haste`, up to 1, more detail is lost and more curves become corners.

@@ -4,7 +4,7 @@ import pytest
 from generation.bpl.invent.appearance import PIECES
 from generation.bpl.invent.costs import copying
 from generation.bpl.invent.excerpts import scaled
-from generation.bpl.invent.gestures import doodles, fluent
+from generation.bpl.invent.gestures import doodles, simplified
 from generation.bpl.invent.marks import has_dot, has_ring, ringed
 from generation.bpl.invent.motifs import Motifs, are_scattered
 from generation.bpl.invent.sketch import Sketch
@@ -40,7 +40,7 @@ def test_grafts_hang_from_the_bar_that_every_example_has_and_stay_in_one_piece(r
     made = [motifs.character(2.1, rng) for _ in range(60)]
     assert np.mean([*map(hangs_from_a_bar, made)]) > 0.6
     assert np.mean([pieces(strokes) == 1 for strokes in made]) > 0.95
-    assert np.mean([pieces(fluent(strokes, 1.0, rng)) == 1 for strokes in made]) > 0.9
+    assert np.mean([pieces(simplified(strokes, 1.0, rng)) == 1 for strokes in made]) > 0.9
 
 
 def test_a_character_grows_to_the_length_of_line_that_is_wanted(rng):
@@ -62,7 +62,7 @@ def test_any_examples_give_finite_strokes(rng):
             *doodles([example], 2, rng),
         ):
             even = Sketch.even(strokes, 22)
-            made = ringed(Sketch.even(fluent(even.strokes, rng.random(), rng), 22), rng)
+            made = ringed(Sketch.even(simplified(even.strokes, rng.random(), rng), 22), rng)
             assert np.isfinite(made.points).all()
 
 
