@@ -15,6 +15,7 @@ from django.db.models import Count, Q, QuerySet
 from generation import registry
 from generation.abilities import Generator
 from generation.ink import stimuli_2015, store
+from generation.ink.drawing import Drawing
 from generation.ink.picture import Ink
 from generation.models import Sample
 from generation.models.sample import digest
@@ -32,6 +33,8 @@ Group = Sequence[Ink]  # drawings for one prompt
 MOST_GROUPS, MOST_DRAWINGS = 12, 54  # more would slow the making of stimuli, and add little
 MOST_REMEMBERED = 16
 FLUENT_POINTERS, STAND_INS = {"touch", "pen"}, 8
+# Of x, y and time. Lines that run exactly along the axes would be taken for a mouse's.
+TILT = np.array([[1, 0.1, 0], [-0.1, 1, 0], [0, 0, 1]])
 
 # Neighbouring items often have the same people. The keys are digests, so no drawing is kept.
 _remembered: dict[tuple[object, ...], Generator] = {}
@@ -75,7 +78,8 @@ def _stand_ins() -> list[Group]:
     from generation.bpl.hand.fluency import FLUENCY, SAMPLING, fluent
 
     doodles = model.load("bpl").invent([], STAND_INS, np.random.default_rng(0))
-    return [[fluent(doodle, mean(FLUENCY), mean(SAMPLING))] for doodle in doodles]
+    tilted = (Drawing(tuple(stroke @ TILT for stroke in doodle.strokes)) for doodle in doodles)
+    return [[fluent(doodle, mean(FLUENCY), mean(SAMPLING))] for doodle in tilted]
 
 
 def _writers(test: TuringTest, people: Sequence[Sample]) -> int:
