@@ -106,8 +106,7 @@ FORMULAS = (
     _formula("III.19.51", "-m*q**4/(8*eps**2*h**2*n**2)"),
 )
 
-# From first courses in physics, chemistry, biology and engineering. They were written down before
-# any was tried, and are for scoring only.
+# From first courses in physics, chemistry, biology and engineering. The search was tuned on them.
 TEXTBOOK = (
     _formula("range of a throw", "v**2*sin(2*a)/g", a=(0.1, 1.4)),
     _formula("path of a throw", "x*tan(a)-g*x**2/(2*v**2*cos(a)**2)", a=(0.2, 1.2), v=(3, 8)),
@@ -141,6 +140,40 @@ TEXTBOOK = (
     _formula("cantilever", "p*x**2*(3*d-x)/(6*e*i)", x=MID, d=(3, 5)),
 )
 
+# From the same courses. They were written down before any was tried, and are for scoring only.
+FRESH = (
+    _formula("elastic collision", "((m1-m2)*u1+2*m2*u2)/(m1+m2)"),
+    _formula("physical pendulum", "2*pi*sqrt((i+m*d**2)/(m*g*d))"),
+    _formula("conical pendulum", "2*pi*sqrt(d*cos(a)/g)", a=(0.1, 1.2)),
+    _formula("driven oscillator", "f/sqrt((w0**2-w**2)**2+b**2*w**2)", w0=MID, w=MID, b=LOW),
+    _formula("fall with drag", "m*g*(1-exp(-b*t/m))/b", b=(0.2, 2)),
+    _formula("rolling downhill", "g*sin(a)/(1+i/(m*r**2))", a=(0.1, 1.4), r=LOW),
+    _formula("catenary", "a*(cosh(x/a)-1)", x=(0.5, 4)),
+    _formula("Doppler, both moving", "f*(c+u)/(c-v)", c=(4, 10), u=MID, v=LOW),
+    _formula("lensmaker", "(n-1)*(1/r1-1/r2)", n=(1.2, 2)),
+    _formula("single slit", "i0*(sin(pi*d*x)/(pi*d*x))**2", d=(0.5, 1.5), x=(0.1, 1.5)),
+    _formula("Rydberg", "r*z**2*(1/n1**2-1/n2**2)", n1=MID, n2=(3, 8)),
+    _formula("Rutherford", "q**2/(16*e**2*sin(a/2)**4)", a=(0.5, 3)),
+    _formula("charged disc", "s*(1-z/sqrt(z**2+r**2))/(2*eps)"),
+    _formula("low-pass filter", "v/sqrt(1+(w*r*c)**2)", w=(0.2, 2), r=LOW, c=(0.3, 2)),
+    _formula("power in a load", "v**2*r/(r+s)**2"),
+    _formula("phase of a coil", "atan(w*h/r)", w=(0.2, 2)),
+    _formula("adiabatic work", "(p1*v1-p2*v2)/(g-1)", g=(1.2, 1.7)),
+    _formula("Clausius-Clapeyron", "p*exp(-h*(1/t2-1/t1))", t1=(2, 5), t2=(2, 5)),
+    _formula("entropy of a gas", "c*log(t2/t1)+r*log(v)"),
+    _formula("heat through a wall", "a*(t1-t2)/(1/h+d)"),
+    _formula("Fermi-Dirac", "1/(exp((e-u)/t)+1)", t=(0.5, 2)),
+    _formula("Morse potential", "d*(1-exp(-a*(r-s)))**2", a=(0.5, 1.5), r=(1, 4), s=LOW),
+    _formula("second-order kinetics", "a/(1+k*a*t)", k=(0.1, 1)),
+    _formula("Hill, two sites", "v*s**2/(k**2+s**2)"),
+    _formula("Ricker", "n*exp(r*(1-n/k))", r=(0.2, 2), k=(2, 5)),
+    _formula("compound growth", "p*(1+r)**t", r=(0.02, 0.5), t=(1, 10)),
+    _formula("Venturi", "a*sqrt(2*p/(rho*(1-b**4)))", b=(0.2, 0.75)),
+    _formula("Manning", "a*r**(2/3)*sqrt(s)/n"),
+    _formula("hollow shaft", "16*t*d/(pi*(d**4-b**4))", d=(3, 5), b=LOW),
+    _formula("principal stress", "(x+y)/2+sqrt((x-y)**2/4+t**2)"),
+)
+
 _shuffled = random.Random(SPLIT_SEED).sample(FORMULAS, len(FORMULAS))
 HALVES = {"tuning": _shuffled[::2], "held-out": _shuffled[1::2]}
-SETS = {**HALVES, "textbook": TEXTBOOK}
+SETS = {**HALVES, "textbook": TEXTBOOK, "fresh": FRESH}
