@@ -23,14 +23,14 @@ def initial_guesses(parts: Parts) -> Iterator[Sum]:
     data = parts.data
     one = constant(1.0, data.width)
     yield (one.scaled(float(data.y.mean())),)
-    yield from _power_laws(data, data.y, one)
+    yield from power_laws(data, data.y, one)
     yield (one, *parts.variables)
     yield from _exponentials(parts)
     yield from _approaches(parts)
     if data.x.all() and data.y.all():
         for exponent in _exponents_of_e(parts)[:1]:
             growth = exponent.of(Function.EXP)
-            yield from _power_laws(data, data.y / values((growth,), data), growth)
+            yield from power_laws(data, data.y / values((growth,), data), growth)
     if (data.y > 0).all():
         for power in STRAIGHTENING_POWERS:
             if len(inner := _sparse_sum(parts, power)) > 1:
@@ -113,7 +113,7 @@ def _sparse_sum(parts: Parts, power: float) -> Sum:
     return tuple(chosen[n].scaled(float(shares[n] / sizes[n])) for n in np.argsort(-abs(shares)))
 
 
-def _power_laws(data: Data, y: Floats, factor: Term) -> Iterator[Sum]:
+def power_laws(data: Data, y: Floats, factor: Term) -> Iterator[Sum]:
     """The regression of log |y| on each log |x|, in whole numbers and as it comes out."""
     usable = np.isfinite(y) & (y != 0) & data.x.all(axis=1)
     if usable.sum() <= data.width + 1:

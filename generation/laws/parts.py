@@ -75,7 +75,7 @@ class Parts:
     def specials(self) -> Dictionary:
         """Powers of a sum or difference, logs of a ratio, one variable to the power of another,
         and functions of one variable."""
-        terms = [applied(Function.IDENTITY, pair, p) for pair in self._pairs for p in (2, -1, -2)]
+        terms = [applied(Function.IDENTITY, pair, p) for pair in self.pairs for p in (2, -1, -2)]
         for a, b in combinations(self.variables, 2):
             terms += [a.times(b.raised(-1)).of(Function.LOG, p) for p in (1, -1)]
         for (a, b), sign in product(permutations(self.variables, 2), (1, -1)):
@@ -93,7 +93,7 @@ class Parts:
         """Sines and cosines of simple angles, at natural rates and at a scan of others."""
         exponents = [e for e in _exponents(self.data.width) if np.abs(e).max() == 1]
         simple = [(Term(1.0, tuple(e.tolist())),) for e in exponents if not (e % 1).any()]
-        angles = sorted([*simple[:MAX_ANGLES], *self._pairs], key=_variable_count)[:MAX_ANGLES]
+        angles = sorted([*simple[:MAX_ANGLES], *self.pairs], key=_variable_count)[:MAX_ANGLES]
         stock, phases = [], [np.empty((0, len(self.data)))]
         for angle in angles:
             turns = values(angle, self.data)
@@ -115,7 +115,7 @@ class Parts:
         return [Term(1.0, tuple(row)) for row in np.eye(self.data.width).tolist()]
 
     @cached_property
-    def _pairs(self) -> list[Sum]:
+    def pairs(self) -> list[Sum]:
         return [(a, b.scaled(s)) for a, b in combinations(self.variables, 2) for s in (-1, 1)]
 
     def _powers(self, exponents: Floats) -> Floats:

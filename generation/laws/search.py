@@ -11,6 +11,7 @@ from generation.laws import trees
 from generation.laws.edits import edits, removals
 from generation.laws.fitting import Data, Fit
 from generation.laws.initial_guesses import initial_guesses
+from generation.laws.matching import matches
 from generation.laws.noise import has_pattern
 from generation.laws.parts import Parts
 from generation.laws.simplifying import settled, simplified
@@ -22,6 +23,8 @@ ERROR_WEIGHTS = (12.0, 5.0, 30.0)
 MAX_COST = 110.0
 SHORT = 45.0  # nats
 LAST_DIGITS = 1e-6  # a table's rounding can leave a pattern in errors this small
+PRECISE = 1e-3  # a pattern in errors this small may be too fine to detect
+LOOK_UP_ROUND = 4  # most formulas are found sooner, and more cheaply
 PROMISING = 6  # edits of each tree that are fitted to the end
 TRIAL_STEPS = 7
 COST_PER_ROUND = 4.0  # a longer formula has more rivals, so it must lead for more rounds
@@ -68,13 +71,24 @@ class Search:
             if len(list(trees.walk(tree))) <= 3:  # a power law, or one times an exponential
                 self.loosen(Fit.of(tree, self.data))
 
-    def run(self, rounds: int, progress: Progress = silent) -> None:
+    def look_up(self) -> None:
+        """Try the catalogue, unless the best tree so far leaves plain noise."""
+        best = self.best
+        if best.error < PRECISE or has_pattern(self.data.x, best.residual):
+            for tree in matches(self.data):
+                self.offer([tree])
+                if self.best.is_exact:
+                    break
+
+    def run(self, rounds: int, progress: Progress = silent, looks_up: bool = False) -> None:
         """Edit one tree a round, until the best is exact or has long left only noise."""
         leader, led = self.best, 0
         for done, rate in enumerate(islice(cycle(ERROR_WEIGHTS), rounds)):
             if _is_final(leader, led) or not (waiting := self._waiting()):
                 break
             self._edit(min(waiting, key=lambda f: f.cost + rate * f.log_error), rate)
+            if looks_up and done == LOOK_UP_ROUND and not self.best.is_exact:
+                self.look_up()
             led = led + 1 if (best := self.best).length > leader.length - 1 else 0
             leader = best
             progress(done + 1, rounds)

@@ -46,7 +46,7 @@ def solve(
     merge_slices(names, slices, search, steps)
     merged_shape = trees.shape(search.best.tree) if search.found else None
     search.open()
-    search.run(rounds, progress)
+    search.run(rounds, progress, looks_up=True)
     finalists = [(fitted, snapped(fitted)) for fitted in _finalists(search, evidence.seen, steps)]
     fitted, result = min(finalists, key=lambda pair: pair[1].length)
     if trees.shape(fitted.tree) != merged_shape:

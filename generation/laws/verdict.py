@@ -21,6 +21,7 @@ SORTED = 0.15  # the same for a table sorted by its target, whose order says lit
 STEP_MISS = 0.25  # of a step; steps between sorted draws are exponential, and miss by about 0.6
 ROUNDING = 2e-14  # the relative error that the arithmetic leaves in a true formula
 MAX_POWER = 20  # Lennard-Jones forces have 13
+LONG, LONG_PER_VARIABLE = 60.0, 5.0  # nats; three waves in one variable take 57
 PATTERN_ROWS = 1000
 MARGIN = 4.0  # nats by which a law must beat each rival: odds of 55 to 1
 ROUGH_MARGIN = 60.0  # times the error, if that is more: short walks often look like rough lines
@@ -42,6 +43,8 @@ def objection(fitted: Fit, evidence: Evidence, counters: Sequence[int] = ()) -> 
         return "there are too few distinct rows to tell this fit from chance"
     if np.abs(fitted.numbers[:, 1:]).max() > MAX_POWER:
         return "it needs an extreme power, which only imitates a step or a spike"
+    if fitted.cost > LONG + LONG_PER_VARIABLE * len(used):
+        return "it is so long that it could imitate any smooth function"
     if leaves_pattern(fitted) and not (fitted.cost <= SHORT and error <= CLOSE):
         return "it leaves a pattern in its errors, so it only approximates"
     if error > STEADY and not _beats_drift(whole, used, error):
