@@ -99,7 +99,7 @@ class Catalogue:
         self.pairs = listed(pairs, data)
 
     def factors(self) -> Family:
-        """What a product may hold besides a monomial, which is why 1 + u stands for any binomial."""
+        """What a product may hold besides a monomial. With that, 1 + u is any binomial."""
         arguments = joined([self.simple, self.pairs])
         scaled = joined(arguments.scaled(rate) for rate in RATES)
         calls = joined(scaled.of(function) for function in Function if function)
@@ -112,7 +112,9 @@ class Catalogue:
         ]
         powers = self.variables.times(self.variables.of(Function.LOG))
         growths = joined([self.monomials, powers]).of(Function.EXP)
-        return joined([self.pairs, weighted.beside_one(), growths, calls, joined(nested).beside_one()])
+        return joined(
+            [self.pairs, weighted.beside_one(), growths, calls, joined(nested).beside_one()]
+        )
 
     def summands(self) -> Family:
         """Monomials, alone and times a function of a variable or a wave in two."""

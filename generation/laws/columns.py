@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError
+from generation.tables.dates import DateError, Order
+from generation.tables.times import elapsed
 
 MAX_MAGNITUDE = 1e100  # keeps squares and products finite
 MIN_FILLED = 0.5  # of the rows that have a target
@@ -38,42 +40,84 @@ class Choice:
     variables: dict[str, Floats]
     skipped: dict[str, str]
     counters: dict[str, Floats]
+    times: dict[str, str]  # the unit and origin of each column that held dates
 
 
-def choose(columns: Mapping[str, ArrayLike], target: str, using: Sequence[str] | None) -> Choice:
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A column's numbers, and their unit if they are times; or else what it is."""
+
+    numbers: Floats | None
+    unit: str = ""
+    instead: str = TEXT
+
+
+def choose(
+    columns: Mapping[str, ArrayLike],
+    target: str,
+    using: Sequence[str] | None,
+    order: Order | None = None,
+) -> Choice:
     """The columns named in `using`, or else all that could explain the target."""
     if absent := [name for name in (target, *(using or ())) if name not in columns]:
         raise InputError(f"There is no column {absent[0]!r}. There are: {', '.join(columns)}.")
     if using and target in using:
         raise InputError(f"Column {target!r} is the target, so it cannot be a variable too.")
-    y = _numbers(target, columns[target])
-    if y is None or (fault := _fault(y[~np.isnan(y)])):
-        raise InputError(f"Column {target!r} is {TEXT if y is None else fault}, so it has no law.")
     names = [name for name in using or columns if name != target]
-    numbers = {name: x for name in names if (x := _numbers(name, columns[name])) is not None}
-    for name, x in numbers.items():
-        if len(x) != len(y):
-            raise InputError(f"Column {name!r} has {len(x):,} rows, and {target!r} has {len(y):,}.")
-    faults = {n: _fault(numbers[n][~np.isnan(y)]) if n in numbers else TEXT for n in names}
-    if not using:
-        faults |= {n: INDEX for n, x in numbers.items() if not faults[n] and _is_index(n, x)}
-    variables = {name: x for name, x in numbers.items() if not faults[name]}
-    counters = {} if using else {n: x for n, x in variables.items() if _is_counter(n, x)}
+    read = {name: _reading(name, columns[name], order) for name in (target, *names)}
+    for name in (target, *(using or ())):
+        if read[name].numbers is None:
+            raise _not_numbers(name, columns[name], read[name].instead)
+    y = np.asarray(read[target].numbers)
+    if fault := _fault(y[~np.isnan(y)]):
+        raise InputError(f"Column {target!r} is {fault}, so it has no law.")
+    faults = {name: _unusable(name, read[name], target, y, is_named=bool(using)) for name in names}
+    variables = {n: x for n in names if not faults[n] and (x := read[n].numbers) is not None}
+    times = {name: unit for name in (target, *variables) if (unit := read[name].unit)}
+    counters = {n: x for n, x in variables.items() if not (using or n in times) and _counts(n, x)}
     aside = counters if len(counters) < len(variables) else {}
     skipped = {n: why for n, why in faults.items() if why} | dict.fromkeys(aside, INDEX)
     if not variables:
         raise _nothing_left(target, skipped)
-    return Choice(y, {n: x for n, x in variables.items() if n not in aside}, skipped, counters)
+    kept = {name: x for name, x in variables.items() if name not in aside}
+    return Choice(y, kept, skipped, counters, times)
+
+
+def _reading(name: str, column: ArrayLike, order: Order | None) -> Reading:
+    numbers = _numbers(name, column)
+    if numbers is not None and not _is_packed(numbers):
+        return Reading(numbers)
+    try:
+        time = elapsed(column if numbers is None else [f"{n:.0f}" for n in numbers], order)
+    except DateError as error:
+        return Reading(None, instead=str(error)) if numbers is None else Reading(numbers)
+    return Reading(time.values, time.unit) if time else Reading(numbers)
 
 
 def _numbers(name: str, column: ArrayLike) -> Floats | None:
     try:
+        if getattr(column, "dtype", np.dtype(float)).kind in "mM":  # which cast to nanoseconds
+            return None
         numbers = np.asarray(column, dtype=np.float64).ravel()
     except (TypeError, ValueError):
         return None
     if (np.abs(numbers) > MAX_MAGNITUDE).any():
         raise InputError(f"Column {name!r} has a value beyond ±{MAX_MAGNITUDE:g}.")
     return numbers
+
+
+def _is_packed(numbers: Floats) -> bool:
+    """Whether they could be dates, as in 20200301."""
+    known = numbers[~np.isnan(numbers)]
+    return bool(((known > 19e6) & (known < 21e6) & (known % 1 == 0)).all())
+
+
+def _unusable(name: str, read: Reading, target: str, y: Floats, is_named: bool) -> str | None:
+    if (x := read.numbers) is None:
+        return read.instead
+    if len(x) != len(y):
+        raise InputError(f"Column {name!r} has {len(x):,} rows, and {target!r} has {len(y):,}.")
+    return _fault(x[~np.isnan(y)]) or (INDEX if not is_named and _is_index(name, x) else None)
 
 
 def _fault(numbers: Floats) -> str | None:
@@ -88,7 +132,7 @@ def _is_index(name: str, numbers: Floats) -> bool:
     return bool(INDEX_NAME.fullmatch(_words(name))) and not np.nansum(numbers % 1)
 
 
-def _is_counter(name: str, numbers: Floats) -> bool:
+def _counts(name: str, numbers: Floats) -> bool:
     """Whole numbers in steps of one, from 0, 1, 101 or the like, in any order."""
     levels = np.unique(numbers[~np.isnan(numbers)])
     is_start = levels[0] == 0 or (levels[0] % 100 == 1 and int(levels[0]) not in YEARS)
@@ -100,6 +144,11 @@ def _is_counter(name: str, numbers: Floats) -> bool:
 
 def _words(name: str) -> str:
     return re.sub(r"[\s_-]+|(?<=[a-z])(?=[A-Z])|\.(?=\w)", " ", name).strip().casefold()
+
+
+def _not_numbers(name: str, column: ArrayLike, instead: str) -> InputError:
+    example = f", such as {str(np.ravel(column)[0])[:40]!r}" if instead == TEXT else ""
+    return InputError(f"Column {name!r} is {instead}{example}. It must hold numbers or dates.")
 
 
 def _nothing_left(target: str, skipped: dict[str, str]) -> InputError:

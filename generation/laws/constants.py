@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import sympy
@@ -11,11 +11,12 @@ from generation.ink.arrays import Floats, Ints
 from generation.laws import trees
 from generation.laws.fitting import Fit
 from generation.laws.functions import Function
-from generation.laws.simple_values import Simple, singled_out
+from generation.laws.simple_values import Simple, likeliest
 from generation.laws.writing import fraction, to_sympy
 
 FREE_NATS = 1.5  # a free constant costs this, plus the log of its precision
 MAX_Z = 4.0
+MAX_CHANCE = 0.01  # the share of arbitrary constants that may be snapped
 SPARE_DIGITS = 4  # so many zeros or nines in a row are no accident
 
 Place = tuple[int, int]  # a node, and 0 for its scale or j for its exponent of the jth variable
@@ -23,12 +24,16 @@ Place = tuple[int, int]  # a node, and 0 for its scale or j for its exponent of 
 
 @dataclass(frozen=True, eq=False)
 class Snapped:
-    """A fit, its simple constants, the others' errors, and its description length."""
+    """A fit, its simple constants, the others' errors, and its description length.
+
+    `near` has the simple values that are likely, but that the data do not single out.
+    """
 
     fitted: Fit
     simple: dict[Place, Simple]
     errors: dict[Place, float]
     length: float
+    near: tuple[Simple, ...] = ()
 
     def expression(self, symbols: Sequence[sympy.Symbol]) -> sympy.Expr:
         return to_sympy(self.fitted.tree, symbols, self._number)
@@ -55,7 +60,8 @@ def snapped(fitted: Fit) -> Snapped:
     """Snap the surest constant, refit the rest around it, and repeat."""
     free, simple = fitted.constants, dict[Place, Simple]()
     while True:
-        for p, choice in sorted(_offers(fitted, free), key=lambda offer: -offer[1].odds):
+        offers = sorted(_offers(fitted, free), key=lambda offer: -offer[1].odds)
+        for p, choice in (offer for offer in offers if offer[1].chance <= MAX_CHANCE):
             trial, rest = fitted.numbers.copy(), np.delete(free, p, axis=0)
             trial[place := tuple(free[p].tolist())] = float(choice.value)
             held = Fit(fitted.data, fitted.nodes, trial).refit(rest)
@@ -64,16 +70,17 @@ def snapped(fitted: Fit) -> Snapped:
                 fitted, free = held, rest
                 break
         else:
-            return _described(fitted, free, simple)
+            near = tuple(choice for _, choice in offers if choice.chance > MAX_CHANCE)
+            return replace(_described(fitted, free, simple), near=near)
 
 
 def _offers(fitted: Fit, free: Ints) -> Iterator[tuple[int, Simple]]:
-    """Each constant that the data single out a simple value for, by its place in `free`."""
+    """Each constant that has a likely simple value, by its place in `free`."""
     errors, spare = _errors(fitted, free), len(fitted.data) - len(free)
     variables = len(trees.variables(fitted.tree))
     for p, (node, column) in enumerate(free):
         is_rate = fitted.nodes[fitted.nodes[node, 0], 1] == Function.EXP
-        choice = singled_out(fitted.numbers[node, column], errors[p], spare, is_rate, variables)
+        choice = likeliest(fitted.numbers[node, column], errors[p], spare, is_rate, variables)
         if choice and (column == 0 or _is_further_exponent(choice.value)):
             yield p, choice
 

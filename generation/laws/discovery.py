@@ -19,6 +19,7 @@ from generation.laws.reporting import reported
 from generation.laws.slices import MAX_POINTS, MIN_POINTS, SLICES, Slice, Surrogate, slices_in
 from generation.laws.solving import Solution, solve
 from generation.laws.verdict import STEADY, objection
+from generation.tables.dates import Order
 
 MAX_VARIABLES = 20
 MAX_ROWS = 20_000  # of a longer table, a random sample of this many is used
@@ -82,12 +83,16 @@ def discover(
     target: str,
     *,
     using: Sequence[str] | None = None,
+    dates: Order | None = None,
     rng: np.random.Generator | None = None,
     progress: Progress = silent,
 ) -> Law:
     """The law that gives the `target` column from those in `using`, or else from all that are not
-    text, constant or an index. Rows with a NaN are left out, and a repeated row counts once."""
-    choice, rng = choose(columns, target, using), rng or np.random.default_rng(0)
+    text, constant or an index. Rows with a NaN are left out, and a repeated row counts once.
+
+    Dates become elapsed time. `dates` gives the order of day, month and year where it is unclear.
+    """
+    choice, rng = choose(columns, target, using, dates), rng or np.random.default_rng(0)
     law = _from_table(choice.variables, target, choice, rng, progress)
     skipped, all_of = choice.skipped, choice.variables | choice.counters
     has_more = len(all_of) > len(choice.variables)
@@ -96,7 +101,7 @@ def discover(
         counted = _from_table(all_of, target, choice, rng, progress)
         if not counted.objection and counted.error <= STEADY:
             law, skipped = counted, {n: why for n, why in skipped.items() if n not in all_of}
-    return replace(law, skipped=skipped)
+    return replace(law, skipped=skipped, times=choice.times)
 
 
 def _from_table(
@@ -153,6 +158,8 @@ def _evidence(
         raise InputError(
             f"Too few rows: there are {len(y)} complete, distinct ones, and a law in "
             f"{len(names)} variable(s) needs at least {needed}."
+            + " Name fewer variables with --using."
+            * (len(names) > 1 and len(y) >= MIN_ROWS)
         )
     if not 0 < np.ptp(y) <= 2 * MAX_MAGNITUDE:
         raise InputError(f"{target!r} is constant or beyond ±{MAX_MAGNITUDE:g}, so it has no law.")

@@ -53,6 +53,7 @@ class Law:
     samples: int
     points: Points = field(repr=False, compare=False)
     skipped: dict[str, str] = field(default_factory=dict)  # columns, and why
+    times: dict[str, str] = field(default_factory=dict)  # dated columns: "days since 2020-03-01"
 
     @property
     def formula(self) -> sympy.Expr | None:

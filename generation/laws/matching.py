@@ -76,7 +76,7 @@ def _sum_of(summands: Family, chosen: list[int], shares: Floats) -> Sum:
 
 def _mixes(vectors: Floats, target: Floats, free: Floats, plain: int) -> Iterator[list[int]]:
     """The places of up to three vectors that, with the `free` ones, make up the target: matches
-    as they are found, and then the closest likenesses. The first `plain` vectors are the plainest."""
+    as they are found, and then the closest likenesses. The first `plain` are the plainest."""
     places, units = _distinct(vectors, rest := _complement(free))
     goal = target @ rest
     if not len(places) or not (size := np.linalg.norm(goal)) > 0:

@@ -13,6 +13,7 @@ NEIGHBOURS = 3
 PATTERN_Z = 3.5
 OUTLIER_ERRORS = 12.0  # median absolute errors: eight standard deviations
 MAX_OUTLIER_SHARE = 0.05
+ROWS_FOR_ONE_OUTLIER = 10  # or a short table's one slip would be fitted by a spike
 # Noise grows with the result above some level: from always (purely relative) to never.
 LEVELS = (1e-6, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 1e3)  # as shares of the results' RMS
 
@@ -52,7 +53,8 @@ def outliers(fitted: Fit) -> np.ndarray:
     """A few rows far from the fit, such as typing slips. Many such rows are the fit's fault."""
     misses = np.abs(fitted.residual)
     outlying = misses > OUTLIER_ERRORS * max(float(np.median(misses)), fitted.data.floor)
-    return outlying & (outlying.mean() <= MAX_OUTLIER_SHARE)
+    most = max(MAX_OUTLIER_SHARE * len(misses), len(misses) >= ROWS_FOR_ONE_OUTLIER)
+    return outlying & (outlying.sum() <= most)
 
 
 def weighted(tree: Sum, data: Data) -> Data:

@@ -46,16 +46,20 @@ def _draw_fit(fit: Axes, errors: Axes, law: Law) -> None:
     errors.axhline(0, color=INK, linewidth=1.2)
     for axes, y in ((fit, points.measured), (errors, points.measured - points.predicted)):
         _draw_rows(axes, x, y, points.is_unseen)
-        axes.set_xlabel(label)
+        axes.set_xlabel(_with_unit(label, law))
     if _is_wide(points.measured):
         fit.set_yscale("log")
         _label_plainly(fit.yaxis)
     for axes in (fit, errors) if _is_wide(x) else ():
         axes.set_xscale("log")
         _label_plainly(axes.xaxis)
-    fit.set(title="The fit", ylabel=law.target)
+    fit.set(title="The fit", ylabel=_with_unit(law.target, law))
     errors.set(title="What it leaves", ylabel=f"{law.target} − formula")
     fit.legend(frameon=False)
+
+
+def _with_unit(label: str, law: Law) -> str:
+    return f"{label}, in {law.times[label]}" if label in law.times else label
 
 
 def _draw_rows(axes: Axes, x: Floats, y: Floats, is_unseen: np.ndarray) -> None:

@@ -14,7 +14,7 @@ from generation.laws.fitting import Data, fit, values
 from generation.laws.law import Candidate, Law, Points
 from generation.laws.simple_values import Simple
 from generation.laws.solving import Solution
-from generation.laws.verdict import leaves_pattern
+from generation.laws.verdict import leaves_pattern, unseen_slips
 from generation.laws.writing import from_origins, from_origins_for_people
 
 GAIN = 0.96  # a longer formula joins the front with at most this share of the last one's error
@@ -32,17 +32,22 @@ def reported(solution: Solution, objection: str | None, samples: int) -> Law:
     snaps = f", and snapped {len(result.simple)} of {total} to simple values"
     steps.append(f"Fitted the constants on {len(fitted.data):,} rows{snaps * (not objection)}.")
     if result.simple and fitted.error > NO_ERROR:
-        steps.append(f"Took {', '.join(map(_snap, result.simple.values()))}.")
+        taken = (f"{_measured(simple)} as {simple.value}" for simple in result.simple.values())
+        steps.append(f"Took {', '.join(taken)}.")
+    for simple in result.near:
+        steps.append(f"Kept {_measured(simple)}. More rows might single out {simple.value}.")
     if not objection and leaves_pattern(fitted):
         steps.append("A faint pattern remains in the errors: the formula is close, and not exact.")
+    if not objection and (slips := unseen_slips(fitted.tree, evidence).sum()):
+        steps.append(f"The error includes {slips:,} unseen row(s) far from the others' trend.")
     front, points = _front(best, solution), _points(fitted.tree, evidence)
     return Law(evidence.target, best, objection, front, tuple(steps), samples, points)
 
 
-def _snap(simple: Simple) -> str:
+def _measured(simple: Simple) -> str:
     """A constant can lie beside a simple value by chance, so the reader gets the measurement."""
     places = max(1 - math.floor(math.log10(simple.error)), 0)
-    return f"{simple.estimate:.{places}f} ± {simple.error:.{places}f} as {simple.value}"
+    return f"{simple.estimate:.{places}f} ± {simple.error:.{places}f}"
 
 
 def _front(best: Candidate, solution: Solution) -> tuple[Candidate, ...]:

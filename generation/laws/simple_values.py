@@ -10,23 +10,29 @@ import sympy
 
 from generation.ink.arrays import Floats
 
-# What a fraction may be multiplied by, and the nats that this costs.
-IRRATIONALS = (
-    (sympy.S.One, 0.0),
-    *((sympy.pi**power, 1.5) for power in (1, -1)),
-    *((sympy.pi**power, 3.0) for power in (2, -2)),
-    *((sympy.sqrt(2 * sympy.pi) ** power, 3.5) for power in (1, -1)),
-    *((sympy.sqrt(sympy.pi) ** power, 4.5) for power in (1, -1)),
-    *((sympy.sqrt(whole), 5.0) for whole in (2, 3)),
-)
+# What a fraction may be multiplied or divided by, and the nats that this costs.
+IRRATIONALS = {
+    sympy.S.One: 0.0,
+    sympy.pi: 2.0,
+    2 * sympy.pi: 1.0,
+    4 * sympy.pi: 1.0,
+    sympy.pi**2: 3.0,
+    4 * sympy.pi**2: 3.0,
+    sympy.sqrt(2 * sympy.pi): 2.5,
+    sympy.sqrt(sympy.pi): 4.0,
+    sympy.sqrt(2): 2.0,
+    sympy.sqrt(3): 4.5,
+}
 WHOLES = (*range(1, 11), 12, 15, 16, 18, 20, 24, 32)  # what geometry and integration leave behind
 BASES = (2, 3, 5, 6, 7, 10, 11, 13)  # a rate of growth may be the log of one of these
 MAX_WHOLE = 1_000_000  # up to this, any whole number or its reciprocal is simple, as in t/600
-NATS_PER_LOG = 1.5  # a fraction p/q costs this times log(pq)
+# A fraction p/q costs nats for being other than 1, for each 2 in pq, and for the log of the rest.
+ANY_FACTOR, NATS_PER_TWO, NATS_PER_LOG = 1.5, 0.8, 1.7
 # The share of constants that are simple; the rest are spread evenly over FREE_SPAN. A law in few
 # variables hides units and materials in its constants, and one in many has named them.
 SIMPLE_SHARES, MANY_VARIABLES = (0.7, 0.92), 3
 FREE_SPAN = 10.0  # e-folds
+USUAL_SPAN = math.log(100)  # from 0.1 to 10, where simple values are thickest
 MIN_ODDS = 20.0  # against a free constant and all other simple values together
 MAX_Z = 3.5
 
@@ -36,19 +42,22 @@ Entry = tuple[int, int, sympy.Expr]  # a numerator, a denominator and an irratio
 @dataclass(frozen=True)
 class Simple:
     """A simple value, the nats that it takes to name, the odds that it is the true one, and the
-    estimate and standard error that it replaces."""
+    estimate and standard error that it replaces. `chance` is how often an arbitrary constant would
+    make as good a case for some simple value."""
 
     value: sympy.Expr
     cost: float
     odds: float
+    chance: float
     estimate: float
     error: float
 
 
-def singled_out(
+def likeliest(
     number: float, error: float, spare: int, is_rate: bool, variables: int
 ) -> Simple | None:
-    """The simple value of an estimate with a standard error on `spare` degrees of freedom."""
+    """The simple value, if the odds favour one, of an estimate with a standard error on `spare`
+    degrees of freedom."""
     if not 0 < error < abs(number) < math.inf:
         return None
     listed, listed_sizes, listed_costs = _listed()
@@ -63,16 +72,24 @@ def singled_out(
     odds = shares[best] / (np.delete(shares, best).sum() + (1 - simple_share) / FREE_SPAN)
     if odds < MIN_ODDS or abs(z[best]) > MAX_Z:
         return None
+    reaches = np.sqrt((z[best] ** 2 + 2 * (costs[best] - costs)).clip(min=0))  # in errors
+    chance = 2 * reaches.sum() * error / abs(number) / USUAL_SPAN
     top, bottom, irrational = [*listed, *more][best]
     value = sympy.Rational(top if number > 0 else -top, bottom) * irrational
-    return Simple(value, float(costs[best]), float(odds), float(number), float(error))
+    return Simple(value, *map(float, (costs[best], odds, chance, number, error)))
 
 
 @cache
 def _listed() -> tuple[list[Entry], Floats, Floats]:
+    """Each value once, written in its cheapest way."""
     pairs = [(p, q) for p, q in product(WHOLES, WHOLES) if math.gcd(p, q) == 1 and min(p, q) < 10]
     pairs += [(1, 90), (1, 180), (1, 360)]  # degrees
-    return _described([((p, q, value), cost) for value, cost in IRRATIONALS for p, q in pairs])
+    factors = {value**way: cost for value, cost in IRRATIONALS.items() for way in (1, -1)}
+    priced = [((p, q, value), cost) for value, cost in factors.items() for p, q in pairs]
+    entries, sizes, costs = _described(priced)
+    order = np.argsort(costs)
+    kept = order[np.unique(np.log(sizes[order]).round(9), return_index=True)[1]]
+    return [entries[n] for n in kept], sizes[kept], costs[kept]
 
 
 def _unlisted(size: float, is_rate: bool) -> list[tuple[Entry, float]]:
@@ -90,8 +107,15 @@ def _unlisted(size: float, is_rate: bool) -> list[tuple[Entry, float]]:
 def _described(priced: list[tuple[Entry, float]]) -> tuple[list[Entry], Floats, Floats]:
     """The entries, their sizes and their costs."""
     sizes = [p / q * _size(value) for (p, q, value), _ in priced]
-    costs = [NATS_PER_LOG * math.log(p * q) + cost for (p, q, _), cost in priced]
+    costs = [
+        _cost(p * q) + cost + ANY_FACTOR * ((p, q, v) != (1, 1, 1)) for (p, q, v), cost in priced
+    ]
     return [entry for entry, _ in priced], np.array(sizes), np.array(costs)
+
+
+def _cost(whole: int) -> float:
+    twos = (whole & -whole).bit_length() - 1
+    return NATS_PER_TWO * twos + NATS_PER_LOG * math.log(whole >> twos)
 
 
 @cache

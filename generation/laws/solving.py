@@ -74,8 +74,10 @@ def merge_slices(
 def _finalists(search: Search, seen: Data, steps: list[str]) -> list[Fit]:
     """Weigh the rows by the noise now known, and fit the best trees on all of them."""
     leaders, data = search.ranked(FINALISTS), seen
-    if not leaders[0].is_exact:
-        leaders += sorted(map(unswayed, search.found.values()), key=robust_length)[: FINALISTS // 2]
+    robust = sorted(map(unswayed, search.found.values()), key=robust_length)[: FINALISTS // 2]
+    # A formula may be exact only by a spike at one slip, where a shorter one leaves that row out.
+    if not leaders[0].is_exact or robust_length(robust[0]) < robust_length(leaders[0]) - 1:
+        leaders += robust
         data = weighted(min(leaders, key=robust_length).tree, seen)
     final = Search(data.rows(slice(FINAL_ROWS)))
     final.offer(leader.tree for leader in leaders)

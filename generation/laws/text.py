@@ -15,7 +15,7 @@ def describe(law: Law) -> str:
 
 
 def as_json(law: Law) -> dict[str, Any]:
-    rest = ("target", "error", "unseen", "samples", "objection", "skipped", "steps")
+    rest = ("target", "error", "unseen", "samples", "objection", "skipped", "times", "steps")
     return {
         "formula": None if law.formula is None else for_sympy(law.formula),
         "fit": for_sympy(law.closest),
@@ -33,6 +33,7 @@ def _headline(law: Law) -> list[str]:
     lines = [str(law)]
     if law.objection:
         lines.append(f"Best fit, which is not a law: {law.target} ≈ {law.best.text}")
+    lines += [f"Column {name!r} is in {unit}." for name, unit in law.times.items()]
     lines.append(f"Error on {law.unseen:,} unseen rows: {_percent(law.error)} of their spread.")
     if law.objection:
         lines.append(f"Why it is no law: {law.objection}.")

@@ -5,12 +5,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from generation.ink.arrays import Floats, Ints
 from generation.laws import trees
 from generation.laws.evidence import Evidence
 from generation.laws.fitting import EXACT, Data, Fit, values
-from generation.laws.noise import has_pattern, weighted
+from generation.laws.noise import has_pattern, outliers, reweighted, weighted
 from generation.laws.search import SHORT
 from generation.laws.splitting import settings
 
@@ -22,6 +23,7 @@ STEP_MISS = 0.25  # of a step; steps between sorted draws are exponential, and m
 ROUNDING = 2e-14  # the relative error that the arithmetic leaves in a true formula
 MAX_POWER = 20  # Lennard-Jones forces have 13
 LONG, LONG_PER_VARIABLE = 60.0, 5.0  # nats; three waves in one variable take 57
+MIN_UNSEEN = 2  # rows, besides slips
 PATTERN_ROWS = 1000
 MARGIN = 4.0  # nats by which a law must beat each rival: odds of 55 to 1
 ROUGH_MARGIN = 60.0  # times the error, if that is more: short walks often look like rough lines
@@ -33,6 +35,8 @@ def objection(fitted: Fit, evidence: Evidence, counters: Sequence[int] = ()) -> 
     """Why the fit is no law, or None if it is one. The variables at `counters` may be an index."""
     tree, used = fitted.tree, trees.variables(fitted.tree)
     seen, unseen = (_tame_error(tree, rows, evidence) for rows in (evidence.seen, evidence.unseen))
+    if (is_slip := unseen_slips(tree, evidence)).any():
+        unseen = min(unseen, evidence.error(tree, evidence.unseen.rows(~is_slip)))
     if not used or (error := max(seen, unseen)) >= 1:
         return "no formula predicts the rows better than one number does"
     if 1 - error**2 < MIN_EXPLAINED:
@@ -59,6 +63,12 @@ def leaves_pattern(fitted: Fit) -> bool:
         return False
     rows, used = slice(PATTERN_ROWS), trees.variables(fitted.tree) or slice(None)
     return has_pattern(fitted.data.x[rows][:, used], fitted.residual[rows])
+
+
+def unseen_slips(tree: trees.Sum, evidence: Evidence) -> NDArray[np.bool_]:
+    """The unseen rows that are outliers in the whole table, which a few rows alone cannot show."""
+    is_slip = outliers(Fit.of(tree, reweighted(Fit.of(tree, evidence.data))))[evidence.is_unseen]
+    return is_slip & ((~is_slip).sum() >= MIN_UNSEEN)
 
 
 def _tame_error(tree: trees.Sum, rows: Data, evidence: Evidence) -> float:

@@ -9,9 +9,10 @@ Mark = Literal[".", ","]
 
 # As R, Python, JavaScript, SAS, Excel and people write a missing value.
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "undefined", ".", "-", "–", "?"}
+MISSING |= {"n.a.", "..", "--", "—", "#div/0!", "#value!", "#num!", "#ref!", "#null!"}
 TRUTHS = {
-    **dict.fromkeys(("true", "t", "yes", "y"), True),
-    **dict.fromkeys(("false", "f", "no", "n"), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "correct"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "incorrect", "wrong"), False),
     # As German, French, Spanish, Italian and Dutch spreadsheets write them.
     **dict.fromkeys(("wahr", "vrai", "verdadero", "vero", "waar"), True),
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),

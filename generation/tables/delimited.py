@@ -14,7 +14,11 @@ from generation.tables.layout import HEAD_ROWS, REMARK, Layout, Row, find_layout
 
 MAX_COLUMNS = 2_000
 HEAD_BYTES = 1_000_000
-TOTALS = {"total", "totals", "grand total", "sum"}
+SUMMARY = re.compile(
+    r"((grand )?totals?|sum|mean|average|avg|median|min|max|count"
+    r"|sd|sem?|st(an)?d(ard)?\.? ?(dev\w*)?)[.:]?",
+    re.IGNORECASE,
+)
 
 
 def read_layout(data: bytes, source: str, required: Sequence[str]) -> Layout:
@@ -80,17 +84,30 @@ def _grid(data: bytes, separator: str, width: int, source: str, top: int) -> pd.
 
 
 def _body(grid: pd.DataFrame, names: Row, source: str) -> pd.DataFrame:
-    """Without blank rows, remarks, a last row of totals, and columns that have no name."""
+    """Without blank rows, remarks, a footer, and columns that have no name."""
     filled = pd.DataFrame({n: column.str.strip() != "" for n, column in grid.items()})
     is_remark = grid[0].str.match(REMARK) & ~filled[len(names) - 1]
     grid = grid[filled.any(axis=1) & ~is_remark]
     if len(long := grid.index[filled.loc[grid.index, len(names)]]):
         raise _too_long(source, long[0], len(names) + 1, len(names))
-    # Where an earlier row also begins with “Total”, that is a name like any other.
-    totals = grid.index[grid[0].str.strip().str.casefold().isin(TOTALS)]
-    grid = grid.drop(totals) if totals.equals(grid.index[-1:]) else grid
+    grid = _without_summary(_without_footnotes(grid, filled.loc[grid.index]))
     named = {place: name for place, name in enumerate(names) if name}
     return grid[list(named)].rename(columns=named)
+
+
+def _without_footnotes(grid: pd.DataFrame, filled: pd.DataFrame) -> pd.DataFrame:
+    """They follow a blank row, and fill only their first cell."""
+    is_lone = ~filled.iloc[:, 1:].any(axis=1) & grid[0].str.contains(r"[^\W\d]{2}")
+    body = grid.index[~is_lone]
+    last = grid.index[grid.index > body.max()] if len(body) else body
+    return grid.drop(last) if len(last) and last[0] > body.max() + 1 else grid
+
+
+def _without_summary(grid: pd.DataFrame) -> pd.DataFrame:
+    """Where an earlier row also begins with “Total” or “Mean”, that is a name like any other."""
+    labels = grid[0][grid[0].str.strip().str.fullmatch(SUMMARY)]
+    is_last = labels.index.equals(grid.index[len(grid) - len(labels) :])
+    return grid.drop(labels.index) if is_last and labels.is_unique else grid
 
 
 def _too_long(source: str, row: int, count: int, width: int) -> InputError:

@@ -4,7 +4,7 @@ import codecs
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -16,6 +16,7 @@ from generation.tables.table import MissingColumnError, Table
 MAX_BYTES = 1_000_000_000  # about ten million exported answers
 JATOS_SUFFIXES = (".zip", ".jrzip")
 JATOS_DATA = "data.txt"  # there is one for each component of each result
+JATOS_COMPONENT = "comp-result"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class _File:
     frames: list[pd.DataFrame]
     has_semicolons: bool = False
     note: str = ""
+    result: str = ""  # JATOS's folder, which holds all that one person did
 
 
 def read_table(paths: Path | Sequence[Path], required: Sequence[str] = ()) -> Table:
@@ -31,16 +33,18 @@ def read_table(paths: Path | Sequence[Path], required: Sequence[str] = ()) -> Ta
     paths = [paths] if isinstance(paths, Path) else paths
     source = paths[0].name + (" with the other files" if len(paths) > 1 else "")
     files = [file for path in paths for file in _read(path, required)]
-    parts = [(file.name, frame) for file in files for frame in file.frames if len(frame)]
+    parts = [(file, frame) for file in files for frame in file.frames if len(frame)]
     if not parts:
         raise InputError(f"{source} has no rows of data.")
-    names, frames = zip(*parts, strict=True)
+    names, frames = tuple(file.name for file, _ in parts), [frame for _, frame in parts]
+    results = pd.factorize(pd.Series([file.result or str(n) for n, (file, _) in enumerate(parts)]))
     try:
         joined = pd.concat(frames, keys=range(len(frames)))
     except (pd.errors.InvalidIndexError, ValueError) as error:
         raise InputError(f"{source} has headers that differ, and that repeat a name.") from error
     notes = tuple(file.note for file in files if file.note)
-    table = Table(source, joined, names, any(file.has_semicolons for file in files), notes)
+    has_semicolons = any(file.has_semicolons for file in files)
+    table = Table(source, joined, names, results[0], has_semicolons, notes)
     if absent := [name for name in required if name not in table]:
         raise MissingColumnError(source, absent, table.names)
     return table
@@ -66,7 +70,9 @@ def _jatos_files(path: Path, required: Sequence[str]) -> Iterator[_File]:
         _check_size(sum(member.file_size for member in members), path)
         for member in members:
             if (data := archive.read(member)).strip():
-                yield _parse(data, member.filename, required)
+                folder = path / PurePosixPath(member.filename).parent
+                result = folder.parent if folder.name.startswith(JATOS_COMPONENT) else folder
+                yield replace(_parse(data, member.filename, required), result=str(result))
 
 
 def _check_size(size: int, path: Path) -> None:

@@ -44,6 +44,7 @@ class Table:
     source: str
     frame: pd.DataFrame
     part_names: tuple[str, ...]
+    part_results: NDArray[np.intp]  # the components of one JATOS result share a number
     has_semicolons: bool = False  # which spreadsheets write where the decimal mark is a comma
     notes: tuple[str, ...] = ()  # on the rows that were not data
 
@@ -59,8 +60,14 @@ class Table:
         return list(self.frame.columns)
 
     @property
-    def parts(self) -> NDArray[np.intp]:
-        return self.frame.index.get_level_values(0).to_numpy()
+    def results(self) -> NDArray[np.intp]:
+        """A number for each row's file or JATOS result."""
+        return self.part_results[self.frame.index.get_level_values(0)]
+
+    def with_cells(self, name: str, new: Sequence[str], note: str) -> Self:
+        frame = self.frame.copy()
+        frame[self.name(name)] = new
+        return replace(self, frame=frame, notes=(*self.notes, note))
 
     def take(self, rows: NDArray[np.bool_]) -> Self:
         return replace(self, frame=self.frame[rows])

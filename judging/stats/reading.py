@@ -87,7 +87,7 @@ def _table(paths: Path | Sequence[Path], form: Format) -> Table:
 
 
 def _answered(table: Table, form: Format) -> Selection:
-    kept = Selection(table)
+    kept = Selection(selection.with_ids(table, form.judge, form.correct) if form.judge else table)
     for name, value in form.where:
         kept = kept.without(selection.differs(kept.table, name, value), f"not “{name}={value}”")
     kept = kept.without(selection.lacks_item(kept.table, form.item), "filler (no item)")
@@ -106,7 +106,7 @@ def _answers(table: Table, form: Format) -> Answers:
     name = _condition_column(table, form)
     return Answers(
         table.truths(form.correct),
-        selection.judge_codes(table, form.judge) if form.judge else table.parts,
+        selection.judge_codes(table, form.judge) if form.judge else table.results,
         table.column(form.item).codes,
         *(conditions(table, name) if name else (np.zeros(len(table), np.intp), (ONLY_CONDITION,))),
         *clusters(table, form.cluster or "cluster"),

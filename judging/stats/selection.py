@@ -60,6 +60,23 @@ def is_unanswered(table: Table, correct: str) -> NDArray[np.bool_]:
     return is_unscored | (is_silent & ~is_right & (is_right & ~is_silent).any())
 
 
+def with_ids(table: Table, judge: str, correct: str) -> Table:
+    """An id that a result gives once, on a row that is no answer, is that of all its rows."""
+    column, results = table.column(judge), table.results
+    has_id = ~column.where(cells.is_missing)
+    is_only = has_id & (np.bincount(results, has_id)[results] == 1)
+    asked = np.flatnonzero(is_only & table.column(correct).where(cells.is_missing))
+    codes = np.full(results.max() + 1, -1)
+    codes[results[asked]] = column.codes[asked]
+    filled = np.where(codes[results] < 0, column.codes, codes[results])
+    if (filled == column.codes).all():
+        return table
+    note = (
+        f"Took the judge from the one row that gives {column.name!r}, in {len(asked):,} result(s)."
+    )
+    return table.with_cells(judge, [column.values[code] for code in filled], note)
+
+
 def judge_codes(table: Table, name: str) -> NDArray[np.intp]:
     """Rows without a real id are refused, since they may be any number of people's."""
     column = table.column(name)

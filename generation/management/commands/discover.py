@@ -40,6 +40,11 @@ class Command(base.Command):
         parser.add_argument(
             "--ignore", nargs="+", default=[], metavar="COLUMN", help="columns to leave out"
         )
+        parser.add_argument(
+            "--dates",
+            choices=("dmy", "mdy", "ymd"),
+            help="the order of day, month and year in dates such as 01/02/2024",
+        )
         parser.add_argument("--out", type=plot_path, help="plot the fit to a PNG, SVG or PDF file")
         parser.add_argument("--json", action="store_true", help="print a JSON object")
         base.add_seed(parser, default=0)
@@ -50,6 +55,7 @@ class Command(base.Command):
         from generation.laws import text
         from generation.laws.discovery import discover
         from generation.tables.reading import read_table
+        from generation.tables.units import without_units
 
         table = read_table(options["csv"], [options["target"]])
         target = table.name(options["target"])
@@ -58,10 +64,13 @@ class Command(base.Command):
         if both := ignored.intersection(using):
             raise InputError(f"Column {min(both)!r} is in both --using and --ignore.")
         kept = [name for name in using or table.names if name not in ignored]
-        columns = {n: values(table, n, is_needed=n in (target, *using)) for n in (*kept, target)}
+        table = without_units(table, dict.fromkeys((*kept, target)))
+        columns = {name: values(table, name) for name in (*kept, target)}
         with base.progress_bar("Searching") as progress:
             rng = np.random.default_rng(options["seed"])
-            law = discover(columns, target, using=using, rng=rng, progress=progress)
+            law = discover(
+                columns, target, using=using, dates=options["dates"], rng=rng, progress=progress
+            )
         law = replace(law, steps=(*table.notes, *law.steps))
         report = json.dumps(text.as_json(law), indent=2) if options["json"] else text.describe(law)
         self.stdout.write(report)
@@ -69,11 +78,12 @@ class Command(base.Command):
             save_plot(law, options["out"])
 
 
-def values(table: "Table", name: str, is_needed: bool) -> "ArrayLike":
-    """A column's numbers, or the words of a column of text."""
-    if is_needed or not table.is_text(name):
+def values(table: "Table", name: str) -> "ArrayLike":
+    """A column's numbers, or the cells of a column of text or dates."""
+    if not table.is_text(name):
         return table.numbers(name)
-    return table.column(name).values
+    column = table.column(name)
+    return [column.values[code] for code in column.codes]
 
 
 def save_plot(law: "Law", path: Path) -> None:

@@ -48,8 +48,18 @@ def test_skipped_columns_are_named_and_the_fit_is_plotted(tmp_path):
 
 
 def test_a_column_that_is_needed_or_mostly_numbers_must_be_all_numbers(table):
-    with pytest.raises(CommandError, match="row 2: column 'name' holds 'Ada'"):
+    with pytest.raises(CommandError, match="'name' is text, such as 'Ada'"):
         discover(table, "--target", "E", "--using", "name")
     table.write_text(table.read_text() + "\nabout 2;1;1;1;1;Ada")
     with pytest.raises(CommandError, match="row 42: column 'I' holds 'about 2'"):
         discover(table, "--target", "E")
+
+
+def test_dates_are_time_and_a_shared_unit_is_taken_off(tmp_path):
+    rows = (f'01/{month:02}/2020,"${1000 + 30 * month:,}"' for month in range(1, 13))
+    (path := tmp_path / "t.csv").write_text("\n".join(["paid,y", *rows]))
+    with pytest.raises(CommandError, match="order is unclear: add --dates dmy or mdy"):
+        discover(path, "--target", "y")
+    printed = discover(path, "--target", "y", "--dates", "dmy")
+    assert printed.startswith("y = 30*paid + 1030\nColumn 'paid' is in months since 2020-01-01.")
+    assert "Read y in $." in printed

@@ -62,8 +62,8 @@ def test_scattered_rows_with_an_irrelevant_column(rng, text, low, noise):
 
 
 def test_a_measured_constant_is_not_snapped_and_a_slip_is_set_aside(rng):
-    mass, radius = 10 ** rng.uniform(20, 26, 200), 10 ** rng.uniform(5, 8, 200)
-    pull = 6.674e-11 * mass / radius**2 * rng.normal(1, 0.001, 200)
+    mass, radius = 10 ** rng.uniform(20, 26, 80), 10 ** rng.uniform(5, 8, 80)
+    pull = 6.674e-11 * mass / radius**2 * rng.normal(1, 0.001, 80)
     pull[::70] *= 10
     law = discover({"M": mass, "r": radius, "g": pull}, "g")
     constant, rest = law.formula.as_coeff_Mul()
@@ -114,7 +114,7 @@ def test_noise_has_no_law(rng, rows):
 
 
 def test_a_random_walk_has_no_law_however_well_a_curve_follows_it(rng):
-    law = discover({"t": np.arange(200), "y": np.cumsum(rng.normal(0.3, 1, 200))}, "y")
+    law = discover({"t": np.arange(90), "y": np.cumsum(rng.normal(0.4, 1, 90))}, "y")
     assert law.error < 0.5
     assert law.formula is None
 

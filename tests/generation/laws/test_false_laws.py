@@ -7,11 +7,11 @@ import sympy
 
 from generation.ink.errors import InputError
 from generation.laws.columns import choose
-from generation.laws.constants import snapped
+from generation.laws.constants import MAX_CHANCE, snapped
 from generation.laws.discovery import discover
 from generation.laws.evidence import Evidence
 from generation.laws.fitting import Data, fit
-from generation.laws.simple_values import singled_out
+from generation.laws.simple_values import likeliest
 from generation.laws.splitting import unseen_rows
 from generation.laws.trees import Term
 from generation.laws.verdict import objection
@@ -121,10 +121,34 @@ def test_a_table_sorted_by_its_target_keeps_its_law(rng):
     ],
 )
 def test_a_constant_is_snapped_only_if_the_data_single_it_out(number, error, value):
-    found = singled_out(number, error, spare=6, is_rate=False, variables=1)
+    found = likeliest(number, error, spare=6, is_rate=False, variables=1)
     assert (found and found.value) == (value and sympy.sympify(value))
 
 
-def test_arbitrary_constants_are_seldom_snapped(rng):
-    numbers = 10 ** rng.uniform(-1, 1, 300)
-    assert sum(bool(singled_out(n, n / 1000, 50, False, 1)) for n in numbers) <= 15
+@pytest.mark.parametrize(("variables", "share"), [(1, 1e-3), (4, 1e-3), (4, 3e-3)])
+def test_about_one_arbitrary_constant_in_a_hundred_is_snapped(rng, variables, share):
+    found = [likeliest(n, share * n, 50, False, variables) for n in 10 ** rng.uniform(-1, 1, 500)]
+    assert sum(simple.chance <= MAX_CHANCE for simple in found if simple) <= 10
+
+
+def test_a_constant_that_is_only_near_a_simple_value_is_kept_as_measured(rng):
+    a, b, c = rng.uniform(1, 5, (3, 40))
+    law = discover({"a": a, "b": b, "c": c, "y": 5 * a * b * c * rng.normal(1, 0.004, 40)}, "y")
+    assert law.formula.has(sympy.Float)
+    assert re.fullmatch(r"Kept \S+ ± \S+\. More rows might single out 5\.", law.steps[-1])
+
+
+@pytest.mark.parametrize(("seed", "rows", "slip"), [(1, 15, 0), (6, 24, 9999)])
+def test_one_slip_in_a_short_table_neither_bends_its_law_nor_hides_it(seed, rows, slip):
+    a, b = np.random.default_rng(seed).uniform(1, 5, (2, rows)).round(2)
+    law = discover({"a": a, "b": b, "y": np.where(np.arange(rows) == 2, slip, a * b)}, "y")
+    assert str(law) == "y = a*b"
+    assert any("1 " in step and "far from the others" in step for step in law.steps)
+
+
+def test_a_long_series_is_no_law_however_close(rng):
+    x = rng.uniform(0.1, 1, (200, 1))
+    evidence = Evidence.of("y", ["x"], x, np.tan(x[:, 0]), rng)
+    series = fit(tuple(Term(0.1, (power / 2,)) for power in range(10)), evidence.seen)
+    assert series.error < 1e-3
+    assert "could imitate any" in objection(series, evidence)

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import zipfile
+from itertools import product
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -141,6 +142,23 @@ def test_what_jspsych_and_jatos_write(analyze, tmp_path, capsys, write, save, ju
     assert json.loads(printed.out) == [plain | {"condition": "all"}]
     assert "“task=test”: 160 rows" in printed.err
     assert "unanswered: 10 rows" in printed.err
+
+
+@pytest.mark.parametrize("judge", ["--judge=response.id", "--judge-per-result"])
+@pytest.mark.parametrize("suffix", [".zip", ".txt"])
+def test_a_result_in_several_pieces_is_one_judge_s(analyze, tmp_path, capsys, suffix, judge):
+    """The id is asked for once, and each block is a component, or is appended."""
+    results = []
+    for n in range(10):
+        trials = [dict(zip(HEADER[1:], row[1:], strict=True)) for row in ROWS if row[0] == f"j{n}"]
+        results.append([*map(json.dumps, ([{"response": {"id": n}}], trials[:5], trials[5:]))])
+    (path := tmp_path / f"results{suffix}").write_text("\n".join(map("".join, results)))
+    if suffix == ".zip":
+        with zipfile.ZipFile(path, "w") as archive:
+            for n, part in product(range(10), range(3)):
+                archive.writestr(f"study_result_{n}/comp-result_{part}/data.txt", results[n][part])
+    call_command("analyze", path, judge, "--json")
+    assert json.loads(capsys.readouterr().out) == analyze(ROWS, "--json")
 
 
 def test_filler_and_repeated_rows_are_left_out_and_counted(analyze):
