@@ -1,6 +1,6 @@
 """How often `discover` reports a law in noise, misses a plain one, or snaps a constant wrongly.
 
-The 200 tables of noise take about four minutes. Seed 0 led to a fix, so score on another.
+The 200 tables of noise take about four minutes. Seed 0 is for tuning, so score on another.
 """
 
 import argparse
