@@ -95,9 +95,9 @@ def _reading(name: str, column: ArrayLike, order: Order | None) -> Reading:
 
 
 def _numbers(name: str, column: ArrayLike) -> Floats | None:
+    if str(getattr(column, "dtype", "")).startswith(("datetime", "timedelta")):
+        return None  # NumPy would give nanoseconds
     try:
-        if getattr(column, "dtype", np.dtype(float)).kind in "mM":  # which cast to nanoseconds
-            return None
         numbers = np.asarray(column, dtype=np.float64).ravel()
     except (TypeError, ValueError):
         return None

@@ -22,6 +22,7 @@ ORDERED: dict[Order, tuple[str, ...]] = {
     "mdy": ("%m %d %Y", "%m %d %y"),
     "ymd": ("%y %m %d",),
 }
+LAST_SHORT_YEAR = 2044  # Jan-49 is in 1949, which strptime would put in 2049
 CELL = re.compile(
     r"(?P<day>.*?)(?:(?:^|t|,?\s+(?:at )?)"
     r"(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d))?(?P<part>[.,]\d+)?"
@@ -101,5 +102,7 @@ def _read(days: pd.Series, order: Order) -> pd.Series:
     found = pd.Series(pd.NaT, days.index, dtype="datetime64[us]")
     for form in (*FORMATS, *ORDERED[order]):
         if (unread := found.isna()).any():
-            found[unread] = pd.to_datetime(days[unread], format=form, errors="coerce")
+            read = pd.to_datetime(days[unread], format=form, errors="coerce")
+            is_late = (read.dt.year > LAST_SHORT_YEAR) & ("%y" in form)
+            found[unread] = read.mask(is_late, read - pd.DateOffset(years=100))
     return found
