@@ -43,7 +43,8 @@ def prompt_photos(study: Study) -> dict[str, list[int]]:
 
 def photo(ids: Sequence[int]) -> bytes:
     """The JPEG that `prompt_photos` listed; empty if it listed none."""
-    return b"".join(TextPrompt.objects.filter(pk__in=ids).values_list("photo", flat=True))
+    found = TextPrompt.objects.filter(pk__in=ids).values_list("photo", flat=True).first()
+    return bytes(found or b"")
 
 
 def _by_target(rows: QuerySet) -> dict[str, list[int]]:
