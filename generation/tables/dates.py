@@ -15,8 +15,10 @@ Order = Literal["dmy", "mdy", "ymd"]
 Moments = NDArray[np.datetime64]
 
 # With every separator as a space, and a month's name cut to three letters.
-FORMATS = ("%Y %m %d", "%Y %m", "%m %Y", "%Y %b %d", "%Y %b", "%b %Y", "%b %y")
-FORMATS += ("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y")
+FORMATS = (
+    *("%Y %m %d", "%Y %m", "%m %Y", "%Y %b %d", "%Y %b", "%b %Y", "%b %y"),
+    *("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y"),
+)
 ORDERED: dict[Order, tuple[str, ...]] = {
     "dmy": ("%d %m %Y", "%d %m %y"),
     "mdy": ("%m %d %Y", "%m %d %y"),
