@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     import numpy as np
     from torch import Tensor
 
-    from generation.bpl.classify.classifier import Morph
+    from generation.bpl.classify.predictive.refit import Refit
+    from generation.bpl.classify.trial import Morph
     from generation.bpl.generative.program import Parse
     from generation.bpl.parse.parser import Effort
     from generation.ink.arrays import Floats
@@ -82,6 +83,9 @@ class Parser(Model, Protocol):
         self, parses: Sequence[Parse], count: int, rng: np.random.Generator
     ) -> Sequence[Drawing]:
         """New examples of a character that has been parsed."""
+
+    def refits(self, example: Ink, test: Ink) -> Sequence[Refit]:
+        """Each parse of the example's image, refitted to the test's under the paper's model."""
 
     def warm(self) -> None:
         """Load the weights and compile the kernels now."""

@@ -47,6 +47,8 @@ BUILT_IN = (
         ("bpl-no-type-learning", "No learning to learn: parts", _WHOLE),
         ("bpl-no-token-learning", "No learning to learn: variation", _WHOLE),
         ("bpl-one-spline", "One stroke, one spline", _WHOLE),
+        ("bpl-2015-five-a", "The paper's BPL, from the first five alphabets", _WHOLE),
+        ("bpl-2015-five-b", "The paper's BPL, from the second five alphabets", _WHOLE),
         ("bpl-affine", "Affine changes only", (*_REDRAWS, *_CLASSIFIES)),
         ("bpl-random-order", "Random stroke order and direction", (*_REDRAWS, "imitate")),
         ("bpl-reversed", "Reversed stroke order and direction", (*_REDRAWS, "imitate")),

@@ -10,8 +10,10 @@ from typing import Self
 import numpy as np
 
 from generation.bpl import exemplars
-from generation.bpl.classify.classifier import Morph, Refitter
-from generation.bpl.classify.trial import Bitmap
+from generation.bpl.classify.classifier import Refitter
+from generation.bpl.classify.predictive.refit import Refit
+from generation.bpl.classify.predictive.rule import Predictive
+from generation.bpl.classify.trial import Bitmap, Morph
 from generation.bpl.classify.tuning import Tuning
 from generation.bpl.files import Weights
 from generation.bpl.generative import token_level, type_level
@@ -65,8 +67,16 @@ class BPL(Levels):
 
     @cached_property
     def refitter(self) -> Refitter:
-        tuning = Tuning.read(self.weights.refit, self.settings.token)
-        return Refitter(self.settings, self.prior, tuning)
+        return Refitter(self.prior, Tuning.read(self.weights.refit))
+
+    @cached_property
+    def predictive(self) -> Predictive:
+        return Predictive(self.settings, self.prior)
+
+    @property
+    def classifier(self) -> Refitter | Predictive:
+        """The fitted score goes with the learned hand, and the paper's rule with its tokens."""
+        return self.refitter if self.settings.token == "learned" else self.predictive
 
     def like(self, groups: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
         """The same model, writing as the people who drew `groups` do, each group of one thing.
@@ -125,11 +135,15 @@ class BPL(Levels):
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """A score for each class, given its examples. Higher is likelier."""
-        return self.refitter.classify(test, classes)
+        return self.classifier.classify(test, classes)
 
     def morph(self, example: Ink, test: Ink) -> Morph:
         """The example's best parse, before and after it is refitted to the test."""
-        return self.refitter.morph(example, test)
+        return self.classifier.morph(example, test)
+
+    def refits(self, example: Ink, test: Ink) -> list[Refit]:
+        """Each parse of the example's image, refitted to the test's under the paper's model."""
+        return self.predictive.refits(example, test)
 
     def score(self, examples: Sequence[Bitmap], test: Bitmap, effort: Effort) -> float:
         """The log odds, up to a constant, that `test` belongs with any one of `examples`."""
@@ -150,7 +164,7 @@ class BPL(Levels):
         train(self.settings, data, weights, seed, progress, steps)
         if not out:
             load_prior.cache_clear()
-            for loaded in ("version", "prior", "hand", "inventor", "refitter"):
+            for loaded in ("version", "prior", "hand", "inventor", "refitter", "predictive"):
                 vars(self).pop(loaded, None)
         return weights.prior
 

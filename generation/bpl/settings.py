@@ -12,6 +12,7 @@ class Settings:
 
     prior: the alphabets that the prior was learned from.
     token: how an example varies: as learned from people, as in 2015, or by its affine alone.
+        The first classifies by a fitted score, and the others by the paper's rule.
     token_spread: multiplies the token's learned standard deviations.
     type_learning: false flattens the prior over types, so that primitives vanish.
     compositional: false makes every character one stroke of one spline.
@@ -36,6 +37,8 @@ VARIANTS = {
     "bpl-no-type-learning": replace(_PAPER, type_learning=False),
     "bpl-no-token-learning": replace(_PAPER, token_spread=HIGH_TOKEN_SPREAD),
     "bpl-one-spline": replace(_PAPER, compositional=False),
+    "bpl-2015-five-a": replace(_PAPER, prior="five-a"),
+    "bpl-2015-five-b": replace(_PAPER, prior="five-b"),
     "bpl-affine": Settings(token="affine"),
     "bpl-random-order": Settings(order="random"),
     "bpl-reversed": Settings(order="reversed"),

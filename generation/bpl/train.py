@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from generation.bpl import training_data
-from generation.bpl.classify import tuning
-from generation.bpl.classify.train import train_tunings
+from generation.bpl.classify.train import train_tuning
 from generation.bpl.files import Weights
 from generation.bpl.generative.train import train_prior
 from generation.bpl.hand.train import train_hand
@@ -51,11 +50,11 @@ def train(
     inventor = train_inventor(list(alphabets.values()), prior, rng, stage(progress, STAGES, 1))
     hand = train_hand(records, [], np.random.default_rng(seed), stage(progress, STAGES, 2), steps)
     rng = np.random.default_rng(seed)
-    tunings = train_tunings(list(alphabets.values()), prior, rng, stage(progress, STAGES, 3))
+    tuning = train_tuning(list(alphabets.values()), prior, rng, stage(progress, STAGES, 3))
     prior.save(weights.prior, provenance)
     inventor.save(weights.inventor, provenance)
     hand.save(weights.hand, provenance)
-    tuning.save(tunings, weights.refit, provenance)
+    tuning.save(weights.refit, provenance)
 
 
 def _training_data(settings: Settings, data: Sequence[Path]) -> list[Record[Drawing]]:

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from generation.bpl.classify.classifier import Morph
 from generation.bpl.classify.train import train_weights
-from generation.bpl.classify.trial import bitmaps, close_calls
+from generation.bpl.classify.trial import Morph, bitmaps, close_calls
 from generation.bpl.model import BPL
 from generation.bpl.parse.parser import QUICK
 from generation.ink import public_data

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from generation.bpl.classify.classifier import Morph
+from generation.bpl.classify.trial import Morph
 from generation.bpl.generative.program import Attachment, Parse
 from generation.ink import svg
 from generation.ink.arrays import Floats

@@ -1,19 +1,17 @@
-"""BPL as a classifier: a class scores by how well its parses refit the test, and the reverse."""
+"""The fitted score: how well a class's parses bend onto the test, and the test's onto the class."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from generation.bpl.classify.evidence import MEASURES
 from generation.bpl.classify.reading import Reading, fit, of_frames, one_way
-from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps, close_calls
+from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, Morph, bitmaps, close_calls, log_mean
 from generation.bpl.classify.tuning import Tuning
 from generation.bpl.classify.warp import Deformable, Strokes
 from generation.bpl.generative.prior import Prior
-from generation.bpl.parse.parser import FULL, QUICK, Effort, parser
-from generation.bpl.settings import Settings
+from generation.bpl.parse.parser import FULL, QUICK, Effort, parse
 from generation.ink.arrays import Floats
 from generation.ink.errors import naming
 from generation.ink.picture import Ink
@@ -21,19 +19,11 @@ from generation.ink.picture import Ink
 CLOSE = 2.0  # log odds; classes this near the leader get the full refit
 
 
-@dataclass(frozen=True, eq=False)
-class Morph:
-    """An example's strokes in the test's frame, before and after they are refitted to it."""
-
-    before: list[Floats]
-    after: list[Floats]
-
-
 class Refitter:
     """Sees images alone, even when given strokes. The same images always get the same scores."""
 
-    def __init__(self, settings: Settings, prior: Prior, tuning: Tuning) -> None:
-        self.settings, self.prior, self.tuning = settings, prior, tuning
+    def __init__(self, prior: Prior, tuning: Tuning) -> None:
+        self.prior, self.tuning = prior, tuning
         self._reading = lru_cache(CACHE_SIZE)(lambda image: Reading(image.mask))
         self._parses = lru_cache(CACHE_SIZE)(self._parse)
 
@@ -52,14 +42,14 @@ class Refitter:
 
     def score(self, examples: Sequence[Bitmap], test: Bitmap, effort: Effort) -> float:
         """The log odds, up to a constant, that `test` belongs with any one of `examples`."""
-        return _log_mean([self._both_ways(example, test, effort) for example in examples])
+        return log_mean([self._both_ways(example, test, effort) for example in examples])
 
     def morph(self, example: Ink, test: Ink) -> Morph:
         """The example's best parse, refitted to the test."""
         first, second = Bitmap.of(example), Bitmap.of(test)
-        parse, target = self._parses(first, FULL)[0], self._reading(second)
-        ends = parse.cloud.places, fit(parse, self._reading(first), target).places
-        return Morph(*(np.split(target.frame.to_pixels(end.T), parse.breaks) for end in ends))
+        best, target = self._parses(first, FULL)[0], self._reading(second)
+        ends = best.cloud.places, fit(best, self._reading(first), target).places
+        return Morph(*(np.split(target.frame.to_pixels(end.T), best.breaks) for end in ends))
 
     def _both_ways(self, example: Bitmap, test: Bitmap, effort: Effort) -> float:
         # Parsing comes first, since it refuses an image that is too intricate to read quickly.
@@ -69,17 +59,13 @@ class Refitter:
         weights, frame_weights = np.split(self.tuning.weights, [MEASURES])
         total = float(of_frames(first, second) @ frame_weights)
         for parses, source, target in (forward, first, second), (backward, second, first):
-            found = [one_way(parse, source, target, start) for parse in parses for start in starts]
-            total += _log_mean(np.array(found) @ weights)
+            found = [one_way(each, source, target, start) for each in parses for start in starts]
+            total += log_mean(np.array(found) @ weights)
         return total
 
     def _parse(self, image: Bitmap, effort: Effort) -> list[Deformable]:
-        parses = parser(self.settings)(image.picture, self.prior, np.random.default_rng(0), effort)
+        parses = parse(image.picture, self.prior, np.random.default_rng(0), effort)
         frame = self._reading(image).frame
         return [
             Deformable.of(Strokes.of(p, frame, self.prior), self.tuning.spreads) for p in parses
         ]
-
-
-def _log_mean(logs: Sequence[float] | Floats) -> float:
-    return float(np.logaddexp.reduce(logs) - np.log(len(logs)))

@@ -22,7 +22,6 @@ from generation.ink.progress import Progress, silent
 RUNS, WAYS = 40, 20
 PAIRED_RUNS, ROUNDS = 8, 6  # that the spreads are learned from, and of their EM
 FIRST_SPREAD = 0.08
-TYPICAL_RADIUS = 25.0  # px
 PENALTY = 3e-3  # on the squared weights of standardised measures
 
 Alphabet = Sequence[Sequence[Ink]]  # by character, then drawer
@@ -37,13 +36,13 @@ class Example:
 Run = list[tuple[Example, Example]]  # two people's drawings of each character
 
 
-def train_tunings(
+def train_tuning(
     alphabets: Sequence[Alphabet],
     prior: Prior,
     rng: np.random.Generator,
     progress: Progress = silent,
-) -> dict[str, Tuning]:
-    """A tuning for each token model. Those of 2015 keep the prior's own spreads."""
+) -> Tuning:
+    """From runs within each alphabet in turn."""
     usable = [[each for each in alphabet if len(each) > 1] for alphabet in alphabets]
     if not (usable := [alphabet for alphabet in usable if len(alphabet) > 1]):
         raise InputError("Classifying is learned from two characters or more, each drawn twice.")
@@ -52,13 +51,11 @@ def train_tunings(
         runs.append(_run(alphabet, prior, rng))
         progress(len(runs), 2 * RUNS)
     pairs = [pair for run in runs[:PAIRED_RUNS] for pair in run]
-    spreads = {"learned": train_spreads(pairs, prior), **_spreads_of_2015(prior)}
-    tunings = {}
-    for token, own in spreads.items():
-        trials = [trials for run in runs for trials in _trials(run, prior, own)]
-        tunings[token] = Tuning(own, train_weights(trials))
-        progress(RUNS + RUNS * len(tunings) // len(spreads), 2 * RUNS)
-    return tunings
+    spreads, trials = train_spreads(pairs, prior), []
+    for number, run in enumerate(runs, 1):
+        trials += [*_trials(run, prior, spreads)]
+        progress(RUNS + number, 2 * RUNS)
+    return Tuning(spreads, train_weights(trials))
 
 
 def train_spreads(pairs: Run, prior: Prior) -> Floats:
@@ -91,16 +88,6 @@ def _run(alphabet: Alphabet, prior: Prior, rng: np.random.Generator) -> Run:
     characters = [alphabet[index] for index in rng.permutation(len(alphabet))[:WAYS]]
     one, other = rng.choice(min(map(len, characters)), 2, replace=False)
     return [(example(drawings[one]), example(drawings[other])) for drawings in characters]
-
-
-def _spreads_of_2015(prior: Prior) -> dict[str, Floats]:
-    """Two tokens each differ from their type, so they differ from each other by √2 times that."""
-    affine = {
-        "shift": np.sqrt(2) * prior.spreads.shift.mean() / TYPICAL_RADIUS,
-        "stretch": np.sqrt(prior.spreads.stretch.trace()),
-    }
-    models = {"2015": {**affine, "program": 1.0}, "affine": affine}
-    return {name: np.array([own.get(t, 0.0) for t in TERMS]) for name, own in models.items()}
 
 
 def _use(source: Example, target: Example, prior: Prior, spreads: Floats) -> Floats:

@@ -36,6 +36,14 @@ class Bitmap:
         return Picture.from_mask(self.mask)
 
 
+@dataclass(frozen=True, eq=False)
+class Morph:
+    """An example's strokes in the test's frame, before and after they are refitted to it."""
+
+    before: list[Floats]
+    after: list[Floats]
+
+
 def bitmaps(test: Ink, classes: Sequence[Sequence[Ink]]) -> tuple[Bitmap, list[list[Bitmap]]]:
     """The test and each class's examples. Raises InputError, naming the one at fault."""
     if not len(classes):
@@ -50,8 +58,13 @@ def bitmaps(test: Ink, classes: Sequence[Sequence[Ink]]) -> tuple[Bitmap, list[l
         return Bitmap.of(test), examples
 
 
-def close_calls(scores: Floats, margin: float) -> list[int]:
+def close_calls(scores: Floats, margin: float, most: int = MOST_CLOSE_CALLS) -> list[int]:
     """The best few classes within `margin` of the leader, or none if it stands alone."""
-    best = np.argsort(-scores, kind="stable")[:MOST_CLOSE_CALLS].tolist()
+    best = np.argsort(-scores, kind="stable")[:most].tolist()
     close = [number for number in best if scores[number] > scores.max() - margin]
     return close if len(close) > 1 else []
+
+
+def log_mean(logs: Sequence[float] | Floats) -> float:
+    """The log of the mean of their exponentials."""
+    return float(np.logaddexp.reduce(logs) - np.log(len(logs)))

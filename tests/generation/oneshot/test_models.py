@@ -54,7 +54,7 @@ def test_any_scribble_gets_finite_scores_and_is_most_like_itself(strokes):
         assert np.isfinite(scores).all() and scores.argmax() == 1
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "bpl-2015"])
 @pytest.mark.parametrize(
     ("test", "classes", "cause"),
     [
@@ -99,7 +99,8 @@ def test_best_knows_a_stranger_from_a_match(rng):
 def test_the_baseline_and_bpl_classify_without_torch():
     code = (
         "import sys; from generation import registry; from tests.support.letters import letter\n"
-        "for name in 'hausdorff', 'bpl': registry.load(name).classify(letter(), [[letter()]])\n"
+        "for name in 'hausdorff', 'bpl', 'bpl-2015':\n"
+        "    registry.load(name).classify(letter(), [[letter()]])\n"
         "print({'torch', 'django'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

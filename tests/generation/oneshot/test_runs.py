@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 from generation import registry
 from generation.ink import datasets
 from generation.ink.errors import InputError
+from generation.oneshot import paper
 from generation.oneshot.runs import Result, read_runs, score
 from tests.support.letters import painted, saved
 
@@ -47,6 +48,21 @@ def test_the_command_counts_errors_in_a_folder_a_zip_or_one_run(run, tmp_path):
     assert classify(run, "--model", "hausdorff").startswith("hausdorff: 1 of 3 wrong: 33.33%")
     with pytest.raises(CommandError, match="Choose from"):
         classify(run, "--model", "bpl-reversed")
+
+
+def test_the_papers_table_stands_beside_ours(run, monkeypatch):
+    assert {row.model for row in paper.ROWS} < {e.name for e in registry.entries("classify")}
+    monkeypatch.setattr(datasets, "one_shot_runs", lambda: run)
+    monkeypatch.setattr(paper, "ROWS", [paper.Row("hausdorff", 0.388), paper.Row("bpl", None)])
+    rows = [line.split()[:5] for line in classify("--paper").splitlines()]
+    assert rows[1:3] == [["People", "4.5%"], ["hausdorff", "38.8%", "1", "of", "3"]]
+    assert rows[3] == ["bpl", "1", "of", "3", "wrong:"]
+    monkeypatch.setattr(paper, "ROWS", paper.ROWS[:1])
+    [said] = json.loads(classify("--paper", "--json"))
+    assert (said["model"], said["published"], said["errors"]) == ("hausdorff", 0.388, 1)
+    for others in [run], ["--model", "bpl"]:
+        with pytest.raises(CommandError, match="Leave out RUNS and --model"):
+            classify("--paper", *others)
 
 
 @pytest.mark.parametrize(

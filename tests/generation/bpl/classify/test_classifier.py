@@ -63,9 +63,8 @@ def test_learning_finds_the_kind_of_variation_that_is_in_the_pairs(monkeypatch, 
 
     def spreads(vary):
         alphabet = [[vary(letter(name), sign) for sign in (-1, 1)] for name in LETTERS]
-        tunings = train.train_tunings([alphabet], registry.load("bpl").prior, rng)
-        assert not tunings["2015"].spreads[TERMS.index("shear") :].any()
-        return dict(zip(TERMS, tunings["learned"].spreads, strict=True))
+        tuning = train.train_tuning([alphabet], registry.load("bpl").prior, rng)
+        return dict(zip(TERMS, tuning.spreads, strict=True))
 
     slanted = spreads(lambda drawing, sign: sheared(drawing, 0.15 * sign))
     moved = spreads(lambda drawing, sign: drawing.moved(1, (4 * sign, 0)))
@@ -84,4 +83,4 @@ def test_weights_are_recovered_from_trials_that_they_decided(rng):
 
 def test_learning_needs_pairs(rng):
     with pytest.raises(InputError, match="drawn twice"):
-        train.train_tunings([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)
+        train.train_tuning([[[as_character(letter())]] * 3], registry.load("bpl").prior, rng)

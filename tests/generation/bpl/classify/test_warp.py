@@ -49,11 +49,3 @@ def test_the_modes_hold_nearly_all_of_the_covariance(rng):
     strokes, spreads = strokes_of("P", rng)[2], registry.load("bpl").refitter.tuning.spreads
     whole, modes = np.einsum("t,atij->aij", spreads**2, strokes.terms), strokes.modes(spreads)
     assert np.abs(modes.mT @ modes - whole).max() < 0.02 * whole.max()
-
-
-def test_the_affine_lesion_only_shifts_and_stretches_each_axis(rng):
-    strokes = strokes_of("P", rng)[2]
-    modes = strokes.modes(registry.load("bpl-affine").refitter.tuning.spreads)
-    for own, places in zip(modes, np.concatenate(strokes.lines).T, strict=True):
-        assert len(own) == 2
-        assert np.polyfit(places, own.T, 1, full=True)[1] == pytest.approx(0, abs=1e-12)

@@ -8,8 +8,7 @@ import pytest
 from scipy import stats
 from scipy.interpolate import BSpline
 
-from generation.bpl import exemplars
-from generation.bpl.generative import relations, spline, token_level, type_level
+from generation.bpl.generative import posterior, relations, spline, token_level, type_level
 from generation.bpl.generative.distributions import CELL, Count, TruncatedNormal
 from generation.bpl.generative.prior import Prior, load_prior
 from generation.bpl.generative.program import (
@@ -162,7 +161,7 @@ def test_a_type_redrawn_from_its_token_is_again_a_draw_from_the_prior(rng):
     for _ in range(300):
         character = CharacterType((stroke(rng, Relation(Attachment.INDEPENDENT, (50, 50))),))
         parse = Parse(character, token_level.sample(SPREADS, character, rng), 0.0, 0.0)
-        [again] = exemplars.plausible_type(parse, PRIOR, rng).strokes
+        [again] = posterior.plausible_type(parse, PRIOR, rng).strokes
         z = again.primitives
         residuals.append((again.shapes - library.means[z]) / library.spreads[z])
         quantiles.append(

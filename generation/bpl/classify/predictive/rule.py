@@ -1,0 +1,123 @@
+"""The test T gets the class C with the greatest log P(T | C) + log P(C | T) − log P(C).
+
+Any refit is a lower bound on the best one. So the search goes in stages, and each spends more on
+the classes that still lead by that same score.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from generation.bpl.classify.predictive.refit import (
+    BRIEF,
+    GENTLE,
+    LONG,
+    Climb,
+    Program,
+    Refit,
+    Target,
+    likeliest,
+)
+from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps, close_calls, log_mean
+from generation.bpl.generative.prior import Prior
+from generation.bpl.parse.parser import parser
+from generation.bpl.settings import Settings
+from generation.ink.arrays import Floats
+from generation.ink.errors import naming
+from generation.ink.picture import Ink
+
+
+class Stage(NamedTuple):
+    """A climb of some parses, for at most `classes` within `margin` nats of the leader."""
+
+    climb: Climb
+    parses: slice
+    classes: int
+    margin: float
+
+
+BEST, OTHERS, ALL = slice(1), slice(1, None), slice(None)
+STAGES = (  # after a brief climb of every class's best parse
+    Stage(BRIEF, OTHERS, 8, 1000.0),
+    Stage(GENTLE, ALL, 4, 400.0),
+    Stage(LONG, ALL, 3, 150.0),
+)
+
+
+class Explained:
+    """An image's programs, the paper's Z for log P(image), and each program's log weight."""
+
+    def __init__(self, target: Target, programs: Sequence[Program]) -> None:
+        self.target, self.programs = target, programs
+        joints = np.array([program.joint for program in programs])
+        self.evidence = float(np.logaddexp.reduce(joints))
+        self.weights = joints - self.evidence
+
+
+class Pair:
+    """An example and a test, with the best refit so far of each one's parses to the other."""
+
+    def __init__(self, example: Explained, test: Explained) -> None:
+        self.example, self.ways = example, ((example, test), (test, example))
+        self.found = [np.full(len(source.programs), -np.inf) for source, _ in self.ways]
+
+    def climb(self, climb: Climb, parses: slice) -> None:
+        for (source, other), found in zip(self.ways, self.found, strict=True):
+            values = [p.climb(other.target, climb).value for p in source.programs[parses]]
+            found[parses] = np.maximum(found[parses], values)
+
+    @property
+    def score(self) -> float:
+        ways = zip(self.ways, self.found, strict=True)
+        both = sum(np.logaddexp.reduce(source.weights + found) for (source, _), found in ways)
+        return both - self.example.evidence
+
+
+class Predictive:
+    """Sees images alone, even when given strokes. The same images always get the same scores."""
+
+    def __init__(self, settings: Settings, prior: Prior) -> None:
+        self.settings, self.prior = settings, prior
+        self._explained = lru_cache(CACHE_SIZE)(self._explain)
+
+    def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
+        """Each class's score in nats. Those of classes that fall far behind are loose bounds."""
+        image, examples = bitmaps(test, classes)
+        with naming("The test image"):
+            tested = self._explained(image)
+        pairs = []
+        for number, group in enumerate(examples, 1):
+            with naming(f"Class {number}"):
+                pairs.append([Pair(self._explained(example), tested) for example in group])
+        scores = np.array([_climbed(group, BRIEF, BEST) for group in pairs])
+        for stage in STAGES:
+            for number in close_calls(scores, stage.margin, stage.classes):
+                scores[number] = _climbed(pairs[number], stage.climb, stage.parses)
+        return scores
+
+    def refits(self, example: Ink, test: Ink) -> list[Refit]:
+        """Each of the example's parses, refitted to the test."""
+        with naming("The test image"):
+            target = Target(Bitmap.of(test).mask)
+        with naming("The example"):
+            explained = self._explained(Bitmap.of(example))
+        weighted = zip(explained.programs, explained.weights.tolist(), strict=True)
+        return [program.refit(target, weight) for program, weight in weighted]
+
+    def morph(self, example: Ink, test: Ink) -> Refit:
+        """The likeliest of those."""
+        return likeliest(self.refits(example, test))
+
+    def _explain(self, image: Bitmap) -> Explained:
+        parses = parser(self.settings)(image.picture, self.prior, np.random.default_rng(0))
+        target, affine_only = Target(image.mask), self.settings.token == "affine"
+        return Explained(target, [Program(p, target, self.prior, affine_only) for p in parses])
+
+
+def _climbed(pairs: Sequence[Pair], climb: Climb, parses: slice) -> float:
+    """A class's score after one more climb. Its examples' odds are averaged."""
+    for pair in pairs:
+        pair.climb(climb, parses)
+    return log_mean([pair.score for pair in pairs])
