@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from generation.bpl.classify.predictive.refit import Refit
 from generation.bpl.classify.trial import Morph
 from generation.bpl.generative.program import Attachment, Parse
 from generation.ink import svg
@@ -30,17 +32,13 @@ BEGINNINGS = {
 
 def morph(fit: Morph, test: Ink) -> str:
     """One character's strokes bending, again and again, onto another's pale image."""
-    moving, resting = [], []
-    for number, (before, after) in enumerate(zip(fit.before, fit.after, strict=True)):
-        start, end = (svg.polyline(np.vstack([path[:1], path]) + 0.5) for path in (before, after))
-        line = f'<path d="{end}" stroke="{svg.colour(number)}" stroke-width="2.2">'
-        resting.append(f"{line}</path>")
-        moving.append(
-            f'{line}<animate attributeName="d" values="{start};{start};{end};{end}" '
-            'keyTimes="0;.2;.6;1" dur="3s" repeatCount="indefinite"/></path>'
-        )
-    marks = f'<g class="moving">{"".join(moving)}</g><g class="resting">{"".join(resting)}</g>'
-    return svg.cell(f'<g opacity=".2">{svg.marks(test)}</g>{marks}')
+    moving = "".join(_bent(fit, number, moves=True) for number in range(len(fit.after)))
+    return _over(test, f'<g class="moving">{moving}</g><g class="resting">{_at_rest(fit)}</g>')
+
+
+def refitted(fit: Morph, test: Ink) -> str:
+    """The end of that movement, as a still."""
+    return _over(test, _at_rest(fit))
 
 
 def annotated(drawing: Drawing, breaks: Sequence[Floats] = (), look: Look = ORDINARY) -> str:
@@ -67,6 +65,19 @@ def annotated(drawing: Drawing, breaks: Sequence[Floats] = (), look: Look = ORDI
     return svg.cell(svg.marks(drawing, thinner, coloured=True) + overlay, look)
 
 
+def scored(refits: Sequence[Refit], test: Ink, moving: bool = False) -> list[dict[str, Any]]:
+    """Each refit's figure and log probability, as in figure 4 of the 2015 paper."""
+    best, draw = max(refit.log_prob for refit in refits), morph if moving else refitted
+    return [
+        {
+            "figure": draw(refit, test),
+            "log_prob": f"{round(refit.log_prob):,}".replace("-", "−"),
+            "is_best": refit.log_prob == best,
+        }
+        for refit in refits
+    ]
+
+
 def breaks(parse: Parse) -> list[Floats]:
     """Where the pen pauses within a stroke."""
     return [curve[0] for stroke in parse.token.substrokes for curve in stroke[1:]]
@@ -80,6 +91,25 @@ def story(parse: Parse) -> list[str]:
         beginning = BEGINNINGS[relation.kind].format(relation.stroke + 1)
         lines.append(f"{beginning}, in {count} parts" if count > 1 else beginning)
     return lines
+
+
+def _over(test: Ink, marks: str) -> str:
+    return svg.cell(f'<g opacity=".2">{svg.marks(test)}</g>{marks}')
+
+
+def _at_rest(fit: Morph) -> str:
+    return "".join(_bent(fit, number, moves=False) for number in range(len(fit.after)))
+
+
+def _bent(fit: Morph, number: int, moves: bool) -> str:
+    paths = fit.before[number], fit.after[number]
+    start, end = (svg.polyline(np.vstack([path[:1], path]) + 0.5) for path in paths)
+    movement = (
+        f'<animate attributeName="d" values="{start};{start};{end};{end}" '
+        'keyTimes="0;.2;.6;1" dur="3s" repeatCount="indefinite"/>'
+    )
+    pen = f'stroke="{svg.colour(number)}" stroke-width="2.2"'
+    return f'<path d="{end}" {pen}>{movement if moves else ""}</path>'
 
 
 def _clearing(start: Floats, taken: Floats, corners: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from generation import registry
 from generation.ink import svg
-from generation.ink.drawing import Drawing
+from generation.ink.drawing import FRAME, Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character, as_image, centred
 from generation.ink.look import Look
@@ -15,29 +15,48 @@ from generation.jobs import jobs
 from generation.models import Job, Sample
 from generation.tasks.watch import from_omniglot
 
+MODEL = "bpl-2015"
 NO_DATA = "This site has no pen data from Omniglot. Draw or upload a character."
 
 
 @jobs.job("parse.sample", jobs.LIVE)
 def explain_sample(job: Job, sample: int) -> dict[str, Any]:
-    if not (found := Sample.objects.filter(pk=sample).first()):
-        raise InputError("That drawing has been deleted.")
-    ink = centred(found.ink)
-    return _explanation(ink, as_image(ink), "You")
+    return _explanation(*_sampled(sample), "You")
 
 
 @jobs.job("parse.omniglot", jobs.LIVE)
 def explain_stranger(job: Job, seed: int) -> dict[str, Any]:
+    return _explanation(*_stranger(seed))
+
+
+@jobs.job("parse.refit", jobs.LIVE)
+def refit(job: Job, test: int, sample: int | None = None, seed: int = 0) -> dict[str, Any]:
+    """The parses that either job above showed, each refitted to the drawing `test`."""
+    from generation.oneshot import display
+
+    image = _stranger(seed)[1] if sample is None else _sampled(sample)[1]
+    drawn = as_character(_sampled(test)[0])
+    refits = registry.load(MODEL, "parse").refits(image, drawn)
+    return {"refits": display.scored(refits, drawn, moving=True)}
+
+
+def _sampled(sample: int) -> tuple[Ink, Picture]:
+    if not (found := Sample.objects.filter(pk=sample).first()):
+        raise InputError("That drawing has been deleted.")
+    return (ink := centred(found.ink)), as_image(ink)
+
+
+def _stranger(seed: int) -> tuple[Ink, Picture, str]:
     if not (writer := from_omniglot(np.random.default_rng(seed))):
         raise InputError(NO_DATA)
-    return _explanation(writer.drawing, as_character(writer.drawing), writer.who)
+    return writer.drawing, as_character(writer.drawing), writer.who
 
 
 def _explanation(ink: Ink, image: Picture, who: str) -> dict[str, Any]:
     """The parser gets the image alone, even when the strokes are known."""
     from generation.oneshot import display
 
-    parses = registry.load("bpl", "parse").parse(image, np.random.default_rng(0))
+    parses = registry.load(MODEL, "parse").parse(image, np.random.default_rng(0))
     look = Look.shared_by(parse.drawing for parse in parses)
     shown = [
         {
@@ -49,4 +68,6 @@ def _explanation(ink: Ink, image: Picture, who: str) -> dict[str, Any]:
     ]
     figure = display.annotated(ink, look=look) if isinstance(ink, Drawing) else None
     real = figure and {"who": who, "figure": figure}
-    return {"image": svg.figure(image, look), "real": real, "parses": shown}
+    # The pixel model knows only the frame, in which a word or a fine drawing is a blot.
+    can_refit = image.pixels.shape == (FRAME, FRAME)
+    return {"image": svg.figure(image, look), "real": real, "parses": shown, "can_refit": can_refit}

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.template.loader import render_to_string
 
 from generation import registry
-from generation.ink import datasets
+from generation.ink import datasets, svg
 from generation.ink.picture import Picture
 from judging.blinding import blinding
 from judging.models import Condition, Item
@@ -35,13 +35,14 @@ def _name(run: int, test: int) -> str:
 def _make(condition: Condition, run_number: int, test_number: int) -> None:
     run = _runs()[run_number]
     test, truth = run.tests[test_number], run.truths[test_number]
-    picks = {
-        m: int(registry.load(m, "classify").classify(test, run.classes).argmax()) for m in MODELS
-    }
+    scores = {m: registry.load(m, "classify").classify(test, run.classes) for m in MODELS}
+    picks = {model: int(own.argmax()) for model, own in scores.items()}
     options = [blinding.prompt(examples) for examples in run.classes]
     right = {model: pick == truth for model, pick in picks.items()}
     is_game = not condition.study.rules.is_experiment
-    explanation = _explanation(run.classes[truth][0], test, right) if is_game else ""
+    rival = next(int(n) for n in (-scores["bpl"]).argsort() if n != truth)
+    compared = run.classes[truth][0], run.classes[rival][0]
+    explanation = _explanation(*compared, test, right) if is_game else ""
     with transaction.atomic():
         item = Item.objects.create(
             condition=condition,
@@ -57,11 +58,18 @@ def _make(condition: Condition, run_number: int, test_number: int) -> None:
             trials.answer_as_model(condition, model, {item: pick}, registry.load(model).version)
 
 
-def _explanation(example: Picture, test: Picture, right: dict[str, bool]) -> str:
+def _explanation(answer: Picture, rival: Picture, test: Picture, right: dict[str, bool]) -> str:
     from generation.oneshot import display
 
-    morph = display.morph(registry.load("bpl", "refit").morph(example, test), test)
-    return render_to_string("judging/parts/morph.html", {"morph": morph, "right": right})
+    model = registry.load("bpl-2015", "parse")
+    own, others = model.refits(answer, test), model.refits(rival, test)
+    rows = ("Answer", answer, own), ("Rival", rival, others)
+    context = {
+        "morph": display.morph(max(own, key=lambda refit: refit.log_prob), test),
+        "rows": [(name, svg.figure(ink), display.scored(fits, test)) for name, ink, fits in rows],
+        "right": right,
+    }
+    return render_to_string("judging/parts/morph.html", context)
 
 
 @cache

@@ -8,11 +8,13 @@ import { Waiting } from "./lib/waiting.js";
 const RANKS = ["Best guess", "Second", "Third", "Fourth", "Fifth"];
 const LONGEST_MS = 2500;
 
+let refitUrl = null; // for the guesses on show, unless they are of a word
 const waiting = new Waiting(byId("how"));
 const pad = new Pad(document, { keep: "parses", onchange: showButton });
 
 function showButton() {
   byId("submit").disabled = pad.isEmpty;
+  byId("refit").disabled = pad.isEmpty || !refitUrl;
 }
 
 /** Writes a figure in a button, which writes it again when pressed. Its notes wait for the ink. */
@@ -30,7 +32,7 @@ function trace(button, figure) {
 
 function card({ figure, story, score }, rank, [best]) {
   const element = byId("parse").content.firstElementChild.cloneNode(true);
-  const [button, title, scores, list] = element.children;
+  const [button, title, scores, , list] = element.children;
   trace(button, figure);
   title.textContent = RANKS[rank];
   const behind = rank ? `, ${(best.score - score).toFixed(1)} behind` : "";
@@ -48,16 +50,41 @@ function show({ image, real, parses }) {
   byId("parses").replaceChildren(...parses.map(card));
 }
 
+function showRefits({ refits }) {
+  const figures = byId("parses").querySelectorAll(".refit");
+  for (const [rank, refit] of refits.entries()) {
+    const [ink, caption] = figures[rank].children;
+    showInk(ink, refit.figure);
+    caption.textContent = `Log probability ${refit.log_prob}`;
+    figures[rank].classList.toggle("best", refit.is_best);
+    figures[rank].hidden = false;
+  }
+  figures[0].scrollIntoView({ block: "nearest" });
+}
+
 const ask = (id, body = {}) => postJSON(byId(id).dataset.url, body);
 
+function offerRefit(url) {
+  refitUrl = url;
+  showButton();
+}
+
 function explain(asking, { scroll = true } = {}) {
-  const work = async () => waiting.job(await asking);
-  waiting.run("Taking it apart…", work, (explanation) => {
+  const work = async () => {
+    const ticket = await asking;
+    return { ticket, explanation: await waiting.job(ticket) };
+  };
+  waiting.run("Taking it apart…", work, ({ ticket, explanation }) => {
     show(explanation);
+    offerRefit(explanation.can_refit && ticket.refit);
     if (scroll) byId("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
   });
 }
 
+byId("refit").addEventListener("click", () => {
+  const work = async () => waiting.job(await postJSON(refitUrl, pad.payload()));
+  waiting.run("Bending each guess onto your drawing…", work, showRefits);
+});
 byId("submit").addEventListener("click", () => explain(ask("submit", pad.payload())));
 byId("stranger")?.addEventListener("click", () => explain(ask("stranger")));
 new Uploads({

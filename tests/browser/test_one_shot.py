@@ -33,4 +33,6 @@ def test_a_drawing_is_shown_five_ways_beside_its_real_strokes(bare_site, new_pag
     page.get_by_role("button", name="Guess my strokes").click()
     expect(page.locator("#parses article")).to_have_count(5)
     expect(page.locator("#real text")).to_have_text(["1", "2"])
+    page.get_by_role("button", name="Refit the guesses").click()
+    expect(page.get_by_text("Log probability −")).to_have_count(5)
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -53,7 +53,7 @@ EDITS = {
     "generation/oneshot/hausdorff.py": {"hausdorff"},
     "generation/oneshot/relation/framing.py": {"relation", "best"},
     "generation/scenes/networks/eye.py": SCENES,
-    "generation/bpl/weights/prior-five-a.npz": {"bpl-five-a"},
+    "generation/bpl/weights/prior-five-a.npz": {"bpl-five-a", "bpl-2015-five-a"},
     "generation/oneshot/weights/best.npz": {"best"},
     "generation/oneshot/weights/relation.npz": {"relation", "best"},
     "generation/scenes/weights/pair-network.npz": {"pair-network"},

@@ -30,6 +30,23 @@ def test_the_parses_come_from_the_image_and_not_from_the_strokes():
     assert best["story"] == ["starts on its own", "starts along 1"]
 
 
+def refitted(browser, response, name):
+    strokes = [stroke.tolist() for stroke in letter(name).strokes]
+    refits = explanation(browser, browser.draw(response.json()["refit"], strokes=strokes))["refits"]
+    return refits, [int(r["log_prob"].replace("−", "-").replace(",", "")) for r in refits]
+
+
+def test_each_parse_is_refitted_and_finds_its_own_letter_likelier():
+    browser, strokes = Browser(), [stroke.tolist() for stroke in letter("T").strokes]
+    shown = explanation(browser, response := browser.draw("/how/strokes/", strokes=strokes))
+    (refits, own), (_, other) = (refitted(browser, response, name) for name in "TC")
+    assert shown["can_refit"] and min(own) > max(other)
+    counts = [refit["figure"].count("<animate") for refit in refits]
+    assert counts == [len(parse["story"]) for parse in shown["parses"]]
+    assert [own[n] for n, refit in enumerate(refits) if refit["is_best"]] == [max(own)]
+    assert Browser().draw(response.json()["refit"], strokes=strokes).status_code == 404
+
+
 def test_an_upload_has_parses_but_no_real_strokes():
     browser, image = Browser(), SimpleUploadedFile("c.png", saved(painted("C")))
     shown = explanation(browser, browser.post("/how/image/", {"image": image, "key": "k"}))
@@ -44,6 +61,6 @@ def test_an_upload_has_parses_but_no_real_strokes():
 @pytest.mark.data
 def test_omniglot_lends_a_character_with_its_real_strokes():
     browser = Browser()
-    assert explanation(browser, browser.send("/how/omniglot/"))["real"]["who"].startswith(
-        "A person"
-    )
+    shown = explanation(browser, response := browser.send("/how/omniglot/"))
+    assert shown["real"]["who"].startswith("A person")
+    assert len(refitted(browser, response, "T")[0]) == len(shown["parses"])

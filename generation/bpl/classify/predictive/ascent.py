@@ -58,7 +58,7 @@ class Modes(NamedTuple):
         count = (len(vector) - AFFINE) // len(tokens.parents) - pen.PLACING  # points of each line
         bounds = count * np.arange(len(tokens.parents) + 1)
         lines = pen.points_of(vector, tokens.parents, bounds).reshape(-1, count, 2)
-        along = np.gradient(lines, axis=1).reshape(-1, 2) @ [1, 1j] + pen.NUDGE
+        along = np.reshape(np.gradient(lines, axis=1), (-1, 2)) @ [1, 1j] + pen.NUDGE
         moves = _moves(vector, tokens.parents, bounds, roots) @ [1, 1j]
         moves *= along.conj() / np.sqrt(np.abs(along))
         ends = np.tile(np.arange(count) % (count - 1) == 0, len(lines))
