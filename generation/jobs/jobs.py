@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from celery import current_app
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
@@ -28,6 +28,7 @@ LIVE, BULK = Job.Queue.LIVE, Job.Queue.BULK
 WORK_TASK = "generation.work"
 MAX_WAITING = 2000  # live jobs; ten for each of a class of 200
 PROGRESS_INTERVAL = 0.25  # s
+LINGER, LINGER_STEP = 0.4, 0.005  # s
 
 log = logging.getLogger(__name__)
 started = Signal()  # sent once by `serve`, when the database is ready for jobs
@@ -97,6 +98,20 @@ def progress(job: Job) -> Progress:
             changes.announce(job.news)
 
     return report
+
+
+def linger(job: Job) -> None:
+    """Give a live job a moment to finish, which saves its page a socket and two requests.
+
+    Only one that has the queue to itself is waited for, so a crowd holds up no web thread.
+    """
+    if connection.in_atomic_block:  # no worker can see the job yet
+        return
+    unfinished = Job.objects.filter(queue=LIVE, state__in=UNFINISHED).values_list("pk", flat=True)
+    deadline = time.monotonic() + LINGER
+    while time.monotonic() < deadline and list(unfinished[:2]) == [job.pk]:
+        time.sleep(LINGER_STEP)
+    job.refresh_from_db()
 
 
 def waiting(queue: str) -> QuerySet[Job]:

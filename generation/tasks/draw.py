@@ -40,7 +40,10 @@ class Reply:
         made = self.character.replies.filter(model=self.model, seed=self.seed, label=label)
         return list(made.order_by("pk"))
 
-    def ask(self) -> Job:
+    def ask(self) -> Job | None:
+        """The job that makes it, unless it has been made."""
+        if self.samples(EXEMPLAR):
+            return None
         character, model, take = self.character.pk, self.model, self.take
         key = f"reply.{character}.{model}.{take}"
         return make_reply.submit(key=key, character=character, model=model, take=take)

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field
 from generation import registry, samples
 from generation.ink import files, svg
 from generation.ink.framing import centred, framed
-from generation.models import Sample
+from generation.models import Job, Sample
 from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply
 from generation.views.jobs import asks_the_machine, ticket
 from generation.views.uploads import read_upload
@@ -66,7 +66,8 @@ def submit(request: HttpRequest) -> JsonResponse:
     drawn, who = read_json(request, Drawn), visitor(request)
     with transaction.atomic():
         character, _ = samples.keep_drawing(who, drawn, label=CHARACTER)
-        return JsonResponse(asked(request, drawn.reply_to(character)))
+        job = (reply := drawn.reply_to(character)).ask()
+    return JsonResponse(awaited(request, reply, job))
 
 
 @require_POST
@@ -77,9 +78,8 @@ def upload(request: HttpRequest) -> JsonResponse:
         return JsonResponse({"reading": image.reading})
     with transaction.atomic():
         character, _ = samples.keep_ink(who, image.character, uploaded.key, label=CHARACTER)
-        return JsonResponse(
-            {**asked(request, uploaded.reply_to(character)), "reading": image.reading}
-        )
+        job = (reply := uploaded.reply_to(character)).ask()
+    return JsonResponse({**awaited(request, reply, job), "reading": image.reading})
 
 
 @require_safe
@@ -95,7 +95,7 @@ def shared(request: HttpRequest, key: UUID) -> HttpResponse:
 @asks_the_machine
 def ask_again(request: HttpRequest, key: UUID) -> JsonResponse:
     reply = read_json(request, Choice).reply_to(visible_character(request, key))
-    return JsonResponse(asked(request, reply))
+    return JsonResponse(awaited(request, reply, reply.ask()))
 
 
 @require_GET
@@ -128,12 +128,10 @@ def visible_character(request: HttpRequest, key: UUID) -> Sample:
     raise Http404
 
 
-def asked(request: HttpRequest, reply: Reply) -> dict[str, Any]:
+def awaited(request: HttpRequest, reply: Reply, job: Job | None) -> dict[str, Any]:
     """The reply, or a ticket on which to wait for it."""
-    described = describe(request, reply)
-    return (
-        described if described["exemplars"] else {**described, "job": ticket(request, reply.ask())}
-    )
+    waiting, described = job and ticket(request, job), describe(request, reply)
+    return described if described["exemplars"] else {**described, "job": waiting}
 
 
 def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:

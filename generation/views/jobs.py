@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET
 
+from generation.jobs import jobs
 from generation.models import Job
 from generation.web import changes
 from generation.web.rates import rate_limited
@@ -17,7 +18,9 @@ asks_the_machine = rate_limited("machine", "60/minute")  # for each view that qu
 
 def ticket(request: HttpRequest, job: Job) -> dict[str, Any]:
     """What `finished` in jobs.js needs. It works in this browser only."""
+    jobs.linger(job)
     return {
+        **_described(job),
         "status": reverse("generation:job", args=[token_for(request, job)]),
         "socket": changes.socket_url(request, job.news),
     }
@@ -36,8 +39,11 @@ def own_job(request: HttpRequest, token: str) -> Job:
 
 @require_GET
 def status(request: HttpRequest, token: str) -> JsonResponse:
-    job = own_job(request, token)
-    return JsonResponse({**job.status(), "result": job.result})
+    return JsonResponse(_described(own_job(request, token)))
+
+
+def _described(job: Job) -> dict[str, Any]:
+    return {**job.status(), "result": job.result}
 
 
 urlpatterns = [path("jobs/<token>/", status, name="job")]

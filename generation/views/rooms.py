@@ -18,7 +18,7 @@ from generation.ink.errors import InputError
 from generation.ink.framing import framed
 from generation.models import Collection, Sample
 from generation.tasks.draw import CHARACTER
-from generation.views.draw import Drawn, asked
+from generation.views.draw import Drawn, awaited
 from generation.views.jobs import asks_the_machine
 from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
@@ -67,7 +67,8 @@ def submit(request: HttpRequest, code: str) -> JsonResponse:
     with transaction.atomic():
         character, _ = samples.keep_drawing(who, drawn, label=CHARACTER, collection=room)
         changes.announce(room.topic)
-        return JsonResponse(asked(request, drawn.reply_to(character)))
+        job = (reply := drawn.reply_to(character)).ask()
+    return JsonResponse(awaited(request, reply, job))
 
 
 @require_safe

@@ -5,6 +5,7 @@ import { follow } from "./socket.js";
 
 /** Resolves with the job's result, or rejects with its error. `onprogress` gets its status. */
 export function finished(ticket, onprogress = () => {}) {
+  if (ticket.state === "done") return Promise.resolve(ticket.result);
   return new Promise((resolve, reject) => {
     const stop = follow(ticket.socket, async () => {
       const job = await getJSON(ticket.status).catch((error) => ({ error: error.message }));

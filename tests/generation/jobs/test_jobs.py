@@ -187,6 +187,23 @@ def test_racing_workers_run_each_job_once():
     assert Counter(ran) == Counter(range(40))
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize(("ahead", "state"), [(0, "done"), (1, "queued")])
+def test_a_request_waits_for_its_job_only_if_no_other_is_queued(monkeypatch, ahead, state):
+    monkeypatch.setattr(jobs, "LINGER", 60)
+    monkeypatch.setattr(jobs.time, "sleep", lambda seconds: run_jobs())
+    *_, own = (note.submit(word=number) for number in range(ahead + 1))
+    jobs.linger(own)
+    assert own.state == state
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_request_stops_waiting_for_a_job_that_no_worker_takes(monkeypatch):
+    monkeypatch.setattr(jobs, "LINGER", 0.01)
+    jobs.linger(own := note.submit(word="a"))
+    assert own.state == "queued"
+
+
 def test_a_name_cannot_be_taken_twice():
     with pytest.raises(ValueError, match="Two kinds of job are named"):
         jobs.job(note.name, jobs.BULK)(print)
