@@ -9,6 +9,8 @@ import numpy as np
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
+from generation.bpl.hand.keeping import Care, kept
+from generation.bpl.hand.motor import smooth_noise
 from generation.bpl.hand.paths import SPACING
 from generation.bpl.hand.posing import Poses, posed, proportioned
 from generation.bpl.hand.reading import ideal
@@ -41,6 +43,16 @@ class Plan:
         return [_respaced(stroke, self.waits) for stroke in parted(rows, bounds)]
 
 
+@dataclass(frozen=True, eq=False)
+class Habit:
+    """What a writer does alike in every copy."""
+
+    route: order.Route
+    draws: Floats  # some of the copyist's noise
+    stretches: Floats
+    pose: Floats
+
+
 class Writers:
     """The people who will copy one target. They are numbered from 0, and keep their habits."""
 
@@ -64,28 +76,43 @@ class Writers:
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         # People who have been measured are as careless as they are, short of a word.
         self.are_careful = style.looseness is None or self.characters > order.WORD
+        self._habit = c.HABIT if style.writers else c.SHARED_HABIT
 
     def plans(self, numbers: Ints, copyist: Copyist) -> list[Plan]:
         """For the examples with these numbers. Where writers are fewer, they take turns."""
-        rng, count, (habits, poses) = self.rng, len(numbers), self._habits
-        who = numbers % len(habits)
+        rng, count = self.rng, len(numbers)
+        habits = [self._habits[number % len(self._habits)] for number in numbers]
         looseness = self.looseness * np.exp(c.CARE * rng.standard_normal(count).clip(-2, 2))
         draws = rng.standard_normal((count, *DRAWS))
-        draws[:, :, : habits.shape[2]] = habits[who]
-        routes = [self._habitual[n] for n in who] if self.style.writers else self._routes(count)
+        draws[:, :, : round(self._habit * WAVES)] = [habit.draws for habit in habits]
+        routes = [h.route for h in habits] if self.style.writers else self._routes(count)
         copies = copyist.copies(
             [[evened(self._read[indices]) for indices in route.indices] for route in routes],
             settings_of(looseness, 1 - self.style.mousiness, not self.target.is_recorded),
             draws,
             rng.uniform(*(c.MORE_FAITHFULNESS if self.are_careful else c.FAITHFULNESS), count),
         )
-        changes = self.poses.changes(self.target.unit * self.target.points, count, rng) + poses[who]
-        changes /= self.characters * np.array([1, 1, 1, self.target.unit, self.target.unit])
+        return [*map(self._plan, copies, habits, looseness)]
+
+    def _plan(self, copy: list[Floats], habit: Habit, looseness: float) -> Plan:
+        rng, unit = self.rng, self.target.unit
+        attention = min(rng.uniform(*c.ATTENTION), 1.0)
+        luck = np.sqrt(self._habit) * habit.stretches + np.sqrt(1 - self._habit) * self._stretches()
+        stretches = np.exp(c.PART_SPREAD * looseness * luck)
+        copy = kept(copy, Care(attention, attention * self.style.mousiness, stretches))
+        [pose] = self.poses.changes(unit * self.target.points, 1, rng) + habit.pose
         rows = np.concatenate(self.target.strokes)
-        waits = rows[:, 2] if self.is_author else np.zeros(len(rows))
-        each = zip(copies, changes, rng.beta(*c.LEANING, count), looseness, strict=True)
-        limit = c.MOST_BENT if self.are_careful else np.inf
-        return [Plan(_within(copy, limit), waits, *rest) for copy, *rest in each]
+        return Plan(
+            _within(copy, c.MOST_BENT) if self.are_careful else copy,
+            rows[:, 2] if self.is_author else np.zeros(len(rows)),
+            pose / (self.characters * np.array([1, 1, 1, unit, unit])),
+            rng.beta(*c.LEANING),
+            looseness,
+        )
+
+    def _stretches(self) -> Floats:
+        """Unit noise along the target's line, which differs from one part to the next."""
+        return smooth_noise((len(self._read),), c.PART, self.rng)
 
     @cached_property
     def _read(self) -> Floats:
@@ -95,19 +122,13 @@ class Writers:
         return np.column_stack([xy, np.arange(len(xy)), xy])
 
     @cached_property
-    def _habits(self) -> tuple[Floats, Floats]:
-        """What a writer changes in every copy alike: some of the copyist's noise, and the pose.
-
-        Strangers share one set, as people of one script do.
-        """
-        share = c.HABIT if self.style.writers else c.SHARED_HABIT
+    def _habits(self) -> list[Habit]:
+        """Strangers share one, as people of one script do."""
         count = min(self.style.writers or 1, MOST_HABITS)
-        draws = self.rng.standard_normal((count, *DRAWS))[:, :, : round(share * WAVES)]
-        return draws, np.sqrt(share) * self.poses.luck(count, self.rng)
-
-    @cached_property
-    def _habitual(self) -> list[order.Route]:
-        return self._routes(len(self._habits[0]))
+        draws = self.rng.standard_normal((count, *DRAWS))[:, :, : round(self._habit * WAVES)]
+        poses = c.POSE_HABIT[not self.style.writers] * self.poses.luck(count, self.rng)
+        stretches = [self._stretches() for _ in range(count)]
+        return [*map(Habit, self._routes(count), draws, stretches, poses)]
 
     def _routes(self, count: int) -> list[order.Route]:
         """Recorded strokes keep their order if they are the writer's own, or many characters."""

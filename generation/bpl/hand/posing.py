@@ -20,25 +20,29 @@ MARGIN = 2.5  # px between the pen's centre and the frame's edge
 class Poses:
     """How poses vary among copies of one thing, and their `pull` towards a `mean`."""
 
-    spreads: Floats
+    covariance: Floats
     mean: Floats = field(default_factory=lambda: np.zeros(5))
     pull: Floats = field(default_factory=lambda: np.zeros(5))
 
     @classmethod
     def usual(cls, looseness: float) -> Self:
-        return cls(looseness * np.array(c.POSE_SPREADS))
+        return cls(np.diag(looseness * np.array(c.POSE_SPREADS)) ** 2)
+
+    @property
+    def spreads(self) -> Floats:
+        return np.sqrt(np.diag(self.covariance))
 
     def updated(self, groups: Sequence[Floats]) -> Self:
         """After seeing rows of poses, a group for each thing drawn."""
         freedom = sum(len(group) - 1 for group in groups)
         if not freedom:
             return self
-        squares = sum(len(group) * group.var(axis=0) for group in groups)
-        within = (squares + c.PRIOR_WEIGHT * self.spreads**2) / (freedom + c.PRIOR_WEIGHT)
-        means = np.array([group.mean(axis=0) for group in groups])
+        squares = sum(len(group) * np.cov(group.T, bias=True) for group in groups)
+        covariance = (squares + c.PRIOR_WEIGHT * self.covariance) / (freedom + c.PRIOR_WEIGHT)
+        means, within = np.array([group.mean(axis=0) for group in groups]), np.diag(covariance)
         between = len(means) * means.var(axis=0) + c.PRIOR_WEIGHT * 4 * within
         pull = within / (within + between / (len(means) - 1 + c.PRIOR_WEIGHT))
-        return type(self)(np.sqrt(within), means.mean(axis=0), pull)
+        return type(self)(covariance, means.mean(axis=0), pull)
 
     def changes(self, target: Points, count: int, rng: np.random.Generator) -> Floats:
         """Rows of changes to the target's pose, which is itself one noisy draw."""
@@ -47,9 +51,10 @@ class Poses:
 
     def luck(self, count: int, rng: np.random.Generator) -> Floats:
         """Rows of changes about no change."""
-        luck = rng.standard_normal((count, 5)).clip(-2, 2)
-        luck[:, SLANT] *= 0.5 * np.abs(luck[:, SLANT])  # the copyist's own slant makes up the rest
-        return self.spreads * luck * c.POSE_SHARE
+        values, axes = np.linalg.eigh(self.covariance)
+        luck = rng.standard_normal((count, 5)).clip(-2, 2) * np.sqrt(values.clip(0)) @ axes.T
+        luck[:, SLANT] *= c.SLANT_SHARE
+        return luck
 
 
 def pose_of(points: Points) -> Floats:

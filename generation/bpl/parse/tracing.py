@@ -2,13 +2,15 @@
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from generation.bpl.parse.parser import graph_of
 from generation.bpl.parse.walks import walk
-from generation.ink.arrays import Floats
+from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import FRAME
 from generation.ink.framing import DOT, as_character, line_width, resized
+from generation.ink.geometry import as_xy
 from generation.ink.picture import Picture
 from generation.ink.raster import PEN_WIDTH
 
@@ -16,6 +18,8 @@ LARGEST = 640  # px across the ink, once its lines have the pen's width
 WIDTH_TOLERANCE = 0.15
 STUBBY = 7.5  # line widths across the ink
 BOLD = 0.6  # the pen's width over the line's
+KNOB_REACH, SMALLEST_KNOB = 6, 1.0  # px from a line's end, and px past the pen's radius
+RING = as_xy(np.exp(2j * np.pi * np.linspace(0, 1, 9)))
 
 
 def traced(picture: Picture) -> list[Floats]:
@@ -33,7 +37,23 @@ def traced(picture: Picture) -> list[Floats]:
     shrink, corner = (size / crop.pixels.shape)[::-1], np.array([box[1].start, box[0].start]) - 2
     scale = FRAME / max(picture.pixels.shape)
     cover = walk(graph, np.random.default_rng(0), greedy=True)
-    return [((graph.path(trail) + 0.5) * shrink + corner) * scale - 0.5 for trail in cover]
+    paths = _knobbed([graph.path(trail) for trail in cover], crop.mask)
+    return [((path + 0.5) * shrink + corner) * scale - 0.5 for path in paths]
+
+
+def _knobbed(paths: list[Floats], mask: Mask) -> list[Floats]:
+    """With a small ring at each free end that is wider than the pen, as a filled dot is."""
+    depth, ink = ndimage.distance_transform_edt(mask), KDTree(np.concatenate(paths))
+
+    def ended(path: Floats) -> Floats:
+        depths = ndimage.map_coordinates(depth, path[-KNOB_REACH:].T[::-1], order=1)
+        deepest, radius = len(path) - len(depths) + depths.argmax(), depths.max() - PEN_WIDTH / 2
+        is_free = len(ink.query_ball_point(path[-1], KNOB_REACH)) <= KNOB_REACH + 2
+        if radius < SMALLEST_KNOB or not is_free:
+            return path
+        return np.vstack([path[: deepest + 1], path[deepest] + radius * RING])
+
+    return [ended(ended(path)[::-1])[::-1] for path in paths]
 
 
 def _thinned(picture: Picture) -> Picture:

@@ -1,0 +1,85 @@
+"""Gives a copy back what its figure is, and varies its parts' measurements instead.
+
+The copyist often takes corners, hooks and small loops for accidents, but whoever copies a target
+means to keep them. So each step of the target is turned and stretched as the copy has the line
+around it, and the points are solved for by least squares (Laplacian editing; Sorkine et al., 2004).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.ndimage import gaussian_filter1d
+from scipy.sparse.linalg import spsolve
+from scipy.spatial import KDTree
+
+from generation.bpl.hand import constants as c
+from generation.bpl.hand.transformer import OWN_LINE
+from generation.ink.arrays import Floats, Ints, Points
+from generation.ink.geometry import as_points, as_xy, joined, parted
+
+CANDIDATES = 12  # nearest points, among which one of other ink is sought
+
+
+@dataclass(frozen=True, eq=False)
+class Care:
+    """How one writer attends to the target in one copy."""
+
+    attention: float  # from 0, which leaves the copyist's line, to 1
+    squaring: float  # how far a line that is nearly level or upright is made so
+    stretches: Floats  # of the line, at each point of the target
+
+
+def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
+    """The strokes, whose rows are as a `Plan` has them, with their x and y corrected."""
+    rows, bounds = joined(strokes)
+    moved, read = as_points(rows), as_points(rows[:, 3:])
+    starts = np.delete(np.arange(len(rows)), bounds[1:] - 1)
+    steps = np.concatenate([_steps(as_points(s), as_points(s[:, 3:]), care) for s in strokes])
+    steps *= care.stretches[rows[starts, 2].round().astype(int)]
+    own, other = _neighbours(read, bounds)
+    gaps, seen = moved[other] - moved[own], read[other] - read[own]
+    gaps += care.attention * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
+    first, second = np.append(starts, own), np.append(starts + 1, other)
+    errors = np.append(steps, gaps) - (moved[second] - moved[first])
+    weights = np.repeat([1.0, c.GAP_WEIGHT], [len(starts), len(own)])
+    rows[:, :2] += _corrections(first, second, errors, weights, len(rows))
+    return parted(rows, bounds)
+
+
+def _steps(moved: Points, read: Points, care: Care) -> Points:
+    """What each step of one stroke should be."""
+    own, seen = np.diff(moved), np.diff(read)
+    turn, length = np.angle(_around(own * seen.conj())), _around(np.abs(seen)) + 1e-9
+    stretch = np.clip(_around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
+    steps = own + care.attention * (seen * stretch * np.exp(1j * turn) - own)
+    axis = 1j ** np.round(np.angle(seen) / (np.pi / 2))
+    # Averaged along the line, so that an arc is not squared where it passes through an axis.
+    off_axis = _around(np.abs(seen) * np.angle(seen / axis) ** 2) / length
+    squaring = care.squaring * np.exp(-off_axis / (2 * c.SQUARE**2))
+    return steps - squaring * 1j * axis * (steps / axis).imag
+
+
+def _around(values: np.ndarray) -> np.ndarray:
+    return gaussian_filter1d(values, c.PART, mode="nearest")
+
+
+def _neighbours(points: Points, bounds: Ints) -> tuple[Ints, Ints]:
+    """Each point that has other ink close by, and the nearest point of that ink."""
+    xy, strokes = as_xy(points), np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    along = np.append(np.arange(len(xy)) + OWN_LINE * strokes, np.nan)  # NaN for none in reach
+    near = KDTree(xy).query(xy, CANDIDATES, distance_upper_bound=c.NEAR)[1]
+    is_other = np.abs(along[near] - along[:-1, None]) > OWN_LINE
+    own = np.flatnonzero(is_other.any(axis=1))
+    return own, near[own, is_other[own].argmax(axis=1)]
+
+
+def _corrections(first: Ints, second: Ints, errors: Points, weights: Floats, count: int) -> Floats:
+    """Small moves that best add `errors` to the ways from the `first` points to the `second`."""
+    every, pulls = np.arange(count), np.zeros(count, complex)
+    rows = np.concatenate([first, second, first, second, every])
+    columns = np.concatenate([first, second, second, first, every])
+    values = np.concatenate([weights, weights, -weights, -weights, np.full(count, c.SLACK**-2)])
+    np.add.at(pulls, np.append(second, first), np.append(weights * errors, -weights * errors))
+    return spsolve(sparse.csc_array((values, (rows, columns))), as_xy(pulls))
