@@ -14,8 +14,9 @@ DOT = 4.0  # a smaller stroke keeps its shape
 
 # Copying
 TEMPERATURE = 0.9  # of the copyist's noise
-# The range of each copy's faithfulness, beside people who were measured and otherwise.
-FAITHFULNESS, MORE_FAITHFULNESS = (0.2, 0.9), (0.5, 1.0)
+# The range of each copy's faithfulness, which is then cut to 1. An author knows which marks were
+# slips. Writers are taken to be careful unless they were measured.
+FAITHFULNESS = {"author": (0.0, 0.65), "stranger": (0.1, 1.1), "careful": (0.5, 1.2)}
 MOST_BENT, LEAST_FREEDOM = 0.11, 0.45  # a faithful copy is held back to this, but by no more
 HABIT, SHARED_HABIT = 0.6, 0.07  # the share of variation that one writer always has, and all have
 POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
@@ -24,9 +25,8 @@ POSE_HABIT = 1.2, 0.5  # spreads from the target's pose to the mean of one write
 LEANING = 2.0, 1.2  # a Beta over the share of slant that leans uprights, and spares the baseline
 
 # Keeping
-ATTENTION = 0.2, 1.3  # the range from which each copy's is drawn, and then cut to 1
 PART = 2.0  # points along the line that are turned and stretched together
-PART_SPREAD = 0.26  # of the log of a part's length
+PART_SPREAD, END_SPREAD = 0.26, 3.0  # of a part's log length, and times as much again at an end
 LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
@@ -52,5 +52,5 @@ DISTANCE = 0.05  # how far it may turn from its guide, for each unit of noise
 AUTHORS_TIME_NOISE = 0.35  # on the log of each wait, where the writer drew the target too
 CRISPNESS = 0.25  # of each second difference, put back after even spacing
 CONTACT = 1.2  # a stroke's end this near to other ink is meant to touch it
-OVERSIGHT = 0.3  # the share of such junctions that are left as they fell
+OVERSIGHT = 0.45  # the share of such junctions that are left as they fell
 LOST, SECOND_TRY = 0.2, 0.25  # a copy that lost this share of pieces or loops gets this freedom

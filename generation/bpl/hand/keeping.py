@@ -15,6 +15,7 @@ from scipy.sparse.linalg import spsolve
 from scipy.spatial import KDTree
 
 from generation.bpl.hand import constants as c
+from generation.bpl.hand.paths import is_dot
 from generation.bpl.hand.transformer import OWN_LINE
 from generation.ink.arrays import Floats, Ints, Points
 from generation.ink.geometry import as_points, as_xy, joined, parted
@@ -26,9 +27,9 @@ CANDIDATES = 12  # nearest points, among which one of other ink is sought
 class Care:
     """How one writer attends to the target in one copy."""
 
-    attention: float  # from 0, which leaves the copyist's line, to 1
+    faithfulness: float  # from 0, which leaves the copyist's line, to 1
     squaring: float  # how far a line that is nearly level or upright is made so
-    stretches: Floats  # of the line, at each point of the target
+    stretches: Floats  # the log of the line's, at each point of the target
 
 
 def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
@@ -36,11 +37,10 @@ def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
     rows, bounds = joined(strokes)
     moved, read = as_points(rows), as_points(rows[:, 3:])
     starts = np.delete(np.arange(len(rows)), bounds[1:] - 1)
-    steps = np.concatenate([_steps(as_points(s), as_points(s[:, 3:]), care) for s in strokes])
-    steps *= care.stretches[rows[starts, 2].round().astype(int)]
-    own, other = _neighbours(read, bounds)
+    steps = np.concatenate([_steps(stroke, care) for stroke in strokes])
+    own, other = _neighbours(strokes)
     gaps, seen = moved[other] - moved[own], read[other] - read[own]
-    gaps += care.attention * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
+    gaps += care.faithfulness * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
     first, second = np.append(starts, own), np.append(starts + 1, other)
     errors = np.append(steps, gaps) - (moved[second] - moved[first])
     weights = np.repeat([1.0, c.GAP_WEIGHT], [len(starts), len(own)])
@@ -48,12 +48,14 @@ def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
     return parted(rows, bounds)
 
 
-def _steps(moved: Points, read: Points, care: Care) -> Points:
-    """What each step of one stroke should be."""
-    own, seen = np.diff(moved), np.diff(read)
+def _steps(stroke: Floats, care: Care) -> Points:
+    """What each step should be. A stroke's ends are freer: hooks and overshoots come and go."""
+    own, seen = np.diff(as_points(stroke)), np.diff(as_points(stroke[:, 3:]))
+    ends = np.exp(-np.minimum(np.arange(len(own)), np.arange(len(own))[::-1]) / c.PART)
     turn, length = np.angle(_around(own * seen.conj())), _around(np.abs(seen)) + 1e-9
     stretch = np.clip(_around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
-    steps = own + care.attention * (seen * stretch * np.exp(1j * turn) - own)
+    steps = own + care.faithfulness * (1 - ends) * (seen * stretch * np.exp(1j * turn) - own)
+    steps *= np.exp(care.stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends))
     axis = 1j ** np.round(np.angle(seen) / (np.pi / 2))
     # Averaged along the line, so that an arc is not squared where it passes through an axis.
     off_axis = _around(np.abs(seen) * np.angle(seen / axis) ** 2) / length
@@ -65,12 +67,13 @@ def _around(values: np.ndarray) -> np.ndarray:
     return gaussian_filter1d(values, c.PART, mode="nearest")
 
 
-def _neighbours(points: Points, bounds: Ints) -> tuple[Ints, Ints]:
-    """Each point that has other ink close by, and the nearest point of that ink."""
-    xy, strokes = as_xy(points), np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
-    along = np.append(np.arange(len(xy)) + OWN_LINE * strokes, np.nan)  # NaN for none in reach
-    near = KDTree(xy).query(xy, CANDIDATES, distance_upper_bound=c.NEAR)[1]
-    is_other = np.abs(along[near] - along[:-1, None]) > OWN_LINE
+def _neighbours(strokes: Sequence[Floats]) -> tuple[Ints, Ints]:
+    """Each point of the target that is a dot or has other ink close by, and the nearest such ink."""
+    xy, sizes = np.concatenate(strokes)[:, 3:], [*map(len, strokes)]
+    along = np.arange(len(xy)) + np.repeat(OWN_LINE * np.arange(len(sizes)), sizes)
+    reach = np.repeat([np.inf if is_dot(s[:, 3:]) else c.NEAR for s in strokes], sizes)
+    gaps, near = KDTree(xy).query(xy, min(CANDIDATES, len(xy)))
+    is_other = (np.abs(along[near] - along[:, None]) > OWN_LINE + 1) & (gaps < reach[:, None])
     own = np.flatnonzero(is_other.any(axis=1))
     return own, near[own, is_other[own].argmax(axis=1)]
 

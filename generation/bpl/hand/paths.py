@@ -33,6 +33,11 @@ def unit_of(paths: Sequence[Floats]) -> float:
     return max(character_size(paths) / USUAL_SIZE, ink_length(paths) / SPACING / MOST_POINTS)
 
 
+def is_dot(path: Floats) -> bool:
+    """Whether a path, in units, is too small to have a shape."""
+    return bool(np.ptp(path, axis=0).max() < c.DOT)
+
+
 def spaced(path: Floats) -> Floats:
     """Points about SPACING apart, smoothed just enough to hide a mouse's whole-pixel steps."""
     fine = respaced(path, SPACING / 4)
@@ -68,7 +73,7 @@ def sharpened(stroke: Floats) -> Floats:
     """With the fine detail that even spacing took: the wobble's height, and each corner's tip."""
     stroke = stroke.copy()
     stroke[1:-1, :2] -= c.CRISPNESS * np.diff(stroke[:, :2], 2, axis=0).clip(-0.6, 0.6)
-    stroke[2:-1, 2] -= c.CRISPNESS * np.diff(stroke[1:, 2], 2) / 2
+    stroke[2:-1, 2] -= c.CRISPNESS * np.diff(stroke[1:, 2], 2)
     turns = np.concatenate([[0.0], turning_angles(stroke), [0.0]])
     before, first, second, after = (turns[n : n + len(stroke) - 1] for n in range(4))
     turn = first + second

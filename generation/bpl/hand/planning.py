@@ -11,7 +11,7 @@ from generation.bpl.hand import order
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
 from generation.bpl.hand.keeping import Care, kept
 from generation.bpl.hand.motor import smooth_noise
-from generation.bpl.hand.paths import SPACING
+from generation.bpl.hand.paths import SPACING, is_dot
 from generation.bpl.hand.posing import Poses, posed, proportioned
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.style import Specimen, Style
@@ -23,6 +23,7 @@ from generation.ink.geometry import as_points, as_xy, ink_length, joined, parted
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
+DOT_POINTS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,20 +87,24 @@ class Writers:
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : round(self._habit * WAVES)] = [habit.draws for habit in habits]
         routes = [h.route for h in habits] if self.style.writers else self._routes(count)
+        kind = "careful" if self.are_careful else "author" if self.is_author else "stranger"
+        faithfulness = rng.uniform(*c.FAITHFULNESS[kind], count).clip(max=1)
         copies = copyist.copies(
             [[evened(self._read[indices]) for indices in route.indices] for route in routes],
             settings_of(looseness, 1 - self.style.mousiness, not self.target.is_recorded),
             draws,
-            rng.uniform(*(c.MORE_FAITHFULNESS if self.are_careful else c.FAITHFULNESS), count),
+            faithfulness,
         )
-        return [*map(self._plan, copies, habits, looseness)]
+        return [*map(self._plan, copies, habits, looseness, faithfulness)]
 
-    def _plan(self, copy: list[Floats], habit: Habit, looseness: float) -> Plan:
+    def _plan(self, copy: list[Floats], habit: Habit, looseness: float, faithfulness: float) -> Plan:
         rng, unit = self.rng, self.target.unit
-        attention = min(rng.uniform(*c.ATTENTION), 1.0)
         luck = np.sqrt(self._habit) * habit.stretches + np.sqrt(1 - self._habit) * self._stretches()
-        stretches = np.exp(c.PART_SPREAD * looseness * luck)
-        copy = kept(copy, Care(attention, attention * self.style.mousiness, stretches))
+        stretches = c.PART_SPREAD * looseness * luck
+        copy = kept(copy, Care(faithfulness, faithfulness * self.style.mousiness, stretches))
+        if not self.is_author:
+            dot = _dot(looseness, rng)
+            copy = [_redotted(stroke, dot) if is_dot(stroke[:, 3:]) else stroke for stroke in copy]
         [pose] = self.poses.changes(unit * self.target.points, 1, rng) + habit.pose
         rows = np.concatenate(self.target.strokes)
         return Plan(
@@ -137,6 +142,17 @@ class Writers:
         return order.routes(self.target.paths, count, self.planner, self.rng)
 
 
+def _dot(looseness: float, rng: np.random.Generator) -> Floats:
+    """How one writer makes a dot: with a tap, a tick or a little scribble."""
+    size, turns = c.DOT * looseness * rng.random() ** 3, rng.uniform(0.1, 2.5)
+    way = np.linspace(0, 1, DOT_POINTS)
+    return as_xy(size * way * np.exp(2j * np.pi * (turns * way + rng.random())))
+
+
+def _redotted(stroke: Floats, dot: Floats) -> Floats:
+    return stroke.mean(axis=0) + np.column_stack([dot, np.zeros(len(dot)), dot])
+
+
 def _within(strokes: list[Floats], limit: float) -> list[Floats]:
     """Held back, if any stroke is bent out of shape past the limit: a smile stays a smile."""
     worst = max(map(_bending, strokes))
@@ -154,7 +170,7 @@ def _bending(stroke: Floats) -> float:
 def _restrained(stroke: Floats, freedom: float) -> Floats:
     """With that share of its moves. A dot moves as a whole."""
     moves = stroke[:, :2] - stroke[:, 3:]
-    if np.ptp(stroke[:, 3:], axis=0).max() < c.DOT:
+    if is_dot(stroke[:, 3:]):
         moves = moves.mean(axis=0)
     return np.hstack([stroke[:, 3:] + freedom * moves, stroke[:, 2:]])
 
