@@ -16,17 +16,18 @@ DOT = 4.0  # a smaller stroke keeps its shape
 TEMPERATURE = 0.9  # of the copyist's noise
 # The range of each copy's faithfulness, which is then cut to 1. An author knows which marks were
 # slips. Writers are taken to be careful unless they were measured.
-FAITHFULNESS = {"author": (0.0, 0.65), "stranger": (0.1, 1.1), "careful": (0.5, 1.2)}
+FAITHFULNESS = {"author": (0.0, 0.7), "stranger": (0.3, 1.3), "careful": (0.5, 1.2)}
 MOST_BENT, LEAST_FREEDOM = 0.11, 0.45  # a faithful copy is held back to this, but by no more
-HABIT, SHARED_HABIT = 0.6, 0.07  # the share of variation that one writer always has, and all have
+HABIT, SHARED_HABIT = 0.6, 0.19  # the share of variation that one writer always has, and all have
 POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
-SLANT_SHARE = 0.3  # of people's spread in slant; the copyist's own makes up the rest
-POSE_HABIT = 1.2, 0.5  # spreads from the target's pose to the mean of one writer, and of many
+SLANT_SHARE = 0.45  # of people's spread in slant; the copyist's own makes up the rest
+POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to the mean of one writer, and of many
 LEANING = 2.0, 1.2  # a Beta over the share of slant that leans uprights, and spares the baseline
 
 # Keeping
 PART = 2.0  # points along the line that are turned and stretched together
-PART_SPREAD, END_SPREAD = 0.26, 3.0  # of a part's log length, and times as much again at an end
+PART_LENGTH = 5  # points along a smooth line whose lengths vary together
+PART_SPREAD, END_SPREAD = 0.33, 2.5  # of a part's log length, and times as much again at an end
 LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
@@ -41,14 +42,14 @@ CARE = 0.4  # the spread of log looseness from copy to copy
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse
 
 # Style, from other drawings
-LOOSENESS_PER_RATIO, LOOSENESS_POWER = 1.0, 0.95  # of their dissimilarity over mere noise's
+LOOSENESS_PER_RATIO, LOOSENESS_POWER = 1.03, 0.95  # of their dissimilarity over mere noise's
 LOOSENESS_RANGE = 0.2, 1.6
 PRIOR_WEIGHT = 3  # drawings that the usual values count for
 TRUST = 3  # drawings that each texture counts for, so that a writer is not taken for the average
 
 # Movement
-NOISE = 0.7, 2.1  # the motor model's, for a finger or a pen and for a mouse
-DISTANCE = 0.05  # how far it may turn from its guide, for each unit of noise
+NOISE = 1.0, 2.1  # the motor model's, for a finger or a pen and for a mouse
+DISTANCE = 0.04  # how far it may turn from its guide, for each unit of noise
 AUTHORS_TIME_NOISE = 0.35  # on the log of each wait, where the writer drew the target too
 CRISPNESS = 0.25  # of each second difference, put back after even spacing
 CONTACT = 1.2  # a stroke's end this near to other ink is meant to touch it

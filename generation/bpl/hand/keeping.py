@@ -29,7 +29,7 @@ class Care:
 
     faithfulness: float  # from 0, which leaves the copyist's line, to 1
     squaring: float  # how far a line that is nearly level or upright is made so
-    stretches: Floats  # the log of the line's, at each point of the target
+    stretches: Floats  # the share by which the line is lengthened, at each point of the target
 
 
 def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
@@ -49,13 +49,14 @@ def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
 
 
 def _steps(stroke: Floats, care: Care) -> Points:
-    """What each step should be. A stroke's ends are freer: hooks and overshoots come and go."""
+    """What each step should be. A stroke's ends are freer: gaps and overshoots come and go."""
     own, seen = np.diff(as_points(stroke)), np.diff(as_points(stroke[:, 3:]))
     ends = np.exp(-np.minimum(np.arange(len(own)), np.arange(len(own))[::-1]) / c.PART)
     turn, length = np.angle(_around(own * seen.conj())), _around(np.abs(seen)) + 1e-9
     stretch = np.clip(_around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
-    steps = own + care.faithfulness * (1 - ends) * (seen * stretch * np.exp(1j * turn) - own)
-    steps *= np.exp(care.stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends))
+    steps = own + care.faithfulness * (seen * stretch * np.exp(1j * turn) - own)
+    stretches = care.stretches[stroke[1:, 2].round().astype(int)]
+    steps *= 1 + np.tanh(stretches * (1 + c.END_SPREAD * ends))
     axis = 1j ** np.round(np.angle(seen) / (np.pi / 2))
     # Averaged along the line, so that an arc is not squared where it passes through an axis.
     off_axis = _around(np.abs(seen) * np.angle(seen / axis) ** 2) / length

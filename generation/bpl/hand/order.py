@@ -37,7 +37,6 @@ SHORTEST = 3  # points from a cut to the next
 SPARE_CUTS = 1 / 25  # per point; people also lift the pen where nothing happens
 JUNCTION = 3.5  # units; an end this near to a path cuts it
 NODE = 4.5  # units; ends this near to each other are one node
-DECISIVENESS = 1.4  # multiplies the scores: a drawer is surer of a letter than the network is
 RETRACE = 25  # points; the chance of going back along a piece falls by 1/e with this many
 GOING_OVER = 0.02  # the share of drawings in which some piece is drawn a second time
 WORD = 1.3  # characters wide
@@ -137,7 +136,7 @@ def plan(pieces: Pieces, weights: Mapping[str, Singles], rng: np.random.Generato
     while left.any():
         moves, features = _options(pieces.arcs, left, latest)
         luck = rng.gumbel(size=len(moves))
-        taken.append(moves[np.argmax(DECISIVENESS * scores(weights, features) + luck)])
+        taken.append(moves[np.argmax(scores(weights, features) + luck)])
         latest = taken[-1][0]
         left[latest] = left[latest ^ 1] = False
     return _retraced(pieces, np.array(taken), rng)

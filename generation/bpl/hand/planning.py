@@ -11,7 +11,7 @@ from generation.bpl.hand import order
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
 from generation.bpl.hand.keeping import Care, kept
 from generation.bpl.hand.motor import smooth_noise
-from generation.bpl.hand.paths import SPACING, is_dot
+from generation.bpl.hand.paths import CORNER, SPACING, is_dot
 from generation.bpl.hand.posing import Poses, posed, proportioned
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.style import Specimen, Style
@@ -19,7 +19,7 @@ from generation.bpl.hand.transformer import evened
 from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.detail import USUAL_SIZE
 from generation.ink.errors import InputError
-from generation.ink.geometry import as_points, as_xy, ink_length, joined, parted, respaced
+from generation.ink.geometry import as_points, as_xy, ink_length, joined, parted, respaced, turning_angles
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
@@ -84,6 +84,7 @@ class Writers:
         rng, count = self.rng, len(numbers)
         habits = [self._habits[number % len(self._habits)] for number in numbers]
         looseness = self.looseness * np.exp(c.CARE * rng.standard_normal(count).clip(-2, 2))
+        looseness = looseness.clip(max=c.LOOSENESS_RANGE[1])
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : round(self._habit * WAVES)] = [habit.draws for habit in habits]
         routes = [h.route for h in habits] if self.style.writers else self._routes(count)
@@ -117,7 +118,13 @@ class Writers:
 
     def _stretches(self) -> Floats:
         """Unit noise along the target's line, which differs from one part to the next."""
-        return smooth_noise((len(self._read),), c.PART, self.rng)
+        return smooth_noise((self._places[-1] + 1,), c.PART_LENGTH, self.rng)[self._places]
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Of the target's points along its line, with a part's length added at each break."""
+        breaks = [np.append(1, np.abs(turning_angles(p)[1:]) > CORNER) for p in self.target.paths]
+        return np.cumsum(1 + 2 * c.PART_LENGTH * np.concatenate(breaks))
 
     @cached_property
     def _read(self) -> Floats:

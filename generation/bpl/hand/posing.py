@@ -42,6 +42,7 @@ class Poses:
         means, within = np.array([group.mean(axis=0) for group in groups]), np.diag(covariance)
         between = len(means) * means.var(axis=0) + c.PRIOR_WEIGHT * 4 * within
         pull = within / (within + between / (len(means) - 1 + c.PRIOR_WEIGHT))
+        pull *= len(means) / (len(means) + 2 * c.PRIOR_WEIGHT)  # a few things give a poor mean
         return type(self)(covariance, means.mean(axis=0), pull)
 
     def changes(self, target: Points, count: int, rng: np.random.Generator) -> Floats:
@@ -68,8 +69,12 @@ def pose_of(points: Points) -> Floats:
 def proportioned(points: Points, model: Points) -> Points:
     """With the centre, the width and the height of `model`."""
     xy = as_xy(points - points.mean())
-    ratios = (as_xy(model).var(axis=0) + THINNEST**2) / (xy.var(axis=0) + THINNEST**2)
-    return model.mean() + as_points(xy * np.sqrt(ratios))
+    return model.mean() + as_points(xy * np.sqrt(_squared_size(as_xy(model)) / _squared_size(xy)))
+
+
+def _squared_size(xy: Floats) -> Floats:
+    """In x and y. The eye goes by the ink's box as well as by its spread."""
+    return xy.std(axis=0) * np.ptp(xy, axis=0) / 3 + THINNEST**2
 
 
 def posed(points: Points, change: Floats, leaning: float) -> Points:
