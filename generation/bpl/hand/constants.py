@@ -17,21 +17,24 @@ TEMPERATURE = 0.9  # of the copyist's noise
 # The range of each copy's faithfulness, which is then cut to 1. An author knows which marks were
 # slips. Writers are taken to be careful unless they were measured.
 FAITHFULNESS = {"author": (0.0, 0.7), "stranger": (0.3, 1.3), "careful": (0.5, 1.2)}
-MOST_BENT, LEAST_FREEDOM = 0.11, 0.45  # a faithful copy is held back to this, but by no more
-HABIT, SHARED_HABIT = 0.6, 0.19  # the share of variation that one writer always has, and all have
-POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
-SLANT_SHARE = 0.45  # of people's spread in slant; the copyist's own makes up the rest
-POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to the mean of one writer, and of many
-LEANING = 2.0, 1.2  # a Beta over the share of slant that leans uprights, and spares the baseline
+MOST_BENT = 0.11, 0.24  # a careful copy, and any other, is held back to this
+LEAST_FREEDOM = 0.45  # but by no more
+HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
 
 # Keeping
-PART = 2.0  # points along the line that are turned and stretched together
-PART_LENGTH = 5  # points along a smooth line whose lengths vary together
-PART_SPREAD, END_SPREAD = 0.33, 2.5  # of a part's log length, and times as much again at an end
-LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
+FEATURE = 2.0  # points along the line that are turned and stretched together
+LEAST_STRETCH = 0.7  # that the copyist may give them; the most is its inverse squared
+PART = 5  # points along a smooth line whose lengths vary together
+PART_SPREAD, END_SPREAD = 0.33, 2.5  # of a part's length, and times as much again at an end
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
 SLACK = 8.0  # points along the line over which a correction fades
+
+# Posing
+POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
+POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to one writer's mean, and to strangers'
+SLANT_SHARE = 0.45  # of people's spread in slant; the copyist's own makes up the rest
+LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 
 # Writers
 LOOSENESS = 0.55, 0.75  # of many people with fingers or pens, and with mice
@@ -42,7 +45,6 @@ CARE = 0.4  # the spread of log looseness from copy to copy
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse
 
 # Style, from other drawings
-LOOSENESS_PER_RATIO, LOOSENESS_POWER = 1.03, 0.95  # of their dissimilarity over mere noise's
 LOOSENESS_RANGE = 0.2, 1.6
 PRIOR_WEIGHT = 3  # drawings that the usual values count for
 TRUST = 3  # drawings that each texture counts for, so that a writer is not taken for the average

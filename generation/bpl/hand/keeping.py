@@ -1,4 +1,4 @@
-"""Gives a copy back what its figure is, and varies its parts' measurements instead.
+"""Gives a copy back what its figure is, and varies its parts' lengths instead.
 
 The copyist often takes corners, hooks and small loops for accidents, but whoever copies a target
 means to keep them. So each step of the target is turned and stretched as the copy has the line
@@ -6,7 +6,6 @@ around it, and the points are solved for by least squares (Laplacian editing; So
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -23,55 +22,57 @@ from generation.ink.geometry import as_points, as_xy, joined, parted
 CANDIDATES = 12  # nearest points, among which one of other ink is sought
 
 
-@dataclass(frozen=True, eq=False)
-class Care:
-    """How one writer attends to the target in one copy."""
+def kept(
+    strokes: Sequence[Floats], faithfulness: float, squaring: float, stretches: Floats
+) -> list[Floats]:
+    """The strokes, whose rows are as a `Plan` has them, with their x and y corrected.
 
-    faithfulness: float  # from 0, which leaves the copyist's line, to 1
-    squaring: float  # how far a line that is nearly level or upright is made so
-    stretches: Floats  # the share by which the line is lengthened, at each point of the target
-
-
-def kept(strokes: Sequence[Floats], care: Care) -> list[Floats]:
-    """The strokes, whose rows are as a `Plan` has them, with their x and y corrected."""
+    faithfulness: from 0, which leaves the copyist's line, to 1.
+    squaring: the share of that by which a line that is nearly level or upright is made so.
+    stretches: the share by which the line is lengthened, at each point of the target.
+    """
     rows, bounds = joined(strokes)
     moved, read = as_points(rows), as_points(rows[:, 3:])
     starts = np.delete(np.arange(len(rows)), bounds[1:] - 1)
-    steps = np.concatenate([_steps(stroke, care) for stroke in strokes])
+    steps = [_steps(s, faithfulness, squaring) * _lengthening(s, stretches) for s in strokes]
     own, other = _neighbours(strokes)
     gaps, seen = moved[other] - moved[own], read[other] - read[own]
-    gaps += care.faithfulness * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
+    gaps += faithfulness * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
     first, second = np.append(starts, own), np.append(starts + 1, other)
-    errors = np.append(steps, gaps) - (moved[second] - moved[first])
+    errors = np.concatenate([*steps, gaps]) - (moved[second] - moved[first])
     weights = np.repeat([1.0, c.GAP_WEIGHT], [len(starts), len(own)])
     rows[:, :2] += _corrections(first, second, errors, weights, len(rows))
     return parted(rows, bounds)
 
 
-def _steps(stroke: Floats, care: Care) -> Points:
-    """What each step should be. A stroke's ends are freer: gaps and overshoots come and go."""
+def _steps(stroke: Floats, faithfulness: float, squaring: float) -> Points:
+    """What each step of a stroke should be."""
     own, seen = np.diff(as_points(stroke)), np.diff(as_points(stroke[:, 3:]))
-    ends = np.exp(-np.minimum(np.arange(len(own)), np.arange(len(own))[::-1]) / c.PART)
     turn, length = np.angle(_around(own * seen.conj())), _around(np.abs(seen)) + 1e-9
     stretch = np.clip(_around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
-    steps = own + care.faithfulness * (seen * stretch * np.exp(1j * turn) - own)
-    stretches = care.stretches[stroke[1:, 2].round().astype(int)]
-    steps *= 1 + np.tanh(stretches * (1 + c.END_SPREAD * ends))
+    steps = own + faithfulness * (seen * stretch * np.exp(1j * turn) - own)
     axis = 1j ** np.round(np.angle(seen) / (np.pi / 2))
     # Averaged along the line, so that an arc is not squared where it passes through an axis.
     off_axis = _around(np.abs(seen) * np.angle(seen / axis) ** 2) / length
-    squaring = care.squaring * np.exp(-off_axis / (2 * c.SQUARE**2))
-    return steps - squaring * 1j * axis * (steps / axis).imag
+    share = faithfulness * squaring * np.exp(-off_axis / (2 * c.SQUARE**2))
+    return steps - share * 1j * axis * (steps / axis).imag
+
+
+def _lengthening(stroke: Floats, stretches: Floats) -> Floats:
+    """A factor for each step. Ends vary most, so gaps and overshoots come and go."""
+    places = np.arange(len(stroke) - 1)
+    ends = np.exp(-np.minimum(places, places[::-1]) / c.FEATURE)
+    return 1 + np.tanh(stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends))
 
 
 def _around(values: np.ndarray) -> np.ndarray:
-    return gaussian_filter1d(values, c.PART, mode="nearest")
+    return gaussian_filter1d(values, c.FEATURE, mode="nearest")
 
 
 def _neighbours(strokes: Sequence[Floats]) -> tuple[Ints, Ints]:
-    """Each point of the target that is a dot or has other ink close by, and the nearest such ink."""
+    """Each point that is a dot or has other ink close by, and the nearest point of that ink."""
     xy, sizes = np.concatenate(strokes)[:, 3:], [*map(len, strokes)]
-    along = np.arange(len(xy)) + np.repeat(OWN_LINE * np.arange(len(sizes)), sizes)
+    along = np.arange(len(xy)) + np.repeat(2 * OWN_LINE * np.arange(len(sizes)), sizes)
     reach = np.repeat([np.inf if is_dot(s[:, 3:]) else c.NEAR for s in strokes], sizes)
     gaps, near = KDTree(xy).query(xy, min(CANDIDATES, len(xy)))
     is_other = (np.abs(along[near] - along[:, None]) > OWN_LINE + 1) & (gaps < reach[:, None])

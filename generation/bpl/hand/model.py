@@ -15,11 +15,12 @@ from generation.bpl.hand import constants as c
 from generation.bpl.hand.copyist import Copyist
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
 from generation.bpl.hand.paths import as_drawing, sharpened
-from generation.bpl.hand.planning import Plan, Writers
+from generation.bpl.hand.plan import Plan
 from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.style import Specimen, Style, is_fine
 from generation.bpl.hand.texture import pooled
 from generation.bpl.hand.watching import closed, pieces_and_loops, share_lost
+from generation.bpl.hand.writers import Writers
 from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError

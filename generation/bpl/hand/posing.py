@@ -77,12 +77,12 @@ def _squared_size(xy: Floats) -> Floats:
     return xy.std(axis=0) * np.ptp(xy, axis=0) / 3 + THINNEST**2
 
 
-def posed(points: Points, change: Floats, leaning: float) -> Points:
-    """With one change of pose. `leaning` of its slant leans uprights; the rest tilts the line."""
+def posed(points: Points, change: Floats) -> Points:
+    """With one change of pose. Its slant both leans the uprights and tilts the line."""
     size, aspect, slant, right, down = change
     x, y = as_xy(points - points.mean()).T
-    tilt = (1 - leaning) * min(1.0, y.std() / (x.std() + 1e-9))
-    x, y = (x + 2 * leaning * slant * y) * np.exp(aspect), y - 2 * tilt * slant * x
+    tilt = (1 - c.LEANING) * min(1.0, y.std() / (x.std() + 1e-9))
+    x, y = (x + 2 * c.LEANING * slant * y) * np.exp(aspect), y - 2 * tilt * slant * x
     scale = np.exp(size - aspect * (x.var() + 1) / (points.var() + 2))
     return points.mean() + scale * (x + 1j * y) + right + 1j * down
 

@@ -152,9 +152,7 @@ def _looseness(groups: Sequence[Sequence[Specimen]], usual: float) -> float:
         moved = figures.xy + SCALE * noise(figures, rng.standard_normal((TRIAL_COPIES, *DRAWS)))
         ours = [*map(as_points, moved)]
         ratio = _dissimilarity([specimen.points for specimen in group]) / _dissimilarity(ours)
-        logs.append(
-            np.log(np.clip(c.LOOSENESS_PER_RATIO * ratio**c.LOOSENESS_POWER, *c.LOOSENESS_RANGE))
-        )
+        logs.append(np.log(np.clip(ratio, *c.LOOSENESS_RANGE)))
         weights.append(len(group) - 1)
     return float(np.exp(np.average(logs, weights=weights)))
 
