@@ -6,6 +6,7 @@ Lengths are in units, of which a character spans 56. A spread is a standard devi
 
 # Reading
 TOLERANCE = 0.8  # units by which a reader's ideal parts may miss the line
+READERS = 0.45  # the spread of the log tolerance, from one reader to the next
 PART_COST = 10.0  # squared tolerances, for each further part
 ARC_COST = 0.8  # parts, for a bent one over a straight one
 SHARPENING = 2.5  # units by which a blunt corner may be restored
@@ -13,19 +14,19 @@ SMALL_PART = 30.0  # a smaller stroke is read, and drawn, in proportion to its s
 DOT = 4.0  # a smaller stroke keeps its shape
 
 # Copying
-TEMPERATURE = 0.9  # of the copyist's noise
+TEMPERATURE = 0.95  # of the copyist's noise
 # The range of each copy's faithfulness, which is then cut to 1. An author knows which marks were
 # slips. Writers are taken to be careful unless they were measured.
-FAITHFULNESS = {"author": (0.0, 0.7), "stranger": (0.3, 1.3), "careful": (0.5, 1.2)}
-MOST_BENT = 0.11, 0.24  # a careful copy, and any other, is held back to this
+FAITHFULNESS = {"author": (0.0, 0.7), "stranger": (0.2, 1.2), "careful": (0.5, 1.2)}
+MOST_BENT = {"author": 0.25, "stranger": 0.5, "careful": 0.11}  # a copy is held back to this
 LEAST_FREEDOM = 0.45  # but by no more
 HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
 
 # Keeping
 FEATURE = 2.0  # points along the line that are turned and stretched together
 LEAST_STRETCH = 0.7  # that the copyist may give them; the most is its inverse squared
-PART = 5  # points along a smooth line whose lengths vary together
-PART_SPREAD, END_SPREAD = 0.33, 2.5  # of a part's length, and times as much again at an end
+PART = 4.0  # points along a line whose lengths vary together
+PART_SPREAD, END_SPREAD = 0.45, 2.0  # of a part's length, and times as much again at an end
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
 SLACK = 8.0  # points along the line over which a correction fades
@@ -33,7 +34,6 @@ SLACK = 8.0  # points along the line over which a correction fades
 # Posing
 POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
 POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to one writer's mean, and to strangers'
-SLANT_SHARE = 0.45  # of people's spread in slant; the copyist's own makes up the rest
 LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 
 # Writers
@@ -45,12 +45,12 @@ CARE = 0.4  # the spread of log looseness from copy to copy
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse
 
 # Style, from other drawings
-LOOSENESS_RANGE = 0.2, 1.6
+LOOSENESS_RANGE = 0.2, 1.9
 PRIOR_WEIGHT = 3  # drawings that the usual values count for
 TRUST = 3  # drawings that each texture counts for, so that a writer is not taken for the average
 
 # Movement
-NOISE = 1.0, 2.1  # the motor model's, for a finger or a pen and for a mouse
+NOISE = 1.0, 1.7  # the motor model's, for a finger or a pen and for a mouse
 DISTANCE = 0.04  # how far it may turn from its guide, for each unit of noise
 AUTHORS_TIME_NOISE = 0.35  # on the log of each wait, where the writer drew the target too
 CRISPNESS = 0.25  # of each second difference, put back after even spacing

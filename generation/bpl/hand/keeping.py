@@ -62,7 +62,8 @@ def _lengthening(stroke: Floats, stretches: Floats) -> Floats:
     """A factor for each step. Ends vary most, so gaps and overshoots come and go."""
     places = np.arange(len(stroke) - 1)
     ends = np.exp(-np.minimum(places, places[::-1]) / c.FEATURE)
-    return 1 + np.tanh(stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends))
+    own = stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends)
+    return np.exp(0.7 * np.tanh(own / 0.7))  # from half to double
 
 
 def _around(values: np.ndarray) -> np.ndarray:

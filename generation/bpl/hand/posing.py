@@ -54,7 +54,8 @@ class Poses:
         """Rows of changes about no change."""
         values, axes = np.linalg.eigh(self.covariance)
         luck = rng.standard_normal((count, 5)).clip(-2, 2) * np.sqrt(values.clip(0)) @ axes.T
-        luck[:, SLANT] *= c.SLANT_SHARE
+        # Most copies stay upright, as the copyist adds a slant of its own.
+        luck[:, SLANT] *= 0.6 * np.abs(luck[:, SLANT]) / (self.spreads[SLANT] + 1e-9)
         return luck
 
 

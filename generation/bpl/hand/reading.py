@@ -16,13 +16,13 @@ LONGEST = 48  # points in one part
 BLUNT = 2  # points on each side of a corner that the pen's width may have rounded
 
 
-def ideal(path: Floats, tolerance: float) -> Points:
+def ideal(path: Floats, tolerance: float, arc_cost: float = c.ARC_COST) -> Points:
     """The same points, moved onto the simplest parts that pass within about `tolerance` units."""
     points = as_points(path)
     if len(points) < 4 or not tolerance:
         return points
     tolerance *= min(np.ptp(path, axis=0).max() / c.SMALL_PART, 1.0)  # a small smile still curves
-    knots, bent = _parts(points, tolerance**2 * c.PART_COST, c.ARC_COST)
+    knots, bent = _parts(points, tolerance**2 * c.PART_COST, arc_cost)
     fits = [
         _fitted(points[a : b + 1], is_bent)
         for (a, b), is_bent in zip(pairwise(knots), bent, strict=True)

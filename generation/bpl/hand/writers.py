@@ -8,10 +8,11 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
+from generation.bpl.hand.alignment import headings
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
 from generation.bpl.hand.keeping import kept
 from generation.bpl.hand.motor import smooth_noise
-from generation.bpl.hand.paths import CORNER, is_dot
+from generation.bpl.hand.paths import SPACING, is_dot
 from generation.bpl.hand.plan import Plan, held_back
 from generation.bpl.hand.posing import Poses
 from generation.bpl.hand.reading import ideal
@@ -20,7 +21,7 @@ from generation.bpl.hand.transformer import evened
 from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.detail import USUAL_SIZE
 from generation.ink.errors import InputError
-from generation.ink.geometry import as_xy, ink_length, turning_angles
+from generation.ink.geometry import as_xy, ink_length
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
@@ -32,6 +33,7 @@ class Habit:
     """What a writer does alike in every copy."""
 
     route: order.Route
+    reading: Floats
     dot: Floats
     draws: Floats  # some of the copyist's noise
     stretches: Floats
@@ -61,6 +63,7 @@ class Writers:
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         # People who have been measured are as careless as they are, short of a word.
         self.are_careful = style.looseness is None or self.characters > order.WORD
+        self._kind = "careful" if self.are_careful else "author" if self.is_author else "stranger"
         self._habit_share = c.HABIT[not style.writers]
 
     def plans(self, numbers: Ints, copyist: Copyist) -> list[Plan]:
@@ -70,10 +73,9 @@ class Writers:
         looseness = looseness.clip(max=c.LOOSENESS_RANGE[1])
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : habits[0].draws.shape[1]] = [habit.draws for habit in habits]
-        kind = "careful" if self.are_careful else "author" if self.is_author else "stranger"
-        faithfulness = rng.uniform(*c.FAITHFULNESS[kind], count).clip(max=1)
+        faithfulness = rng.uniform(*c.FAITHFULNESS[self._kind], count).clip(max=1)
         copies = copyist.copies(
-            [[evened(self._read[i]) for i in habit.route.indices] for habit in habits],
+            [[evened(habit.reading[i]) for i in habit.route.indices] for habit in habits],
             settings_of(looseness, 1 - self.style.mousiness, not self.target.is_recorded),
             draws,
             faithfulness,
@@ -85,23 +87,27 @@ class Writers:
     ) -> Plan:
         unit, share = self.target.unit, self._habit_share
         luck = np.sqrt(share) * habit.stretches + np.sqrt(1 - share) * self._stretches()
-        copy = kept(copy, faithfulness, self.style.mousiness, c.PART_SPREAD * looseness * luck)
+        squaring = self.style.mousiness * np.interp(looseness, c.LOOSENESS_RANGE, (1.2, 0)).clip(
+            max=1
+        )
+        copy = kept(copy, faithfulness, squaring, c.PART_SPREAD * looseness * luck)
         if not self.is_author:
             copy = [s.mean(axis=0) + habit.dot if is_dot(s[:, 3:]) else s for s in copy]
         [pose] = self.poses.changes(unit * self.target.points, 1, self.rng) + habit.pose
         rows = np.concatenate(self.target.strokes)
         return Plan(
-            held_back(copy, c.MOST_BENT[not self.are_careful]),
+            held_back(copy, c.MOST_BENT[self._kind]),
             rows[:, 2] if self.is_author else np.zeros(len(rows)),
             pose / (self.characters * np.array([1, 1, 1, unit, unit])),
             looseness,
         )
 
-    @cached_property
-    def _read(self) -> Floats:
-        """A row for each point of the target, as a `Plan` has them before they move."""
-        tolerance = c.TOLERANCE * min(self.looseness, 1.0) * (not self.is_author)
-        xy = as_xy(np.concatenate([ideal(path, tolerance) for path in self.target.paths]))
+    def _reading(self) -> Floats:
+        """The target's points, as a `Plan`'s rows. One reader sees a corner, and another a bend."""
+        tolerance, arc_cost = np.exp(c.READERS * self.rng.normal(size=2).clip(-2, 2))
+        tolerance *= c.TOLERANCE * min(self.looseness, 1.0) * (not self.is_author)
+        paths = (ideal(path, tolerance, c.ARC_COST * arc_cost**2) for path in self.target.paths)
+        xy = as_xy(np.concatenate([*paths]))
         return np.column_stack([xy, np.arange(len(xy)), xy])
 
     def _habits_of(self, numbers: Ints) -> list[Habit]:
@@ -109,7 +115,10 @@ class Writers:
         if self.style.writers:
             return [self._habits[number % len(self._habits)] for number in numbers]
         routes = self._routes(len(numbers))
-        return [replace(self._habits[0], route=route, dot=self._dot()) for route in routes]
+        return [
+            replace(self._habits[0], route=route, reading=self._reading(), dot=self._dot())
+            for route in routes
+        ]
 
     @cached_property
     def _habits(self) -> list[Habit]:
@@ -118,7 +127,8 @@ class Writers:
         poses = c.POSE_HABIT[not self.style.writers] * self.poses.luck(count, self.rng)
         each = zip(self._routes(count), draws, poses, strict=True)
         return [
-            Habit(route, self._dot(), own, self._stretches(), pose) for route, own, pose in each
+            Habit(route, self._reading(), self._dot(), own, self._stretches(), pose)
+            for route, own, pose in each
         ]
 
     def _routes(self, count: int) -> list[order.Route]:
@@ -129,17 +139,25 @@ class Writers:
 
     def _dot(self) -> Floats:
         """A tap, a tick or a little scribble, as a `Plan`'s rows about zero."""
-        size, way = c.DOT * self.looseness * self.rng.random() ** 3, np.linspace(0, 1, DOT_POINTS)
+        size, way = (
+            0.7 * c.DOT * self.looseness * self.rng.random() ** 4,
+            np.linspace(0, 1, DOT_POINTS),
+        )
         turns = self.rng.uniform(0.1, 2.5) * way + self.rng.random()
         xy = as_xy(size * way * np.exp(2j * np.pi * turns))
         return np.column_stack([xy, np.zeros(DOT_POINTS), xy])
 
     def _stretches(self) -> Floats:
-        """Unit noise along the target's line, which differs from one part to the next."""
-        return smooth_noise((self._places[-1] + 1,), c.PART, self.rng)[self._places]
+        """Unit noise for each point of the target, by where it lies in its line's direction.
+
+        So parts that run side by side, or mirror each other, are lengthened much alike.
+        """
+        xy, shares = np.concatenate(self.target.paths), self._directions**2
+        places = ((xy - xy.min(axis=0)) / SPACING).astype(int)
+        noise = smooth_noise((places.max() + 1, 2), c.PART, self.rng)
+        own = smooth_noise((len(xy),), c.PART, self.rng)
+        return (shares * noise[places, [0, 1]]).sum(axis=1) + own / 2
 
     @cached_property
-    def _places(self) -> Ints:
-        """Of the target's points along its line, with a gap at each corner and each lift."""
-        breaks = [np.append(1, np.abs(turning_angles(p)[1:]) > CORNER) for p in self.target.paths]
-        return np.cumsum(1 + 2 * c.PART * np.concatenate(breaks))
+    def _directions(self) -> Floats:
+        return np.concatenate([*map(headings, self.target.paths)])
