@@ -18,7 +18,7 @@ LARGEST = 640  # px across the ink, once its lines have the pen's width
 WIDTH_TOLERANCE = 0.15
 STUBBY = 7.5  # line widths across the ink
 BOLD = 0.6  # the pen's width over the line's
-KNOB_REACH, SMALLEST_KNOB = 6, 1.0  # px from a line's end, and px past the pen's radius
+KNOB_REACH, SMALLEST_KNOB = 6, 0.6  # px from a line's end, and px past the pen's radius
 RING = as_xy(np.exp(2j * np.pi * np.linspace(0, 1, 9)))
 
 
@@ -47,7 +47,8 @@ def _knobbed(paths: list[Floats], mask: Mask) -> list[Floats]:
 
     def ended(path: Floats) -> Floats:
         depths = ndimage.map_coordinates(depth, path[-KNOB_REACH:].T[::-1], order=1)
-        deepest, radius = len(path) - len(depths) + depths.argmax(), depths.max() - PEN_WIDTH / 2
+        deepest = len(path) - len(depths) + depths.argmax()
+        radius = depths.max() - 0.5 - PEN_WIDTH / 2  # depth runs to the centre of a blank pixel
         is_free = len(ink.query_ball_point(path[-1], KNOB_REACH)) <= KNOB_REACH + 2
         if radius < SMALLEST_KNOB or not is_free:
             return path
