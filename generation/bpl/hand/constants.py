@@ -4,6 +4,18 @@ Lengths are in units, of which a character spans 56. A spread is a standard devi
 1. They were set by eye and by the machine judge, on the tuning data that docs/models/hand.md names.
 """
 
+from typing import NamedTuple
+
+
+class Manner(NamedTuple):
+    """How closely some writers follow a target."""
+
+    faithfulness: tuple[float, float]  # the range of each copy's, which is then cut to 1
+    reach: float  # points along the line that are turned and stretched together
+    most_bent: float  # a copy with a stroke further out of shape is held back
+    part_spread: float  # of the log of a part's length
+
+
 # Reading
 TOLERANCE = 0.8  # units by which a reader's ideal parts may miss the line
 READERS = 0.45  # the spread of the log tolerance, from one reader to the next
@@ -15,18 +27,17 @@ DOT = 4.0  # a smaller stroke keeps its shape
 
 # Copying
 TEMPERATURE = 0.95  # of the copyist's noise
-# The range of each copy's faithfulness, which is then cut to 1. An author knows which marks were
-# slips. Writers are taken to be careful unless they were measured.
-FAITHFULNESS = {"author": (0.0, 0.7), "stranger": (0.2, 1.2), "careful": (0.5, 1.2)}
-MOST_BENT = {"author": 0.25, "stranger": 0.5, "careful": 0.11}  # a copy is held back to this
-LEAST_FREEDOM = 0.45  # but by no more
+# Writers are taken to be careful unless they were measured. An author knows which marks were slips.
+CAREFUL = Manner(faithfulness=(0.7, 1.3), reach=7.0, most_bent=0.11, part_spread=0.15)
+AUTHOR = Manner(faithfulness=(0.0, 0.7), reach=2.0, most_bent=0.25, part_spread=0.45)
+STRANGER = Manner(faithfulness=(0.2, 1.2), reach=2.0, most_bent=0.5, part_spread=0.45)
+LEAST_FREEDOM = 0.45  # the share of its moves that a copy keeps, however bent
 HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
 
 # Keeping
-FEATURE = 2.0  # points along the line that are turned and stretched together
-LEAST_STRETCH = 0.7  # that the copyist may give them; the most is its inverse squared
+LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
 PART = 4.0  # points along a line whose lengths vary together
-PART_SPREAD, END_SPREAD = 0.45, 2.0  # of a part's length, and times as much again at an end
+END, END_SPREAD = 2.0, 2.0  # points at a stroke's end, which vary by so many more parts' spreads
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
 SLACK = 8.0  # points along the line over which a correction fades

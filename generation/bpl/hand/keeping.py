@@ -6,6 +6,7 @@ around it, and the points are solved for by least squares (Laplacian editing; So
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -23,18 +24,19 @@ CANDIDATES = 12  # nearest points, among which one of other ink is sought
 
 
 def kept(
-    strokes: Sequence[Floats], faithfulness: float, squaring: float, stretches: Floats
+    strokes: Sequence[Floats], faithfulness: float, reach: float, squaring: float, stretches: Floats
 ) -> list[Floats]:
     """The strokes, whose rows are as a `Plan` has them, with their x and y corrected.
 
     faithfulness: from 0, which leaves the copyist's line, to 1.
-    squaring: the share of that by which a line that is nearly level or upright is made so.
-    stretches: the share by which the line is lengthened, at each point of the target.
+    reach: the points along the line that are turned and stretched together.
+    squaring: the share of the faithfulness by which a line that is nearly level or upright is made so.
+    stretches: the log of how much the line is lengthened, at each point of the target.
     """
     rows, bounds = joined(strokes)
     moved, read = as_points(rows), as_points(rows[:, 3:])
     starts = np.delete(np.arange(len(rows)), bounds[1:] - 1)
-    steps = [_steps(s, faithfulness, squaring) * _lengthening(s, stretches) for s in strokes]
+    steps = [_steps(s, faithfulness, reach, squaring) * _lengthening(s, stretches) for s in strokes]
     own, other = _neighbours(strokes)
     gaps, seen = moved[other] - moved[own], read[other] - read[own]
     gaps += faithfulness * (seen - gaps) * (np.abs(seen) > c.CONTACT)  # a junction may slide
@@ -45,15 +47,16 @@ def kept(
     return parted(rows, bounds)
 
 
-def _steps(stroke: Floats, faithfulness: float, squaring: float) -> Points:
+def _steps(stroke: Floats, faithfulness: float, reach: float, squaring: float) -> Points:
     """What each step of a stroke should be."""
+    around = partial(gaussian_filter1d, sigma=reach, mode="nearest")
     own, seen = np.diff(as_points(stroke)), np.diff(as_points(stroke[:, 3:]))
-    turn, length = np.angle(_around(own * seen.conj())), _around(np.abs(seen)) + 1e-9
-    stretch = np.clip(_around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
+    turn, length = np.angle(around(own * seen.conj())), around(np.abs(seen)) + 1e-9
+    stretch = np.clip(around(np.abs(own)) / length, c.LEAST_STRETCH, c.LEAST_STRETCH**-2)
     steps = own + faithfulness * (seen * stretch * np.exp(1j * turn) - own)
     axis = 1j ** np.round(np.angle(seen) / (np.pi / 2))
     # Averaged along the line, so that an arc is not squared where it passes through an axis.
-    off_axis = _around(np.abs(seen) * np.angle(seen / axis) ** 2) / length
+    off_axis = around(np.abs(seen) * np.angle(seen / axis) ** 2) / length
     share = faithfulness * squaring * np.exp(-off_axis / (2 * c.SQUARE**2))
     return steps - share * 1j * axis * (steps / axis).imag
 
@@ -61,13 +64,9 @@ def _steps(stroke: Floats, faithfulness: float, squaring: float) -> Points:
 def _lengthening(stroke: Floats, stretches: Floats) -> Floats:
     """A factor for each step. Ends vary most, so gaps and overshoots come and go."""
     places = np.arange(len(stroke) - 1)
-    ends = np.exp(-np.minimum(places, places[::-1]) / c.FEATURE)
+    ends = np.exp(-np.minimum(places, places[::-1]) / c.END)
     own = stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends)
     return np.exp(0.7 * np.tanh(own / 0.7))  # from half to double
-
-
-def _around(values: np.ndarray) -> np.ndarray:
-    return gaussian_filter1d(values, c.FEATURE, mode="nearest")
 
 
 def _neighbours(strokes: Sequence[Floats]) -> tuple[Ints, Ints]:

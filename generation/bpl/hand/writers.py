@@ -63,7 +63,7 @@ class Writers:
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         # People who have been measured are as careless as they are, short of a word.
         self.are_careful = style.looseness is None or self.characters > order.WORD
-        self._kind = "careful" if self.are_careful else "author" if self.is_author else "stranger"
+        self._manner = c.CAREFUL if self.are_careful else c.AUTHOR if self.is_author else c.STRANGER
         self._habit_share = c.HABIT[not style.writers]
 
     def plans(self, numbers: Ints, copyist: Copyist) -> list[Plan]:
@@ -73,7 +73,7 @@ class Writers:
         looseness = looseness.clip(max=c.LOOSENESS_RANGE[1])
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : habits[0].draws.shape[1]] = [habit.draws for habit in habits]
-        faithfulness = rng.uniform(*c.FAITHFULNESS[self._kind], count).clip(max=1)
+        faithfulness = rng.uniform(*self._manner.faithfulness, count).clip(max=1)
         copies = copyist.copies(
             [[evened(habit.reading[i]) for i in habit.route.indices] for habit in habits],
             settings_of(looseness, 1 - self.style.mousiness, not self.target.is_recorded),
@@ -90,13 +90,14 @@ class Writers:
         squaring = self.style.mousiness * np.interp(looseness, c.LOOSENESS_RANGE, (1.2, 0)).clip(
             max=1
         )
-        copy = kept(copy, faithfulness, squaring, c.PART_SPREAD * looseness * luck)
+        stretches = self._manner.part_spread * looseness * luck
+        copy = kept(copy, faithfulness, self._manner.reach, squaring, stretches)
         if not self.is_author:
             copy = [s.mean(axis=0) + habit.dot if is_dot(s[:, 3:]) else s for s in copy]
         [pose] = self.poses.changes(unit * self.target.points, 1, self.rng) + habit.pose
         rows = np.concatenate(self.target.strokes)
         return Plan(
-            held_back(copy, c.MOST_BENT[self._kind]),
+            held_back(copy, self._manner.most_bent),
             rows[:, 2] if self.is_author else np.zeros(len(rows)),
             pose / (self.characters * np.array([1, 1, 1, unit, unit])),
             looseness,

@@ -29,7 +29,7 @@ def test_a_rounded_corner_is_restored_as_far_as_the_writer_is_faithful():
     [ell] = paths("L")
     copy = copied(ell, gaussian_smoothed(ell, 3.0))
     careless, half, faithful = (
-        np.degrees(np.abs(turning_angles(kept([copy], share, 0, EVEN)[0], 2)).max())
+        np.degrees(np.abs(turning_angles(kept([copy], share, 2, 0, EVEN)[0], 2)).max())
         for share in (0, 0.5, 1)
     )
     assert careless < 35 < half < 70 < faithful
@@ -38,27 +38,27 @@ def test_a_rounded_corner_is_restored_as_far_as_the_writer_is_faithful():
 @given(st.sampled_from(sorted(LETTERS)), st.floats(-30, 30), st.floats(0, 1))
 def test_a_copy_that_is_only_shifted_needs_no_correction(letter, shift, faithfulness):
     copy = [copied(path, path + shift) for path in paths(letter)]
-    corrected = kept(copy, faithfulness, 0, EVEN)
+    corrected = kept(copy, faithfulness, 2, 0, EVEN)
     assert np.concatenate(corrected) == pytest.approx(np.concatenate(copy), abs=1e-6)
 
 
 @pytest.mark.parametrize(("lean", "share_left"), [(0.05, (0, 0.6)), (1.0, (0.99, 1.01))])
 def test_only_a_line_that_is_nearly_upright_is_squared(lean, share_left):
     line = spaced(np.array([(0, 0), (20 * lean, 20)]))
-    [squared] = kept([copied(line, line)], 1, 1, EVEN)
+    [squared] = kept([copied(line, line)], 1, 2, 1, EVEN)
     assert share_left[0] <= np.ptp(squared[:, 0]) / (20 * lean) < share_left[1]
 
 
 def test_a_stretched_line_is_longer_and_as_straight():
     line = spaced(np.array([(0.0, 0.0), (20, 15)]))
-    [stretched] = kept([copied(line, line)], 1, 0, EVEN + 0.2)
+    [stretched] = kept([copied(line, line)], 1, 2, 0, EVEN + 0.2)
     assert ink_length([stretched]) > 1.15 * 25
     assert np.abs(turning_angles(stretched)).max() < 1e-6
 
 
 def test_a_dot_that_drifted_onto_its_stem_is_moved_off():
     stem, dot = spaced(np.array([(0.0, 10), (0, 40)])), np.zeros((6, 2))
-    stem, dot = kept([copied(stem, stem), copied(dot, dot + np.array([0, 9]))], 1, 0, EVEN)
+    stem, dot = kept([copied(stem, stem), copied(dot, dot + np.array([0, 9]))], 1, 2, 0, EVEN)
     assert stem[0, 1] - dot[:, 1].max() > 6
 
 
