@@ -11,6 +11,7 @@ class Manner(NamedTuple):
     """How closely some writers follow a target."""
 
     faithfulness: tuple[float, float]  # the range of each copy's, which is then cut to 1
+    loosest: float  # that any copy is
     reach: float  # points along the line that are turned and stretched together
     most_bent: float  # a copy with a stroke further out of shape is held back
     part_spread: float  # of the log of a part's length
@@ -28,9 +29,9 @@ DOT = 4.0  # a smaller stroke keeps its shape
 # Copying
 TEMPERATURE = 0.95  # of the copyist's noise
 # Writers are taken to be careful unless they were measured. An author knows which marks were slips.
-CAREFUL = Manner(faithfulness=(0.7, 1.3), reach=7.0, most_bent=0.11, part_spread=0.15)
-AUTHOR = Manner(faithfulness=(0.0, 0.7), reach=2.0, most_bent=0.25, part_spread=0.45)
-STRANGER = Manner(faithfulness=(0.2, 1.2), reach=2.0, most_bent=0.5, part_spread=0.45)
+CAREFUL = Manner((0.5, 1.2), loosest=0.9, reach=6.0, most_bent=0.15, part_spread=0.35)
+AUTHOR = Manner((0.0, 0.7), loosest=1.9, reach=2.0, most_bent=0.25, part_spread=0.45)
+STRANGER = Manner((0.2, 1.2), loosest=1.9, reach=2.0, most_bent=0.5, part_spread=0.45)
 LEAST_FREEDOM = 0.45  # the share of its moves that a copy keeps, however bent
 HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
 
@@ -43,15 +44,16 @@ SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follo
 SLACK = 8.0  # points along the line over which a correction fades
 
 # Posing
-POSE_SPREADS = 0.16, 0.16, 0.06, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
+POSE_SPREADS = 0.1, 0.125, 0.06, 4.5, 4.5  # log size, log aspect, slant, and x and y in px
 POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to one writer's mean, and to strangers'
 LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 
 # Writers
-LOOSENESS = 0.55, 0.75  # of many people with fingers or pens, and with mice
-ONE_WRITER = 0.8  # of that, for one person's repeats
-HASTE = 0.75  # of it, for a character that is being invented
-DETAIL = 0.8  # looseness falls with this power of the characters across a figure
+LOOSENESS = 0.8, 0.85  # of many people with fingers or pens, and with mice
+ONE_WRITER = 0.95  # of that, for one person's repeats
+HASTE = 0.65  # of it, for a character that is being invented
+DETAIL = 0.9  # looseness falls with this power of the characters that a figure amounts to
+USUAL_INK = 3.0  # spans of line in one character
 CARE = 0.4  # the spread of log looseness from copy to copy
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse
 

@@ -58,7 +58,8 @@ class Writers:
         self.target, self.style, self.planner, self.rng = target, style, planner, rng
         self.characters = max(target.span / USUAL_SIZE, 1.0)  # across the figure
         looseness = style.looseness or style.usual_looseness
-        self.looseness = looseness / self.characters**c.DETAIL
+        detail = self.characters if style.looseness else max(self.characters, length / c.USUAL_INK)
+        self.looseness = looseness / detail**c.DETAIL
         self.poses = style.poses or Poses.usual(looseness)
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         # People who have been measured are as careless as they are, short of a word.
@@ -70,7 +71,7 @@ class Writers:
         """For the examples with these numbers. Where writers are fewer, they take turns."""
         rng, count, habits = self.rng, len(numbers), self._habits_of(numbers)
         looseness = self.looseness * np.exp(c.CARE * rng.standard_normal(count).clip(-2, 2))
-        looseness = looseness.clip(max=c.LOOSENESS_RANGE[1])
+        looseness = looseness.clip(max=self._manner.loosest)
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : habits[0].draws.shape[1]] = [habit.draws for habit in habits]
         faithfulness = rng.uniform(*self._manner.faithfulness, count).clip(max=1)
