@@ -44,14 +44,14 @@ SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follo
 SLACK = 8.0  # points along the line over which a correction fades
 
 # Posing
-POSE_SPREADS = 0.1, 0.125, 0.06, 4.5, 4.5  # log size, log aspect, slant, and x and y in px
+POSE_SPREADS = 0.14, 0.16, 0.07, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
+ONE_WRITER = 0.72  # of those, for one person's repeats
 POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to one writer's mean, and to strangers'
 LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 
 # Writers
-LOOSENESS = 0.8, 0.85  # of many people with fingers or pens, and with mice
-ONE_WRITER = 0.95  # of that, for one person's repeats
-HASTE = 0.65  # of it, for a character that is being invented
+LOOSENESS = 0.78, 0.85  # of people with fingers or pens, and with mice
+HASTE = 0.65  # of that, for a character that is being invented
 DETAIL = 0.9  # looseness falls with this power of the characters that a figure amounts to
 USUAL_INK = 3.0  # spans of line in one character
 CARE = 0.4  # the spread of log looseness from copy to copy

@@ -89,8 +89,10 @@ class Style:
     @property
     def usual_looseness(self) -> float:
         """What to expect of these writers, if none of their repeats has been seen."""
-        of_many = float(np.interp(self.mousiness, (0, 1), c.LOOSENESS))
-        return of_many * (c.ONE_WRITER if self.writers == 1 else 1.0)
+        return float(np.interp(self.mousiness, (0, 1), c.LOOSENESS))
+
+    def usual_poses(self, looseness: float) -> Poses:
+        return Poses.usual(looseness * (c.ONE_WRITER if self.writers == 1 else 1.0))
 
     @classmethod
     def of(cls, like: Sequence[Sequence[Ink]], writers: int | None = None) -> Self:
@@ -109,7 +111,9 @@ class Style:
             return style
         looseness = _looseness(repeats, style.usual_looseness)
         poses = [np.array([pose_of(s.unit * s.points) for s in group]) for group in groups]
-        return replace(style, looseness=looseness, poses=Poses.usual(looseness).updated(poses))
+        return replace(
+            style, looseness=looseness, poses=style.usual_poses(looseness).updated(poses)
+        )
 
     def completed(self, target: Ink | Sequence[Floats], specimen: Specimen) -> Self:
         """With what is not known of these people taken from the target that they will copy."""

@@ -14,7 +14,6 @@ from generation.bpl.hand.keeping import kept
 from generation.bpl.hand.motor import smooth_noise
 from generation.bpl.hand.paths import SPACING, is_dot
 from generation.bpl.hand.plan import Plan, held_back
-from generation.bpl.hand.posing import Poses
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.transformer import evened
@@ -60,7 +59,7 @@ class Writers:
         looseness = style.looseness or style.usual_looseness
         detail = self.characters if style.looseness else max(self.characters, length / c.USUAL_INK)
         self.looseness = looseness / detail**c.DETAIL
-        self.poses = style.poses or Poses.usual(looseness)
+        self.poses = style.poses or style.usual_poses(looseness)
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         # People who have been measured are as careless as they are, short of a word.
         self.are_careful = style.looseness is None or self.characters > order.WORD
