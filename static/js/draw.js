@@ -14,6 +14,7 @@ submit.addEventListener("click", () => game.submit(submit.dataset.url));
 new Uploads({
   fields: () => ({ model: game.panel.model }),
   onread: (asked) => game.panel.receive(asked),
+  onheld: () => game.panel.clear("Its nine appear here, once it has your drawing."),
   onerror: (message) => (game.panel.waiting.error.textContent = message),
 });
 

@@ -62,6 +62,13 @@ function showRefits({ refits }) {
   figures[0].scrollIntoView({ block: "nearest" });
 }
 
+function clear() {
+  for (const id of ["image", "real", "parses"]) byId(id).replaceChildren();
+  byId("real").disabled = true;
+  byId("who").textContent = "The real strokes";
+  waiting.stop("Its guesses appear here, once it has your drawing.");
+}
+
 const ask = (id, body = {}) => postJSON(byId(id).dataset.url, body);
 
 function offerRefit(url) {
@@ -89,6 +96,7 @@ byId("submit").addEventListener("click", () => explain(ask("submit", pad.payload
 byId("stranger")?.addEventListener("click", () => explain(ask("stranger")));
 new Uploads({
   onread: (ticket) => explain(ticket, { scroll: false }),
+  onheld: clear,
   onerror: (message) => (waiting.error.textContent = message),
 });
 showButton();

@@ -70,7 +70,7 @@ def test_a_large_upload_gets_nine_and_a_broken_one_gets_the_reason(bare_site, pa
     expect(page.locator("[data-figure] svg")).to_be_visible()
 
 
-def test_a_doubtful_upload_asks_and_a_crop_settles_it(bare_site, page):
+def test_a_doubtful_upload_asks_with_no_earlier_nine_and_a_crop_settles_it(bare_site, page):
     image = Image.new("RGB", (600, 200), "white")
     image.paste(painted("P", 100, 3), (200, 50))
     image.paste(painted("Z", 100, 7), (440, 50))  # in another pen
@@ -82,6 +82,10 @@ def test_a_doubtful_upload_asks_and_a_crop_settles_it(bare_site, page):
         page.get_by_label("Bottom right of the crop").press("ArrowLeft")
     nine(page)
     expect(page.locator("[data-question]")).to_be_hidden()
+    page.get_by_role("button", name="Whole image").click()
+    expect(page.locator("[data-question]")).to_contain_text("Is this your drawing?")
+    expect(page.locator("[data-sheet] svg")).to_have_count(0)
+    expect(page.locator("[data-more]")).to_be_hidden()
 
 
 def test_a_drawing_outlasts_an_outage_and_a_lost_reply_without_being_doubled(bare_site, page):

@@ -20,8 +20,6 @@ FLAT = 3  # levels; paper that varies less than this was made by a program, not 
 FAINTEST = 25  # levels
 BARE_RIM = 0.7  # of a thumbnail's outermost pixels; a larger image's must all be bare
 DUSTY = 6  # marks under half a line's width across; fewer than this may be meant
-ONE_PEN, LARGE = 2.0, 0.08  # the ratio of the marks' widths; their span over the image's side
-SHEET = 9  # this many marks could be three rows of three characters
 
 
 def plain(image: Image.Image) -> tuple[Picture, bool] | None:
@@ -64,13 +62,8 @@ def _is_bare_drawing(mask: Mask) -> bool:
         return False
     if any(ndimage.label(ink.mean(axis) > 0.5)[1] >= FAMILY for axis in (0, 1)):
         return False
-    count = ndimage.label(ink, TOUCHING)[1]
-    if count == 1 or count >= SHEET:
-        return count == 1
-    marks = Marks.of(mask, mask.astype(np.float32))
-    # Large marks in one pen are all drawing, however far apart: a caption's would be small.
-    is_one_pen = marks.width.max() < ONE_PEN * marks.width.min()
-    return (is_one_pen and marks.span.min() > LARGE * max(mask.shape)) or is_one_drawing(marks)
+    is_whole = ndimage.label(ink, TOUCHING)[1] == 1
+    return is_whole or is_one_drawing(Marks.of(mask, mask.astype(np.float32)))
 
 
 def _dusted(picture: Picture) -> Picture:

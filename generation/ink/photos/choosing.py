@@ -11,12 +11,15 @@ from generation.ink.photos.marks import FRAME_RIM, Marks
 from generation.ink.photos.stationery import off_the_grid, punched
 
 # How far from the rest a mark may lie, as a share of the drawing's span.
-FAR, NEAR, BESIDE, WITHIN = 1.0, 0.55, 0.2, 0.03
+ANYWHERE, FAR, NEAR, BESIDE, WITHIN = 1e4, 1.0, 0.55, 0.2, 0.03
 FINEST, BROADEST_LINE, BROADEST_DOT = 0.25, 3.0, 4.0  # in widths of the main line
 BLOT = 3.0  # the same; a dot as wide as this may be a hole or a stain
 REMNANT = 0.3  # of the main line's contrast; a paler mark on a rule is what is left of the rule
 MARGIN = 0.16  # of the image's side, in which a screen has its bars and a page its heading
 SMALL_PRINT = 0.04  # of the image's side
+LARGE = 0.08  # the same; no caption has such letters
+ONE_PEN = 2.0  # the greatest ratio of two widths, on a blank canvas
+MOST_MARKS = 40
 LETTERING = 3  # small marks side by side
 SPECKLED = 6  # this many dots away from the drawing belong to the paper
 NOTABLE = 0.15  # of the drawing's length; a line this long is not left out in silence
@@ -61,6 +64,12 @@ class Candidates:
     def is_dot(self) -> Mask:
         """Round, or hardly longer than the pen is wide."""
         return self.marks.is_dot | (self.marks.span < 2.5 * self.marks.width[self.main])
+
+    @cached_property
+    def is_alone(self) -> Mask:
+        """Farther from the next mark than printed letters are."""
+        nearest = KDTree(self.marks.middles).query(self.marks.middles, 2)[0][:, 1]
+        return ~self.at_edge & (nearest > SMALL_PRINT * max(self.marks.labels.shape))
 
     @cached_property
     def tone(self) -> Floats:
@@ -134,7 +143,18 @@ class Candidates:
             ],
             [FAR, FAR, BESIDE, NEAR, BESIDE, 0 if self.is_clean else WITHIN],
         )
-        return self.fits * np.minimum(reach, np.where(is_large, FAR, NEAR))
+        reach = np.minimum(reach, np.where(is_large, FAR, NEAR))
+        return np.where(self._on_a_blank_canvas(), ANYWHERE, self.fits * reach)
+
+    def _on_a_blank_canvas(self) -> Mask:
+        """With no bars, frames or rules in view, all of the pen's marks but small print."""
+        marks, side = self.marks, max(self.marks.labels.shape)
+        as_a_rule = (marks.span > 0.8 * side) & (marks.length < 1.1 * marks.span)
+        is_plain = self.eligible & ~(self.at_edge | self.encloses | as_a_rule)
+        is_blank = self.is_clean and not self.rule and is_plain.all()
+        is_drawn = self.is_alone | (marks.span > LARGE * side)
+        one_pen = self.same_ink & (np.abs(np.log(self.pen)) < np.log(ONE_PEN))
+        return is_blank & is_drawn & one_pen
 
     def _gathered(self, kept: Mask, reach: Floats) -> Mask:
         if self.is_dot[kept].all():  # dots say little of how large their character is
@@ -146,10 +166,8 @@ class Candidates:
     def _touches(self) -> Mask:
         """Dots of the main line's pen that stand alone, as that of a printed i does not."""
         marks = self.marks
-        nearest = KDTree(marks.middles).query(marks.middles, 2)[0][:, 1]
-        is_alone = ~self.at_edge & (nearest > SMALL_PRINT * max(marks.labels.shape))
         across = marks.span / marks.width[self.main]
-        return marks.is_dot & self.same_pen & is_alone & (across > 0.6) & (across < 2.5)
+        return marks.is_dot & self.same_pen & self.is_alone & (across > 0.6) & (across < 2.5)
 
     def _strokes_beside(self) -> Mask:
         """Long lines of the same pen, level with the main one, as a phone's bars are not."""
@@ -206,10 +224,22 @@ class Candidates:
 def is_one_drawing(marks: Marks) -> bool:
     """Whether these marks, in one ink on a program's blank paper, would all be kept."""
     every, one_ink = np.ones(len(marks), bool), np.ones((len(marks), 3))
+    if len(marks) > MOST_MARKS or is_sheet(marks, every):
+        return False
     main = int(marks.merit.argmax())
     return bool(
         Candidates(marks, main, every, ~every, ~every, 0, one_ink, True).choose().kept.all()
     )
+
+
+def is_sheet(marks: Marks, kept: Mask) -> bool:
+    """Whether the winding marks stand in three or more rows of three or more."""
+    winding = (marks.length > 1.5 * marks.span) & (marks.span > marks.span[kept].max() / 2)
+    if winding.sum() < 9 or marks.area[winding].sum() < 0.4 * marks.area.sum():
+        return False
+    boxes = marks.boxes[winding][np.argsort(marks.boxes[winding, 0])]
+    gaps = np.flatnonzero(boxes[1:, 0] > np.maximum.accumulate(boxes[:-1, 2]))
+    return sum(len(row) >= 3 for row in np.split(boxes, gaps + 1)) >= 3
 
 
 def _margins(marks: Marks, main: int) -> list[Mask]:

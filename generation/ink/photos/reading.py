@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from generation.ink.photos.blank_paper import plain
+from generation.ink.photos.choosing import MOST_MARKS, is_sheet
 from generation.ink.photos.filters import around
 from generation.ink.photos.paper import WIDEST_PEN, Guess, is_clean
 from generation.ink.photos.tracing import Trace, trace
@@ -26,7 +27,6 @@ CLEAR = 1.8  # times the least contrast that could be told from the paper
 BROKEN = 4  # crumbs
 OMITTED = 0.06  # of the drawing's length
 SMALLEST = 24  # px
-MOST_MARKS = 40
 SOLID = 0.25  # of the drawing's span; no pen is as broad
 EVEN = 0.6  # a pen's mean width is at least this share of its greatest
 SHEET = "This is a sheet of many characters. Crop it to one, or save each by itself."
@@ -64,7 +64,8 @@ def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
     rival = max((merits[each] for each in merits if each.light_ink != best.light_ink), default=0)
     picture = Picture(np.round(found.drawing * FULL_INK).astype(np.uint8))
     doubt = _doubt(found, clean, rival > CLOSE_CALL * merits[best])
-    return Reading(picture, best.light_ink, doubt, SHEET if _is_sheet(found) else "")
+    refusal = SHEET if is_sheet(found.marks, found.choice.kept) else ""
+    return Reading(picture, best.light_ink, doubt, refusal)
 
 
 def _survey(small: Image.Image, light_ink: bool | None, clean: bool) -> dict[Guess, Trace | None]:
@@ -130,16 +131,3 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
         "The drawing is very small.": is_photo and span < SMALLEST,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")
-
-
-def _is_sheet(found: Trace) -> bool:
-    """Whether the winding marks stand in three or more rows of three or more."""
-    marks = found.marks
-    winding = (marks.length > 1.5 * marks.span) & (
-        marks.span > marks.span[found.choice.kept].max() / 2
-    )
-    if winding.sum() < 9 or marks.area[winding].sum() < 0.4 * marks.area.sum():
-        return False
-    boxes = marks.boxes[winding][np.argsort(marks.boxes[winding, 0])]
-    gaps = np.flatnonzero(boxes[1:, 0] > np.maximum.accumulate(boxes[:-1, 2]))
-    return sum(len(row) >= 3 for row in np.split(boxes, gaps + 1)) >= 3

@@ -24,14 +24,77 @@ AT_EDGE = {False: 0.15, True: 0.3}  # what is left of a mark's merit there; True
 
 
 @dataclass(frozen=True)
+class Page:
+    """An image with its paper, its rules and its main line found."""
+
+    guess: Guess
+    is_clean: bool
+    paper: Paper
+    contrast: Singles  # without the rules
+    ruled: Mask
+    rule: float  # their contrast
+    fitness: Singles
+    line: Mask
+    width: float  # px, of the line
+    strength: float  # its contrast
+    sheet: Mask
+    edge: Mask  # of the sheet or the image, and what lies beyond
+    floor: Singles  # the least contrast that could be told from the paper
+    least: Singles  # and the least that is taken for ink
+
+    def traced(self, ink: Singles, confirmed: Mask | None = None) -> "Trace | None":
+        """The drawing among the marks in `ink`. What is `confirmed` is no shadow's edge."""
+        line, marks = self.line, Marks.of(ink > 0.5, self.contrast)
+        if not (shares := marks.share_in(line)).any():
+            return None
+        stepped = marks.share_in(~self.paper.surfaces(line)) > 0
+        if confirmed is not None:
+            stepped &= marks.share_in(confirmed) < 0.7
+        choice = Candidates(
+            marks,
+            main=int((shares * marks.area).argmax()),
+            on_paper=marks.share_in(self.sheet) > 0.5,
+            at_edge=stepped | (marks.share_in(self.edge) > 0),
+            on_rule=marks.share_in(self.ruled) > 0.7,
+            rule=self.rule,
+            colours=marks.means(self.paper.lacks),
+            is_clean=self.is_clean,
+        ).choose()
+        return Trace(self, ink, marks, choice)
+
+
+@dataclass(frozen=True)
 class Trace:
+    page: Page
     ink: Singles  # from 0 to 1, for every mark
     marks: Marks
     choice: Choice
-    merit: float
-    clarity: float  # the main line's contrast over the least that could be told from the paper
-    runs_off: bool
-    omitted: float  # the length of paler lines within the drawing, as a share of its own
+
+    @cached_property
+    def merit(self) -> float:
+        merits = _merits(self.marks, self.page.fitness, self.page.guess)
+        return float(merits[self.choice.kept].sum())
+
+    @property
+    def clarity(self) -> float:
+        """The main line's contrast over the least that could be told from the paper."""
+        page = self.page
+        as_a_rule = 1.1 * page.rule * page.ruled[page.line].any()
+        return page.strength / max(float(np.median(page.least[page.line])), as_a_rule)
+
+    @cached_property
+    def runs_off(self) -> bool:
+        return bool(self.marks.share_in(self.page.edge)[self.choice.kept].any())
+
+    @property
+    def omitted(self) -> float:
+        """The length of paler lines within the drawing, as a share of its own."""
+        page, marks, kept = self.page, self.marks, self.choice.kept
+        box = around(self.mask, round(0.15 * marks.span[kept].max()))
+        seen = page.contrast[box] > np.maximum(page.floor[box], 0.7 * page.least[box])
+        known = page.ruled[box] | grown(marks.labels[box] > 0, round(min(page.width, 16)) + 1)
+        pale = Marks.of(seen & ~known, page.contrast[box])
+        return float(pale.length[~pale.is_dot].sum() / marks.length[kept].sum())
 
     @cached_property
     def thickest(self) -> float:
@@ -80,29 +143,23 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
     edge[[0, -1]] = edge[:, [0, -1]] = True
     least = np.maximum(floor, (FADED_ON_SCREEN if is_clean else FADED) * strength)
     least = _clear_of_the_edge(contrast, least, line, edge, strength)
-    ink = _levelled(contrast, least, width)
-    marks = Marks.of(ink > 0.5, contrast)
-    if not (shares := marks.share_in(line)).any():
-        return None
-    choice = Candidates(
-        marks,
-        main=int((shares * marks.area).argmax()),
-        on_paper=marks.share_in(sheet) > 0.5,
-        at_edge=marks.share_in(edge | ~paper.surfaces(line)) > 0,
-        on_rule=marks.share_in(ruled) > 0.7,
-        rule=rule,
-        colours=marks.means(paper.lacks),
-        is_clean=is_clean,
-    ).choose()
-    return Trace(
-        ink,
-        marks,
-        choice,
-        float(_merits(marks, fitness, guess)[choice.kept].sum()),
-        strength / max(float(np.median(least[line])), 1.1 * rule * ruled[line].any()),
-        bool(marks.share_in(edge)[choice.kept].any()),
-        _omitted(contrast * ~ruled > np.maximum(floor, 0.7 * least), marks, choice, width),
+    page = Page(
+        guess,
+        is_clean,
+        paper,
+        contrast,
+        ruled,
+        rule,
+        fitness,
+        line,
+        width,
+        strength,
+        sheet,
+        edge,
+        floor,
+        least,
     )
+    return page.traced(_levelled(contrast, least, width))
 
 
 def _fitness(paper: Paper, guess: Guess) -> Singles:
@@ -171,10 +228,3 @@ def _levelled(contrast: Singles, least: Singles, width: float) -> Singles:
     palest = np.minimum(shrunk(lines, 2 * reach), peak)  # where pale meets dark
     ink[box] = np.minimum(contrast[box] / np.maximum(palest, 2 * least[box]), 1)
     return ink
-
-
-def _omitted(seen: Mask, marks: Marks, choice: Choice, width: float) -> float:
-    box = around(marks.mask(choice.kept), round(0.15 * marks.span[choice.kept].max()))
-    unknown = seen[box] & ~grown(marks.labels[box] > 0, round(min(width, 16)) + 1)
-    pale = Marks.of(unknown, unknown.astype(np.float32))
-    return float(pale.length[~pale.is_dot].sum() / marks.length[choice.kept].sum())

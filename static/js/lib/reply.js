@@ -29,8 +29,7 @@ export class ReplyPanel {
 
   /** Shows the reply that `asking` resolves with, once the machine has made it. */
   receive(asking) {
-    for (const cell of this.cells) cell.replaceChildren();
-    this.#part("sheet").classList.remove("idle");
+    this.#wipe();
     const work = async () => {
       const asked = await asking;
       this.#showControls(asked);
@@ -41,13 +40,29 @@ export class ReplyPanel {
     return this.waiting.run("Taking it apart…", work, (reply) => this.#show(reply));
   }
 
+  /** Takes the last reply away, and any that is on its way. */
+  clear(message) {
+    this.#wipe();
+    this.#showDetails(false);
+    this.waiting.stop(message);
+  }
+
+  #wipe() {
+    for (const cell of this.cells) cell.replaceChildren();
+    this.#part("sheet").classList.remove("idle");
+  }
+
+  #showDetails(shown) {
+    for (const details of this.root.querySelectorAll("[data-details]")) details.hidden = !shown;
+  }
+
   #askAgain(take) {
     this.receive(postJSON(this.#reply.ask, { model: this.model, take }));
   }
 
   #showControls(reply) {
     this.#reply = reply;
-    for (const details of this.root.querySelectorAll("[data-details]")) details.hidden = false;
+    this.#showDetails(true);
     this.#part("model").value = reply.model;
     this.#part("link").value = reply.link;
     if (!reply.parses.length) this.#part("parse").replaceChildren();

@@ -17,11 +17,13 @@ export class Uploads {
   #turn = 0;
 
   /**
-   * `onread` gets the server's answer once a reading is accepted, and `onerror` a message, or ""
-   * to clear it. `fields` gives whatever else the page posts.
+   * `onread` gets the server's answer once a reading is accepted, and `onheld` is called for one
+   * that is not, so that no earlier result stands beside it. `onerror` gets a message, or "" to
+   * clear it. `fields` gives whatever else the page posts.
    */
-  constructor({ onread, onerror, fields = () => ({}) }) {
-    Object.assign(this, { onread, onerror, fields, root: byId("reading"), input: byId("upload") });
+  constructor({ onread, onheld, onerror, fields = () => ({}) }) {
+    Object.assign(this, { onread, onheld, onerror, fields });
+    Object.assign(this, { root: byId("reading"), input: byId("upload") });
     this.cropper = new Cropper(this.#part("frame"), () => this.#send());
     this.input.addEventListener("change", () => this.input.files.length && this.#choose());
     this.#part("confirm").onclick = () => this.#send(true);
@@ -58,9 +60,11 @@ export class Uploads {
     const answer = await postJSON(this.input.dataset.url, form).catch((error) => ({ error }));
     if (turn !== this.#turn) return;
     byId("uploading").hidden = true;
+    const isHeld = answer.error || answer.reading.doubt || answer.reading.refusal;
+    if (isHeld) this.onheld();
     if (answer.error) return this.onerror(answer.error.message);
     this.#show(answer.reading);
-    if (!answer.reading.doubt && !answer.reading.refusal) this.onread(answer);
+    if (!isHeld) this.onread(answer);
   }
 
   #show(reading) {

@@ -25,10 +25,16 @@ export class Waiting {
     showProgress(this.bar);
     const { result, error } = await work().then((result) => ({ result }), (error) => ({ error }));
     if (turn !== this.#turn) return;
-    this.bar.hidden = true;
-    this.status.textContent = "";
+    this.stop();
     if (error) this.error.textContent = error.message;
     else show(result);
+  }
+
+  /** Whatever work is under way will not be shown. */
+  stop(message = "") {
+    this.#turn++;
+    this.bar.hidden = true;
+    this.status.textContent = message;
   }
 
   /** The result of the job on `ticket`. A long wait is explained. */

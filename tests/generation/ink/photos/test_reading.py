@@ -89,6 +89,16 @@ def test_marks_in_one_pen_on_a_blank_canvas_are_all_kept_however_far_apart():
     assert np.array_equal(from_image(image).mask, np.asarray(image.convert("L")) < 128)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_any_number_of_scattered_marks_on_a_blank_canvas_are_all_kept(seed):
+    rng, image = np.random.default_rng(seed), Image.new("RGB", (800, 600), "white")
+    for cell in rng.permutation(48)[: 3 + seed]:
+        mark = painted(rng.choice(list("PZTN")), int(rng.integers(30, 70)), 3)
+        corner = 100 * np.array(divmod(cell, 6)) + rng.integers(2, 30, 2)
+        image.paste(mark, corner.tolist())
+    assert np.array_equal(from_image(image).mask, np.asarray(image.convert("L")) < 128)
+
+
 def test_the_reader_can_be_told_which_is_the_ink():
     image = Image.new("RGB", (300, 150), "#808080")
     ImageDraw.Draw(image).circle((100, 75), 40, outline="black", width=4)
