@@ -1,6 +1,6 @@
 """How often the image reader is right, on made-up photos and screenshots.
 
-python -m benchmarks.photos [--tuning] [--first 0] [--count 500]
+python -m benchmarks.photos [--tuning] [--first 2000] [--count 500]
 """
 
 import argparse
@@ -24,7 +24,7 @@ def outcome(scene: photos.Scene) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tuning", action="store_true", help="the scenes that may be tuned on")
-    parser.add_argument("--first", type=int, default=0)
+    parser.add_argument("--first", type=int, default=2000)
     parser.add_argument("--count", type=int, default=500)
     options = parser.parse_args()
     if options.tuning:

@@ -8,6 +8,7 @@ import io
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 from generation.ink.arrays import Floats, Mask, Points, Singles
@@ -146,7 +147,7 @@ def _drawn(strokes: list[Points], width: float) -> Singles:
         draw.line(points.ravel().tolist(), 255, round(FINE * width))
         for point in points.tolist():
             draw.circle(point, FINE * width / 2 - 0.4, 255)
-    return np.asarray(image.reduce(FINE)) / np.float32(255)
+    return np.divide(image.reduce(FINE), 255, dtype=np.float32)
 
 
 def _inked(strokes: list[Points], width: float, rng: Rng) -> Singles:
@@ -160,7 +161,7 @@ def _inked(strokes: list[Points], width: float, rng: Rng) -> Singles:
     return cover * (palest + (1 - palest) * pressure) * tooth
 
 
-def _laid(page: Singles, colour: Singles, cover: Singles, rng: Rng) -> Singles:
+def _laid(page: Singles, colour: Singles, cover: NDArray, rng: Rng) -> Singles:
     """A dye darkens what is under it, and a pigment hides it."""
     is_dye = rng.random() < 0.5 and colour.mean() < page[:, 0].mean()
     return page + cover * ((page * colour if is_dye else colour) - page)
@@ -186,7 +187,7 @@ def _lit(page: Singles, rng: Rng) -> Singles:
         radius = _spread(25, 600, rng)
         centre = MIDDLE + _offset(50, rng) + radius * _direction(rng)
         depth = (radius - np.abs(PLACES - np.complex64(centre))) / _spread(1.5, 40, rng)
-        light = light * (1 - rng.uniform(0, 0.25) * (1 + np.tanh(depth)))
+        light *= 1 - rng.uniform(0, 0.25) * (1 + np.tanh(depth))
     return page * light * _column(rng.uniform(0.6, 1.05) * rng.uniform(0.85, 1, 3))
 
 

@@ -90,7 +90,7 @@ def _fit(
     hidden = [array for array in net.arrays.values() if array.ndim == 2 and min(array.shape) > PEN]
     others = [array for array in net.arrays.values() if all(array is not each for each in hidden)]
     rate = torch.tensor(RATE)
-    muon, adam = Muon(hidden, rate, DECAY), torch.optim.Adam(others, rate, (0.9, 0.98))
+    muon, adam = Muon([*hidden], rate, DECAY), torch.optim.Adam(others, rate, (0.9, 0.98))
     pool = deque((_example(drawings, rng) for _ in range(min(steps, 4 * BATCH))), POOL)
     for step in range(steps):
         rate.fill_(RATE * min((step + 1) / WARM_UP, 1, 1.4 * (1 - step / steps)))
@@ -126,7 +126,7 @@ def _batch(pool: Sequence[Example], rng: np.random.Generator) -> tuple[Tensor, T
     crops, pens = [], []
     for index in rng.integers(len(pool), size=BATCH):
         (planes, pen), (top, left) = pool[index], rng.integers(SIDE - CROP + 1, size=2)
-        crop = np.rot90(planes[top : top + CROP, left : left + CROP], rng.integers(4))
+        crop = np.rot90(planes[top : top + CROP, left : left + CROP], int(rng.integers(4)))
         crops.append(crop[:: rng.choice([1, -1])])
         pens.append(pen)
     return torch.from_numpy(np.stack(crops)), torch.from_numpy(np.stack(pens))

@@ -224,7 +224,7 @@ class Candidates:
 def is_one_drawing(marks: Marks) -> bool:
     """Whether these marks, in one ink on a program's blank paper, would all be kept."""
     every, one_ink = np.ones(len(marks), bool), np.ones((len(marks), 3))
-    if len(marks) > MOST_MARKS or is_sheet(marks, every):
+    if len(marks) > MOST_MARKS or is_sheet(marks, every, every):
         return False
     main = int(marks.merit.argmax())
     return bool(
@@ -232,9 +232,10 @@ def is_one_drawing(marks: Marks) -> bool:
     )
 
 
-def is_sheet(marks: Marks, kept: Mask) -> bool:
+def is_sheet(marks: Marks, kept: Mask, on_paper: Mask) -> bool:
     """Whether the winding marks stand in three or more rows of three or more."""
-    winding = (marks.length > 1.5 * marks.span) & (marks.span > marks.span[kept].max() / 2)
+    is_large = marks.span > marks.span[kept].max() / 2
+    winding = on_paper & is_large & (marks.length > 1.5 * marks.span)
     if winding.sum() < 9 or marks.area[winding].sum() < 0.4 * marks.area.sum():
         return False
     boxes = marks.boxes[winding][np.argsort(marks.boxes[winding, 0])]

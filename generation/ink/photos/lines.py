@@ -143,7 +143,8 @@ def _profiles(contrast: Singles, columns: Ints, rows: Floats) -> tuple[Floats, F
     band = (above + np.arange(-REACH, REACH + 2)[:, None]).clip(0, len(contrast) - 1)
     levels = contrast[band, columns]
     sections = levels[:-1] + (rows - above) * np.diff(levels, axis=0)
-    return _profile(sections), _profile(sections[:, _uninked(sections)])
+    profile, pale = _profile(sections), _uninked(sections)
+    return profile, profile if pale.all() else _profile(sections[:, pale])
 
 
 def _profile(sections: Floats) -> Floats:

@@ -40,12 +40,12 @@ def ink_probability(image: Image.Image, line: Mask, light_ink: bool) -> Singles:
 
 def inputs(image: Image.Image, line: Mask, light_ink: bool) -> tuple[Singles, Singles]:
     """How much darker each pixel is than its surroundings, in units of the line, and its pen."""
-    darkness = np.stack([_darkness(band) for band in image.split()]) * (-1 if light_ink else 1)
-    inked = darkness[:, line]
+    darker = np.stack([_darkness(band) for band in image.split()]) * (-1 if light_ink else 1)
+    inked = darker[:, line]
     colour = inked[:, inked.sum(axis=0) >= np.median(inked.sum(axis=0))].mean(axis=1)
     strength = max(float(np.linalg.norm(colour)), 0.02)
-    as_the_pen = np.tensordot(colour / strength, darkness, 1)
-    planes = np.stack([*darkness, as_the_pen], axis=2) * np.float32(4 / strength)
+    as_the_pen = np.tensordot(colour / strength, darker, 1)
+    planes = np.stack([*darker, as_the_pen], axis=2) * np.float32(4 / strength)
     pen = np.array([*(3 * colour / strength - 1.7), np.log(2 * strength), light_ink], np.float32)
     return planes / np.sqrt(1 + np.abs(planes)), pen[None, None]
 

@@ -36,7 +36,8 @@ class Guess:
 
 @dataclass(frozen=True)
 class Paper:
-    lacks: Singles  # the share of the paper's light that is missing, by channel, row and column
+    missing: Singles  # the levels by which each pixel falls short of it, by channel, row and column
+    lacks: Singles  # the same, as a share of its light
     contrast: Singles  # the same in the worst channel, less what is usual there
     grain: Singles  # the spread of `contrast` where there is no ink
     colours: Singles  # the bare paper's log levels at a coarse scale, by channel, row and column
@@ -49,12 +50,12 @@ class Paper:
         factor = max(1, round(max(image.size) / COARSE))
         coarse = np.stack([np.asarray(band.reduce(factor)) for band in bands])
         bare = np.stack([_bare(plane, guess) for plane in _darkened(coarse, guess)])
-        lacks = _lacks(bands, bare, guess)
+        missing, lacks = _lacks(bands, bare, guess)
         contrast = smoothed(lacks.max(axis=0)) if is_noisy else lacks.max(axis=0)
         usual, grain = _grain(contrast, guess.close_up)
         colours = np.log((255 - bare if guess.light_ink else bare) + np.float32(DIMMEST / 2))
         steps = np.any([grown(plane) - shrunk(plane) > STEP for plane in colours], axis=0)
-        return cls(lacks, np.maximum(contrast - usual, 0), grain, colours, steps)
+        return cls(missing, lacks, np.maximum(contrast - usual, 0), grain, colours, steps)
 
     def like(self, where: Mask) -> Mask:
         """Wherever the paper is that which lies under `where`, in light or in shadow."""
@@ -100,7 +101,9 @@ def _darkened(planes: NDArray[np.uint8], guess: Guess) -> NDArray[np.uint8]:
     return np.where(left < INKED, planes * left, planes).astype(np.uint8)
 
 
-def _lacks(bands: Sequence[Image.Image], bare: NDArray[np.uint8], guess: Guess) -> Singles:
+def _lacks(
+    bands: Sequence[Image.Image], bare: NDArray[np.uint8], guess: Guess
+) -> tuple[Singles, Singles]:
     """The coarse paper has the less noise, but only the fine one is right beside an edge."""
     seen = np.stack([np.asarray(band) for band in bands])
     size, smoothly = bands[0].size, Image.Resampling.BILINEAR
@@ -110,7 +113,8 @@ def _lacks(bands: Sequence[Image.Image], bare: NDArray[np.uint8], guess: Guess) 
         light = 255 - (np.maximum(levels, DARK_BOARD) - DARK_BOARD)
     else:  # the weak channel of a coloured paper is mostly noise too
         light = np.maximum(levels, np.maximum(levels.max(axis=0) // 4 * 3, DIMMEST))
-    return np.subtract(levels, seen, dtype=np.float32) / light
+    missing = np.subtract(levels, seen, dtype=np.float32)
+    return missing, missing / light
 
 
 def _grain(contrast: Singles, close_up: bool) -> tuple[Singles, Singles]:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
+from scipy import ndimage
 
 from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.choosing import MOST_MARKS, is_sheet
-from generation.ink.photos.filters import around
-from generation.ink.photos.paper import WIDEST_PEN, Guess, is_clean
+from generation.ink.photos.filters import around, resampled
+from generation.ink.photos.paper import DIMMEST, WIDEST_PEN, Guess, is_clean
+from generation.ink.photos.refining import disagreement, refined
 from generation.ink.photos.tracing import Trace, trace
 from generation.ink.picture import FULL_INK, Picture
 
@@ -23,9 +26,10 @@ PRIORS = {
 CLOSE_CALL = 0.7  # of the best guess's merit
 CONVINCING = 0.04  # merit
 ASIDE = 0.15  # as `Marks.central`; about a third of the image from its middle
-CLEAR = 1.8  # times the least contrast that could be told from the paper
+CLEAR = 1.5  # times the least contrast that could be told from the paper
 BROKEN = 4  # crumbs
 OMITTED = 0.06  # of the drawing's length
+UNSTABLE = 0.03  # of its ink, on which the network and the thresholds disagree
 SMALLEST = 24  # px
 SOLID = 0.25  # of the drawing's span; no pen is as broad
 EVEN = 0.6  # a pen's mean width is at least this share of its greatest
@@ -47,24 +51,26 @@ def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
     clean, small = is_clean(image), image.reduce(max(1, round(max(image.size) / SURVEY)))
     traces = _survey(small, light_ink, clean)
     merits = {
-        guess: _merit(guess, traces, clean) * _explained(small, each, clean)
-        for guess, each in traces.items()
+        guess: _merit(guess, traces, clean) * _credit(small, each) for guess, each in traces.items()
     }
     best, plainest = max(merits, key=merits.__getitem__), next(iter(merits))
     found = traces[best]
     if small.size != image.size:
         is_weak = merits[best] < CONVINCING and not clean  # the survey may have missed a pencil
         found = trace(image, plainest if is_weak else best, clean, is_noisy=not clean)
-        if is_weak and found and found.merit > merits[best]:
+        if is_weak and found and found.merit * _credit(image, found) > merits[best]:
             best, merits[plainest] = plainest, found.merit
         elif is_weak and best != plainest:
             found = trace(image, best, clean, is_noisy=True)
     if found is None:
         return Reading(Picture(np.zeros(image.size[::-1], np.uint8)), best.light_ink)
+    first, found = found, refined(image, found)
     rival = max((merits[each] for each in merits if each.light_ink != best.light_ink), default=0)
     picture = Picture(np.round(found.drawing * FULL_INK).astype(np.uint8))
-    doubt = _doubt(found, clean, rival > CLOSE_CALL * merits[best])
-    refusal = SHEET if is_sheet(found.marks, found.choice.kept) else ""
+    is_unstable = found is not first and disagreement(first, found) > UNSTABLE
+    doubt = _doubt(found, rival > CLOSE_CALL * merits[best], is_unstable)
+    on_paper = found.marks.share_in(found.page.edge) < 0.5
+    refusal = SHEET if is_sheet(found.marks, found.choice.kept, on_paper) else ""
     return Reading(picture, best.light_ink, doubt, refusal)
 
 
@@ -75,7 +81,7 @@ def _survey(small: Image.Image, light_ink: bool | None, clean: bool) -> dict[Gue
         traces[guess] = found = trace(small, guess, clean, is_noisy=False)
         if guess == Guess() and not clean and found and found.merit > 2 * CONVINCING:
             is_fine = found.thickest < WIDEST_PEN * max(small.size) / 2
-            if is_fine and not _doubt(found, clean, could_invert=False):
+            if is_fine and not _doubt(found):
                 break
     return traces
 
@@ -102,20 +108,35 @@ def _merit(guess: Guess, traces: dict[Guess, Trace | None], clean: bool) -> floa
     return merit * min(1, found.evenness / EVEN) ** 3
 
 
-def _explained(image: Image.Image, found: Trace | None, clean: bool) -> float:
-    """In a program's image, higher for a drawing that takes in all that has its tone."""
-    if found is None or not clean:
+def _credit(image: Image.Image, found: Trace | None) -> float:
+    """From 0 to 1, for how well the drawing's tone sets it apart from the rest of the image."""
+    if found is None:
         return 1.0
     grey = np.asarray(image.convert("L"), np.int16)
+    if found.page.is_clean:
+        return _explained(grey, found)
+    return 0.05 if not found.page.guess.close_up and _is_between_strokes(grey, found) else 1.0
+
+
+def _is_between_strokes(grey: NDArray[np.int16], found: Trace) -> bool:
+    """The board between two chalk lines is darker than they are, but not than the rest of it."""
+    coarse = grey[:: (step := max(1, max(grey.shape) // 40)), ::step]
+    usual = resampled(ndimage.median_filter(coarse, 9), grey.shape)[found.mask]
+    darker = (usual - grey[found.mask]) / np.maximum(usual, DIMMEST)
+    depth = np.median(-darker if found.page.guess.light_ink else darker)
+    return bool(depth < 0.15 * np.median(found.page.contrast[found.mask]))
+
+
+def _explained(grey: NDArray[np.int16], found: Trace) -> float:
+    """In a program's image, higher for a drawing that takes in all that has its tone."""
     tones = grey[found.mask]
     alike = np.abs(grey - np.median(tones)) < 32
     return float(0.25 + 0.75 * (alike[found.mask].sum() / max(alike.sum(), 1)) ** 4)
 
 
-def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
-    choice, is_photo = found.choice, not clean
-    span = max(found.mask[around(found.mask, 0)].shape)
-    is_solid = found.mask.mean() > 0.02 and found.thickest > SOLID * span
+def _doubt(found: Trace, could_invert: bool = False, is_unstable: bool = False) -> str:
+    choice, is_photo = found.choice, not found.page.is_clean
+    is_solid = found.mask.mean() > 0.02 and found.thickest > SOLID * found.span
     is_aside = found.marks.central[choice.kept].max() < ASIDE
     is_faint = found.clarity < CLEAR or (is_photo and found.crumbs >= BROKEN)
     reasons = {
@@ -128,6 +149,7 @@ def _doubt(found: Trace, clean: bool, could_invert: bool) -> str:
         "What was read lies at the side, and may be something else.": is_photo and is_aside,
         "The ink is faint, and parts of it may be lost.": is_faint,
         "Pale marks were left out, which may be faded ink.": found.omitted > OMITTED,
-        "The drawing is very small.": is_photo and span < SMALLEST,
+        "Parts of the drawing were hard to tell from the paper.": is_unstable,
+        "The drawing is very small.": is_photo and found.span < SMALLEST,
     }
     return next((reason for reason, holds in reasons.items() if holds), "")

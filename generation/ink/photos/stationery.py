@@ -17,7 +17,7 @@ def punched(marks: Marks, lines: Mask, pen: float) -> Mask:
     box, sizes = marks.box(lines), marks.boxes[:, 2:] - marks.boxes[:, :2]
     is_disc = marks.is_dot & (marks.area > 0.45 * marks.span**2) & (marks.span > BROADER * pen)
     at = np.flatnonzero(is_disc & (marks.gaps(lines) > APART) & (sizes.min(axis=1) > 5))
-    middles, measures = marks.middles[at], np.log([marks.span[at], marks.strength[at]]).T
+    middles, measures = marks.middles[at], np.log([marks.span[at], marks.strength[at] + 1e-6]).T
     sides = np.hstack([middles < box[:2], middles > box[2:]])
     twins = (
         (np.abs(measures - measures[:, None]).max(axis=2) < 0.3)

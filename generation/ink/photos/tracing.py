@@ -31,6 +31,7 @@ class Page:
     is_clean: bool
     paper: Paper
     contrast: Singles  # without the rules
+    printed: Singles  # the rules alone
     ruled: Mask
     rule: float  # their contrast
     fitness: Singles
@@ -42,25 +43,21 @@ class Page:
     floor: Singles  # the least contrast that could be told from the paper
     least: Singles  # and the least that is taken for ink
 
-    def traced(self, ink: Singles, confirmed: Mask | None = None) -> "Trace | None":
-        """The drawing among the marks in `ink`. What is `confirmed` is no shadow's edge."""
-        line, marks = self.line, Marks.of(ink > 0.5, self.contrast)
-        if not (shares := marks.share_in(line)).any():
+    def candidates(self, marks: Marks, shaded: Floats | float = 0) -> Candidates | None:
+        """None if the main line is not among them. Each may have this share beyond a step."""
+        if not (shares := marks.share_in(self.line)).any():
             return None
-        stepped = marks.share_in(~self.paper.surfaces(line)) > 0
-        if confirmed is not None:
-            stepped &= marks.share_in(confirmed) < 0.7
-        choice = Candidates(
+        is_beyond = marks.share_in(~self.paper.surfaces(self.line)) > shaded
+        return Candidates(
             marks,
             main=int((shares * marks.area).argmax()),
             on_paper=marks.share_in(self.sheet) > 0.5,
-            at_edge=stepped | (marks.share_in(self.edge) > 0),
+            at_edge=is_beyond | (marks.share_in(self.edge) > 0),
             on_rule=marks.share_in(self.ruled) > 0.7,
             rule=self.rule,
             colours=marks.means(self.paper.lacks),
             is_clean=self.is_clean,
-        ).choose()
-        return Trace(self, ink, marks, choice)
+        )
 
 
 @dataclass(frozen=True)
@@ -95,6 +92,10 @@ class Trace:
         known = page.ruled[box] | grown(marks.labels[box] > 0, round(min(page.width, 16)) + 1)
         pale = Marks.of(seen & ~known, page.contrast[box])
         return float(pale.length[~pale.is_dot].sum() / marks.length[kept].sum())
+
+    @cached_property
+    def span(self) -> int:
+        return max(self.mask[around(self.mask, 0)].shape)
 
     @cached_property
     def thickest(self) -> float:
@@ -148,6 +149,7 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         is_clean,
         paper,
         contrast,
+        printed,
         ruled,
         rule,
         fitness,
@@ -159,7 +161,9 @@ def trace(image: Image.Image, guess: Guess, is_clean: bool, is_noisy: bool) -> T
         floor,
         least,
     )
-    return page.traced(_levelled(contrast, least, width))
+    ink = _levelled(contrast, least, width)
+    found = page.candidates(Marks.of(ink > 0.5, contrast))
+    return Trace(page, ink, found.marks, found.choose()) if found else None
 
 
 def _fitness(paper: Paper, guess: Guess) -> Singles:

@@ -21,11 +21,11 @@ def photo(ink=(40, 50, 130), paper=(225, 215, 195), table=False, ruled=False):
     page.paste(ink, (600, 250), painted(size=700, width=8, ink=255, paper=0, mode="L"))
     if table:
         pen.polygon([(0, 0), (200, 0), (120, 1200), (0, 1200)], (70, 45, 25))
-    y, x = np.mgrid[:1200, :1600]
+    y, x = np.ogrid[:1200, :1600]
     light = (1 - 0.35 * x / 1600) * (1 - 0.3 / (1 + np.exp((700 - y) / 40)))
-    noise = np.random.default_rng(0).normal(0, 4, (1200, 1600, 1))
-    lit = np.asarray(page.filter(ImageFilter.GaussianBlur(1.5))) * light[..., None] + noise
-    return Image.fromarray(lit.clip(0, 255).astype(np.uint8))
+    lit = np.asarray(page.filter(ImageFilter.GaussianBlur(1.5))) * np.float32(light)[..., None]
+    lit += 4 * np.random.default_rng(0).standard_normal((1200, 1600, 1), np.float32)
+    return Image.fromarray(lit.clip(0, 255, out=lit).astype(np.uint8))
 
 
 def on_its_side():

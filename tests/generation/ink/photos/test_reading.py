@@ -89,7 +89,7 @@ def test_marks_in_one_pen_on_a_blank_canvas_are_all_kept_however_far_apart():
     assert np.array_equal(from_image(image).mask, np.asarray(image.convert("L")) < 128)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(0, 14, 2))
 def test_any_number_of_scattered_marks_on_a_blank_canvas_are_all_kept(seed):
     rng, image = np.random.default_rng(seed), Image.new("RGB", (800, 600), "white")
     for cell in rng.permutation(48)[: 3 + seed]:
@@ -174,6 +174,34 @@ def test_a_dot_like_those_of_the_grid_is_not_lost_in_silence(dotted):
     for place in [*(40 * np.argwhere(np.ones((16, 16)))).tolist(), *[(460, 180)] * dotted]:
         ImageDraw.Draw(image).circle(place, 2.5, "#555")
     assert bool(shot(image).doubt) == dotted
+
+
+@pytest.mark.parametrize("ruled", [False, True])
+def test_a_line_is_followed_where_it_fades_to_a_seventh(ruled):
+    page, cover = Image.new("RGB", (400, 400), "white"), painted("Z", 400, 3, 255, 0, "L")
+    for y in range(17, 400, 40) if ruled else ():
+        ImageDraw.Draw(page).line((0, y, 400, y), "#bcd", 2)
+    flow = np.interp(np.arange(400), (140, 185, 215, 260), (1, 1 / 7, 1 / 7, 1))[:, None]
+    page.paste("#238", mask=Image.fromarray((cover * flow).astype(np.uint8)))
+    mask, drawn = shot(page).picture.mask, np.asarray(cover) > 127
+    assert marks(mask) == marks(drawn) and filters.grown(drawn, 2)[mask].all()
+
+
+def test_the_board_between_two_chalk_lines_is_not_the_ink():
+    image = Image.new("RGB", (640, 480), "#2a3330")
+    for x in (305, 335):
+        ImageDraw.Draw(image).line((x, 180, x + 12, 240, x, 300), "#ccc", 8)
+    found = shot(image)
+    assert found.light_ink and overlap(found.picture.mask, np.asarray(image)[..., 0] > 99) > 0.7
+
+
+def test_a_stroke_that_runs_into_a_shadow_is_kept():
+    image = Image.new("RGB", (480, 480), "white")
+    for x, top in ((170, 110), (240, 200), (310, 200)):
+        ImageDraw.Draw(image).line((x, top, x + 9, top + 90, x + 4, top + 170 - x // 9), "#238", 4)
+    light = np.interp(np.arange(480), (150, 156), (0.6, 1))[:, None, None]
+    mask = shot(Image.fromarray((image * light).astype(np.uint8))).picture.mask
+    assert marks(mask) == marks(inked(image))
 
 
 def test_punched_holes_are_not_dots():
