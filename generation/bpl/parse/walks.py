@@ -79,8 +79,12 @@ class Graph:
 
     def is_spur(self, step: int) -> bool:
         """Whether a line is so short, and so close to others, that their ink may explain it."""
-        forks = max(len(self.exits[self.sources[step]]), len(self.exits[self.target(step)]))
-        return self.lengths[step // 2] < SPUR and forks > 2
+        ends = self.exits[self.sources[step]], self.exits[self.target(step)]
+        if self.lengths[step // 2] >= SPUR or max(map(len, ends)) <= 2:
+            return False
+        # A ragged dot thins to short lines alone, of which the longest must be drawn.
+        lines = sorted(each // 2 for end in ends for each in end)
+        return step // 2 != max(lines, key=self.lengths.__getitem__)
 
 
 def _corners(path: Floats) -> list[int]:

@@ -150,6 +150,13 @@ def test_a_single_pixel_is_a_dot(rng, place):
     assert np.abs(path - place).max() < 4
 
 
+def test_a_ragged_dot_is_not_trimmed_away(rng):
+    mask = pictured("L").mask.copy()
+    mask[13:18, 83:92] = mask[11:20, 88:92] = True
+    for found in parse(Picture.from_mask(mask), PRIOR, rng):
+        assert cdist(np.concatenate(found.token.paths), [(88, 15)]).min() < 4
+
+
 @pytest.mark.parametrize(
     ("share", "cause"), [(0, "blank"), (1, "dense"), (0.05, "noisy"), (0.4, "noisy")]
 )

@@ -190,7 +190,7 @@ def test_a_line_is_followed_where_it_fades_to_a_seventh(ruled):
 def test_the_board_between_two_chalk_lines_is_not_the_ink():
     image = Image.new("RGB", (640, 480), "#2a3330")
     for x in (305, 335):
-        ImageDraw.Draw(image).line((x, 180, x + 12, 240, x, 300), "#ccc", 8)
+        ImageDraw.Draw(image).line((x, 190, x + 4, 240, x, 290), "#aaa", 10)
     found = shot(image)
     assert found.light_ink and overlap(found.picture.mask, np.asarray(image)[..., 0] > 99) > 0.7
 
