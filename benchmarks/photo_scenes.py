@@ -1,4 +1,4 @@
-"""The scenes on which the image reader is scored. The misses among 0 to 1199 have been studied.
+"""The scenes on which the image reader is scored. The misses below 2500 have been studied.
 
 They share no drawing code with the tuning scenes. A page is inked flat, by stamping a nib, and is
 then laid in perspective on one of scikit-image's photographs and shot in linear light.

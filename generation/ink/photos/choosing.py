@@ -132,11 +132,12 @@ class Candidates:
         marks, clear = self.marks, ~self.suspect
         is_large = ~self.is_dot & (marks.span > marks.span[self.main] / 3)
         is_slight = marks.area < 2 * marks.width[self.main] ** 2
+        as_furniture = self.encloses | self.at_edge & self.is_clean
         reach = np.select(
             [
                 (self.same_pen & (self.at_edge <= self.at_edge[self.main]) | clear) & self.is_clean,
                 self.same_pen & ~self.at_edge,
-                self.same_pen & (~self.encloses | (self.tone > 0.85)),
+                self.same_pen & (~as_furniture | (self.tone > 0.85)),
                 clear & self.same_width & is_large,
                 clear & self.same_ink & (self.is_dot | ~is_slight),
                 self.same_ink & ~is_slight & ~self.encloses,

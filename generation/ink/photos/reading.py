@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
@@ -11,7 +10,7 @@ from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.choosing import MOST_MARKS, is_sheet
 from generation.ink.photos.filters import around, resampled
 from generation.ink.photos.paper import DIMMEST, WIDEST_PEN, Guess, is_clean
-from generation.ink.photos.refining import disagreement, refined
+from generation.ink.photos.refining import refined
 from generation.ink.photos.tracing import Trace, trace
 from generation.ink.picture import FULL_INK, Picture
 
@@ -29,7 +28,6 @@ ASIDE = 0.15  # as `Marks.central`; about a third of the image from its middle
 CLEAR = 1.5  # times the least contrast that could be told from the paper
 BROKEN = 4  # crumbs
 OMITTED = 0.06  # of the drawing's length
-UNSTABLE = 0.03  # of its ink, on which the network and the thresholds disagree
 SMALLEST = 24  # px
 SOLID = 0.25  # of the drawing's span; no pen is as broad
 EVEN = 0.6  # a pen's mean width is at least this share of its greatest
@@ -64,10 +62,9 @@ def read(image: Image.Image, light_ink: bool | None = None) -> Reading:
             found = trace(image, best, clean, is_noisy=True)
     if found is None:
         return Reading(Picture(np.zeros(image.size[::-1], np.uint8)), best.light_ink)
-    first, found = found, refined(image, found)
+    found, is_unstable = refined(image, found)
     rival = max((merits[each] for each in merits if each.light_ink != best.light_ink), default=0)
     picture = Picture(np.round(found.drawing * FULL_INK).astype(np.uint8))
-    is_unstable = found is not first and disagreement(first, found) > UNSTABLE
     doubt = _doubt(found, rival > CLOSE_CALL * merits[best], is_unstable)
     on_paper = found.marks.share_in(found.page.edge) < 0.5
     refusal = SHEET if is_sheet(found.marks, found.choice.kept, on_paper) else ""
@@ -112,14 +109,14 @@ def _credit(image: Image.Image, found: Trace | None) -> float:
     """From 0 to 1, for how well the drawing's tone sets it apart from the rest of the image."""
     if found is None:
         return 1.0
-    grey = np.asarray(image.convert("L"), np.int16)
     if found.page.is_clean:
-        return _explained(grey, found)
-    return 0.05 if not found.page.guess.close_up and _is_between_strokes(grey, found) else 1.0
+        return _explained(image, found)
+    return 0.05 if not found.page.guess.close_up and is_between_strokes(image, found) else 1.0
 
 
-def _is_between_strokes(grey: NDArray[np.int16], found: Trace) -> bool:
+def is_between_strokes(image: Image.Image, found: Trace) -> bool:
     """The board between two chalk lines is darker than they are, but not than the rest of it."""
+    grey = np.asarray(image.convert("L"), np.int16)
     coarse = grey[:: (step := max(1, max(grey.shape) // 40)), ::step]
     usual = resampled(ndimage.median_filter(coarse, 9), grey.shape)[found.mask]
     darker = (usual - grey[found.mask]) / np.maximum(usual, DIMMEST)
@@ -127,8 +124,9 @@ def _is_between_strokes(grey: NDArray[np.int16], found: Trace) -> bool:
     return bool(depth < 0.15 * np.median(found.page.contrast[found.mask]))
 
 
-def _explained(grey: NDArray[np.int16], found: Trace) -> float:
+def _explained(image: Image.Image, found: Trace) -> float:
     """In a program's image, higher for a drawing that takes in all that has its tone."""
+    grey = np.asarray(image.convert("L"), np.int16)
     tones = grey[found.mask]
     alike = np.abs(grey - np.median(tones)) < 32
     return float(0.25 + 0.75 * (alike[found.mask].sum() / max(alike.sum(), 1)) ** 4)

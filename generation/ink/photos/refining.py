@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 from scipy import ndimage
+from skimage.measure import euler_number
 
 from generation.ink.arrays import Mask, Singles
-from generation.ink.photos.choosing import NEAR
+from generation.ink.photos.choosing import BESIDE, NEAR
 from generation.ink.photos.filters import around, enlarged, grown, resampled, shrunk
 from generation.ink.photos.marks import TOUCHING, Marks
 from generation.ink.photos.network import STRIDE, ink_probability
@@ -18,28 +19,42 @@ Box = tuple[slice, slice]
 
 BROADEST = 8  # px; the network knows no broader pen, so the image is reduced to suit it
 FIRM = 0.6  # of the main line's contrast; ink as dark as this needs no second opinion
-POSSIBLE, CERTAIN = 0.2, 0.9  # probabilities of ink
+HINTED, POSSIBLE, CERTAIN = 0.04, 0.2, 0.9  # probabilities of ink
 CORE = 0.8  # of the probability beside it; training favours ink, and so fattens a line
 SHADED = 0.8  # of a stroke, which may run into a shadow
 ROUGHER = 1.6  # than the paper under the main line; a new mark there is a table's grain
+UNSTABLE = 0.03  # of the ink, on which the network and the thresholds disagree
 SLACK = 0.015  # of the drawing's span, within which two readings agree
 
 
-def refined(image: Image.Image, first: Trace) -> Trace:
-    """With the ink that the network finds round the drawing, and less the pale marks it rejects."""
+def refined(image: Image.Image, first: Trace) -> tuple[Trace, bool]:
+    """With the ink that the network finds round the drawing, and less the pale marks it rejects.
+
+    Also whether that reading is unstable.
+    """
     page = first.page
     if page.is_clean or page.guess.close_up:
-        return first
+        return first, False
     box = around(first.mask, round(NEAR * first.span) + STRIDE)
     seen, ink = np.zeros_like(first.ink), first.ink.copy()
-    seen[box] = _probabilities(image, page, box) * ~shrunk(page.edge[box], 2)
+    seen[box] = _probabilities(image, first, box) * ~shrunk(page.edge[box], 2)
     ink[box] = _combined(first, seen[box], box)
-    return _chosen(first, ink, seen)
+    second = _chosen(first, ink, seen)
+    slack = max(2, round(SLACK * second.span))
+    is_broken = _is_broken(grown(second.mask[box], slack + 2), seen[box])
+    return second, is_broken or _disagreement(first, second, slack) > UNSTABLE
 
 
-def disagreement(first: Trace, second: Trace) -> float:
+def _is_broken(drawing: Mask, seen: Singles) -> bool:
+    """Whether the network half sees a line that would join two marks, or close a loop."""
+    labels = ndimage.label(drawing | grown(seen > HINTED), TOUCHING)[0]
+    joined = np.isin(labels, np.unique(labels[drawing]))
+    return bool(euler_number(joined) < euler_number(drawing))
+
+
+def _disagreement(first: Trace, second: Trace, slack: int) -> float:
     """The ink that only one reading has, as a share of the second's."""
-    box, slack = around(first.mask | second.mask, 0), max(2, round(SLACK * second.span))
+    box = around(first.mask | second.mask, 0)
     one, two = first.mask[box], second.mask[box]
     return float((one & ~grown(two, slack) | two & ~grown(one, slack)).sum() / two.sum())
 
@@ -88,16 +103,25 @@ def _settled(seen: Mask, drawing: Mask, firm: Mask) -> Mask:
     return is_settled[labels]
 
 
-def _probabilities(image: Image.Image, page: Page, box: Box) -> Singles:
-    part = _unruled(image, page, box).reduce(math.ceil(page.width / BROADEST))
-    line = page.line[box]
+def _probabilities(image: Image.Image, first: Trace, box: Box) -> Singles:
+    page, line = first.page, first.page.line[box]
+    part = _unruled(image, page, box, _rules(first)[box]).reduce(math.ceil(page.width / BROADEST))
     found = ink_probability(part, resampled(line, part.size[::-1]), page.guess.light_ink)
     return enlarged(found, line.shape)
 
 
-def _unruled(image: Image.Image, page: Page, box: Box) -> Image.Image:
+def _rules(first: Trace) -> Mask:
+    """But for dark ones that end with the drawing, as a straight stroke across a shadow does."""
+    page, outside = first.page, np.ones_like(first.mask)
+    outside[around(first.mask, round(BESIDE * first.span))] = False
+    dark = Marks.of(page.printed > FIRM * page.strength, page.printed)
+    is_stroke = (dark.share_in(outside) == 0) & (dark.span > first.span / 3)
+    return page.ruled & ~grown(dark.mask(is_stroke), 3)
+
+
+def _unruled(image: Image.Image, page: Page, box: Box, ruled: Mask) -> Image.Image:
     """The network sees too little of a page at once to know every rule from a stroke."""
-    paper, levels, ruled = page.paper, np.array(np.asarray(image)[box]), page.ruled[box]
+    paper, levels = page.paper, np.array(np.asarray(image)[box])
     printed = np.minimum(page.printed[box][ruled], paper.contrast[box][ruled])
     share = printed / np.maximum(paper.lacks[:, *box][:, ruled].max(axis=0), printed + 1e-3)
     taken = (paper.missing[:, *box][:, ruled] * share).T * (-1 if page.guess.light_ink else 1)

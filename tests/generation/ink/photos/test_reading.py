@@ -11,6 +11,9 @@ from generation.ink.images import examine, from_image
 from generation.ink.photos import filters
 from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.decoding import Decoded, decode
+from generation.ink.photos.paper import Guess
+from generation.ink.photos.reading import is_between_strokes
+from generation.ink.photos.tracing import trace
 from generation.ink.picture import Picture
 from tests.support import photos
 from tests.support.letters import LETTERS, marks, overlap, painted
@@ -187,12 +190,22 @@ def test_a_line_is_followed_where_it_fades_to_a_seventh(ruled):
     assert marks(mask) == marks(drawn) and filters.grown(drawn, 2)[mask].all()
 
 
-def test_the_board_between_two_chalk_lines_is_not_the_ink():
-    image = Image.new("RGB", (640, 480), "#2a3330")
-    for x in (305, 335):
-        ImageDraw.Draw(image).line((x, 190, x + 4, 240, x, 290), "#aaa", 10)
-    found = shot(image)
-    assert found.light_ink and overlap(found.picture.mask, np.asarray(image)[..., 0] > 99) > 0.7
+@pytest.mark.parametrize("light_ink", [False, True])
+def test_the_board_between_two_chalk_lines_is_told_from_ink(light_ink):
+    image = Image.new("RGB", (340, 255), "#2a3330")
+    for x in (160, 178):
+        ImageDraw.Draw(image).line((x, 90, x + 4, 125, x, 160), "#aaa", 4)
+    found = trace(image, Guess(light_ink), is_clean=False, is_noisy=False)
+    assert is_between_strokes(image, found) != light_ink
+
+
+def test_a_straight_stroke_between_two_shadows_is_not_a_rule():
+    image = Image.new("RGB", (480, 400), "white")
+    corners = [(140, 120), (340, 120), (325, 200), (355, 260), (240, 300), (130, 250), (150, 190)]
+    ImageDraw.Draw(image).polygon(corners, outline="#555", width=3)
+    light = np.interp(np.arange(480), (134, 140, 340, 346), (1, 0.6, 0.6, 1))[:, None]
+    mask = shot(Image.fromarray((image * light).astype(np.uint8))).picture.mask
+    assert filters.grown(mask)[inked(image)].mean() > 0.97
 
 
 def test_a_stroke_that_runs_into_a_shadow_is_kept():
