@@ -66,6 +66,7 @@ function clear() {
   for (const id of ["image", "real", "parses"]) byId(id).replaceChildren();
   byId("real").disabled = true;
   byId("who").textContent = "The real strokes";
+  offerRefit(null);
   waiting.stop("Its guesses appear here, once it has your drawing.");
 }
 

@@ -162,11 +162,23 @@ def still(image: Image.Image, crop: Box = WHOLE) -> Image.Image:
 
 
 def _reduced(image: Image.Image, crop: Box) -> Image.Image:
-    """A tile at a time, as converting the whole would take as much memory again."""
     left, top = int(crop[0] * image.width), int(crop[1] * image.height)
     right, bottom = math.ceil(crop[2] * image.width), math.ceil(crop[3] * image.height)
     factor = max(1, round(max(right - left, bottom - top) / MAX_SIDE))
     mode = "F" if image.mode[0] in "IF" else "RGBA" if image.has_transparency_data else "RGB"
+    box = left, top, right, bottom
+    small = (
+        image.reduce(factor, box)
+        if image.mode == mode == "RGB"
+        else _by_tiles(image, box, factor, mode)
+    )
+    small.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.HAMMING)
+    return small
+
+
+def _by_tiles(image: Image.Image, box: tuple[int, ...], factor: int, mode: str) -> Image.Image:
+    """Converted and reduced a tile at a time, as the whole would take as much memory again."""
+    left, top, right, bottom = box
     small = Image.new(
         mode, (math.ceil((right - left) / factor), math.ceil((bottom - top) / factor))
     )
@@ -174,7 +186,6 @@ def _reduced(image: Image.Image, crop: Box) -> Image.Image:
     for x, y in product(range(left, right, step), range(top, bottom, step)):
         tile = image.crop((x, y, min(x + step, right), min(y + step, bottom))).convert(mode)
         small.paste(tile.reduce(factor), ((x - left) // factor, (y - top) // factor))
-    small.thumbnail((MAX_SIDE, MAX_SIDE), Image.Resampling.HAMMING)
     return small
 
 

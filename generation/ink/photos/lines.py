@@ -149,7 +149,8 @@ def _profiles(contrast: Singles, columns: Ints, rows: Floats) -> tuple[Floats, F
 
 def _profile(sections: Floats) -> Floats:
     """The median contrast across a path, without that of its neighbours or of the paper."""
-    profile = np.median(sections, axis=1)
+    ordered, count = np.sort(sections), sections.shape[1]  # np.median takes several times as long
+    profile = (ordered[:, (count - 1) // 2] + ordered[:, count // 2]) / 2
     for side in (profile[REACH - 1 :: -1], profile[REACH + 1 :]):
         np.minimum.accumulate(side, out=side)
     return np.where(profile > 0.08 * profile.max(), profile, 0)

@@ -11,6 +11,7 @@ from skimage.measure import euler_number
 from generation.ink.arrays import Mask, Singles
 from generation.ink.photos.choosing import BESIDE, NEAR
 from generation.ink.photos.filters import around, enlarged, grown, resampled, shrunk
+from generation.ink.photos.lines import PIECE
 from generation.ink.photos.marks import TOUCHING, Marks
 from generation.ink.photos.network import STRIDE, ink_probability
 from generation.ink.photos.tracing import Page, Trace
@@ -114,8 +115,12 @@ def _rules(first: Trace) -> Mask:
     """But for dark ones that end with the drawing, as a straight stroke across a shadow does."""
     page, outside = first.page, np.ones_like(first.mask)
     outside[around(first.mask, round(BESIDE * first.span))] = False
-    dark = Marks.of(page.printed > FIRM * page.strength, page.printed)
-    is_stroke = (dark.share_in(outside) == 0) & (dark.span > first.span / 3)
+    if not (is_dark := page.printed > FIRM * page.strength).any():
+        return page.ruled
+    dark = Marks.of(is_dark, page.printed)
+    is_stroke = (dark.share_in(outside | grown(page.edge, PIECE)) == 0) & (
+        dark.span > first.span / 3
+    )
     return page.ruled & ~grown(dark.mask(is_stroke), 3)
 
 

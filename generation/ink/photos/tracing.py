@@ -43,11 +43,15 @@ class Page:
     floor: Singles  # the least contrast that could be told from the paper
     least: Singles  # and the least that is taken for ink
 
+    @cached_property
+    def beyond_a_step(self) -> Mask:
+        return ~self.paper.surfaces(self.line)
+
     def candidates(self, marks: Marks, shaded: Floats | float = 0) -> Candidates | None:
         """None if the main line is not among them. Each may have this share beyond a step."""
         if not (shares := marks.share_in(self.line)).any():
             return None
-        is_beyond = marks.share_in(~self.paper.surfaces(self.line)) > shaded
+        is_beyond = marks.share_in(self.beyond_a_step) > shaded
         return Candidates(
             marks,
             main=int((shares * marks.area).argmax()),

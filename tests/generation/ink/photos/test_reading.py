@@ -208,6 +208,12 @@ def test_a_straight_stroke_between_two_shadows_is_not_a_rule():
     assert filters.grown(mask)[inked(image)].mean() > 0.97
 
 
+def test_a_dark_line_across_a_close_crop_is_a_rule():
+    image = painted("P", 300, 3, "#333").crop((80, 35, 240, 265))
+    ImageDraw.Draw(image).line((0, 190, 160, 196), "#333", 2)
+    assert not shot(image).picture.mask[185:200, 80:].any()
+
+
 def test_a_stroke_that_runs_into_a_shadow_is_kept():
     image = Image.new("RGB", (480, 480), "white")
     for x, top in ((170, 110), (240, 200), (310, 200)):
