@@ -147,7 +147,7 @@ def _drawn(strokes: list[Points], width: float) -> Singles:
         draw.line(points.ravel().tolist(), 255, round(FINE * width))
         for point in points.tolist():
             draw.circle(point, FINE * width / 2 - 0.4, 255)
-    return np.divide(image.reduce(FINE), 255, dtype=np.float32)
+    return np.divide(np.asarray(image.reduce(FINE)), 255, dtype=np.float32)
 
 
 def _inked(strokes: list[Points], width: float, rng: Rng) -> Singles:
@@ -171,11 +171,11 @@ def _on_a_table(page: Singles, inked: Mask, rng: Rng) -> Singles:
     """Perhaps with the page's edge in view, and a board's frame."""
     if rng.random() < 0.7:
         return page
-    beyond = ((PLACES - MIDDLE) * np.complex64(_direction(rng))).real
+    beyond: NDArray = ((PLACES - MIDDLE) * np.complex64(_direction(rng))).real
     beyond -= beyond[inked].max() + _spread(4, 60, rng)
     for _ in range(rng.integers(1, 3)):
         colour = _column(rng.uniform(0.1, 0.9) * rng.uniform(0.6, 1, 3))
-        grain = 1 - rng.random() * _clouds(_spread(2, 30, rng), rng)
+        grain: NDArray = 1 - rng.random() * _clouds(_spread(2, 30, rng), rng)
         page = page + beyond.clip(0, 1) * (colour * grain - page)
         beyond -= _spread(2, 25, rng)
     return page

@@ -65,9 +65,8 @@ def _combined(first: Trace, seen: Singles, box: Box) -> Singles:
     is_firm = page.contrast[box] > FIRM * page.strength
     stands = (seen > POSSIBLE) | is_firm | page.edge[box]
     stands |= grown(_lines(drawing & ~(stands | page.ruled[box]), drawing & stands, page.width))
-    is_added = (seen > CORE * grown(seen)) & ~_settled(
-        seen > 0.5, drawing, is_firm & (before > 0.5)
-    )
+    is_settled = _settled(seen > 0.5, drawing, is_firm & (before > 0.5))
+    is_added = (seen > CORE * grown(seen)) & ~is_settled
     return np.maximum(seen * is_added, before * stands)
 
 
