@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from generation.bpl.invent import appearance as at
-from generation.bpl.invent.sketch import Sketch
+from generation.bpl.invent.sketch import Sketch, appearances_of
 from generation.ink.arrays import Floats
 
 INK_TOLERANCE = 0.12  # standard deviation of the log length of line
@@ -25,7 +25,7 @@ UNLIKENESS = 8.0
 
 def clumsiness(sketches: Sequence[Sketch], density: float) -> Floats:
     """For the wrong length of line, for line gone over twice, and for too few loose ends."""
-    looks = _looks(sketches)
+    looks = appearances_of(sketches)
     ends = np.minimum((looks[:, at.LOOSE_ENDS] ** 2).sum(axis=1), MOST_ENDS)
     ink = ((looks[:, at.DENSITY] - density) / INK_TOLERANCE) ** 2 / 2
     return ink + looks[:, at.NEARNESS] ** 2 @ DOUBLING - END_REWARD * ends
@@ -33,7 +33,7 @@ def clumsiness(sketches: Sequence[Sketch], density: float) -> Floats:
 
 def fuss(sketches: Sequence[Sketch]) -> Floats:
     """For crowded lines, long curves, many strokes, and a hollow or lopsided outline."""
-    looks = _looks(sketches)
+    looks = appearances_of(sketches)
     curves = np.expm1(looks[:, at.DENSITY]) * (looks[:, at.BENDING] ** 2 @ STEERING)
     lifts = (np.exp(looks[:, at.STROKES]) - FREE_STROKES).clip(0)
     limbs = np.minimum(looks[:, at.CLEAR_ENDS] ** 2, MOST_ENDS)
@@ -43,7 +43,7 @@ def fuss(sketches: Sequence[Sketch]) -> Floats:
 
 def unlikeness(sketches: Sequence[Sketch], style: Floats) -> Floats:
     """For lines that run and bend otherwise than in `style`, which is a mean appearance."""
-    return UNLIKENESS * ((_looks(sketches) - style)[:, at.LINES] ** 2).sum(axis=1)
+    return UNLIKENESS * ((appearances_of(sketches) - style)[:, at.LINES] ** 2).sum(axis=1)
 
 
 def copying(sketches: Sequence[Sketch], known: Sequence[Sketch]) -> Floats:
@@ -51,10 +51,6 @@ def copying(sketches: Sequence[Sketch], known: Sequence[Sketch]) -> Floats:
     outlines = np.array([_unstretched(sketch) for sketch in known])
     gaps = np.array([at.distances(_unstretched(sketch), outlines).min() for sketch in sketches])
     return COPYING * (NEW - gaps).clip(0)
-
-
-def _looks(sketches: Sequence[Sketch]) -> Floats:
-    return np.array([sketch.appearance for sketch in sketches])
 
 
 def _unstretched(sketch: Sketch) -> Floats:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generation.bpl.invent.appearance import distances
-from generation.bpl.invent.sketch import Sketch, mean_appearance
+from generation.bpl.invent.sketch import Sketch, appearances_of, mean_appearance, outlines_of
 from generation.ink.arrays import Floats
 
 LEAST_DISTANCE = 0.02  # radii; keeps a logarithm finite
@@ -18,14 +18,14 @@ class Context:
 
     def __init__(self, examples: Sequence[Sketch]) -> None:
         self.appearance = mean_appearance(examples)
-        self.outlines = np.array([example.outline for example in examples])
+        self.outlines = outlines_of(examples)
         gaps = np.sort([distances(one, self.outlines) for one in self.outlines])[:, 1:]
         gaps = gaps if gaps.size else np.array([[USUAL_DISTANCE]])
         self.novelty = _log_distances(gaps).mean(axis=0)
 
     def features(self, candidates: Sequence[Sketch]) -> Floats:
         """For each candidate: its appearance, how that differs from theirs, and its novelty."""
-        own = np.array([candidate.appearance for candidate in candidates])
+        own = appearances_of(candidates)
         novelty = _log_distances(
             np.array([distances(c.outline, self.outlines) for c in candidates])
         )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.sketch import SHORT, Sketch, bends, small_loops
+from generation.bpl.invent.sketch import SHORT, Sketch, bends, scaled, small_loops
 from generation.ink.arrays import Ints, Points
 
 MOST_STROKES = 30  # the longest of an example's are read
@@ -61,12 +61,6 @@ def _way(stroke: Points, example: int) -> Way:
     way.back = Way(example, stroke[::-1], way.last - stops[::-1])
     way.back.back = way
     return way
-
-
-def scaled(points: Points | complex, factors: Points | complex) -> Points:
-    """With x times the real part of `factors`, and y times the imaginary part."""
-    each, by = np.asarray(points), np.asarray(factors)
-    return each.real * by.real + 1j * each.imag * by.imag
 
 
 @dataclass(frozen=True, eq=False)

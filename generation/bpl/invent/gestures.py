@@ -12,7 +12,16 @@ from numpy.random import Generator
 
 from generation.bpl.generative.distributions import choose, pick
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.sketch import DETAIL, SHORT, SMALL_LOOP, Sketch, bends
+from generation.bpl.invent.sketch import (
+    DETAIL,
+    SHORT,
+    SMALL_LOOP,
+    Sketch,
+    bends,
+    clearance,
+    nearest,
+    scaled,
+)
 from generation.ink.arrays import Floats, Mask, Points
 from generation.ink.geometry import angle_between, as_xy, turning_angles
 
@@ -21,10 +30,8 @@ PLACES = np.array([x + 1j * y for x in (-1, 0, 1) for y in (-1, 0, 1)])
 STARTS = np.array([4, 2, 3, 2, 0.5, 1, 2, 1, 0.5])  # chances; most begin at the left or the top
 AIM = 0.18  # standard deviation of where a movement lands
 LEANING = 0.1, 0.045  # standard deviations of the slant and of the tilt
-BODIES = np.array(
-    [0.6, 0.18, 0.17, 0.05]
-)  # chances, in the order that `doodles` and `_marked` give
-MARKS = np.array([0.34, 0.22, 0.15, 0.14, 0.08])
+BODIES = np.array([0.6, 0.18, 0.17, 0.05])  # chances, in the order that `doodles` gives
+MARKS = np.array([0.34, 0.22, 0.15, 0.14, 0.08])  # likewise for `_marked`
 MARK_COUNTS = np.array([0.42, 0.38, 0.16, 0.04])  # from none to three
 DIRECTIONS = np.array([0.33, 0.14, 0.33, 0.2])  # of a line, by eighths of a turn from level
 CURVE_POINTS = 11
@@ -66,11 +73,10 @@ def simplified(strokes: Sequence[Points], haste: float, rng: Generator) -> list[
     ranked = sorted(strokes, key=len, reverse=True)
     made = [_movements(ranked[0], [], haste, rng)]
     for number, stroke in enumerate(ranked[1:], 1):
-        gaps = np.abs(np.concatenate(ranked[:number]) - stroke[[0, -1], None]).min(axis=1)
+        gaps = clearance(stroke[[0, -1]], np.concatenate(ranked[:number]))
         if len(stroke) > SHORT or gaps.min() > TOUCHING:  # a stub is dropped, and a dot kept
-            ink = np.concatenate(made)
             ends = np.array([0, -1])[gaps < TOUCHING]
-            pins = [(end, ink[np.abs(ink - stroke[end]).argmin()]) for end in ends]
+            pins = [(end, nearest(np.concatenate(made), stroke[end])) for end in ends]
             made.append(_movements(stroke, pins, haste, rng))
     return _leaning(made, haste, rng)
 
@@ -147,10 +153,10 @@ def _struck(ink: Points, rng: Generator) -> list[Points]:
 
 def _branch(ink: Points, rng: Generator) -> list[Points]:
     """A line or a hook that sets out from the ink, into clear paper."""
-    starts = rng.choice(ink, 3)
-    ways = rng.uniform(0.7, 1.6) * np.array([_direction(rng) * pick([-1, 1], rng) for _ in starts])
-    clearance = np.abs((starts + ways / 2)[:, None] - ink).min(axis=1)
-    best = np.argmax(clearance - 0.2 * np.abs(starts + ways))
+    starts: Points = rng.choice(ink, 3)
+    length = rng.uniform(0.7, 1.6)
+    ways: Points = np.array([length * _direction(rng) * pick([-1, 1], rng) for _ in starts])
+    best = np.argmax(clearance(starts + ways / 2, ink) - 0.2 * np.abs(starts + ways))
     hook = 1 + pick([1j, -1j], rng) * rng.uniform(0.3, 0.8)
     aims = np.array([0, 1, hook][: 2 + (rng.random() < 0.35)])
     return [_through(starts[best] + ways[best] * aims, rng.random() ** 2, rng)]
@@ -204,8 +210,7 @@ def _filled(stroke: Points, rng: Generator) -> Points:
     low, high = (np.array([f(stroke.real), f(stroke.imag)]) for f in (np.min, np.max))
     spans = high - low + 1e-9
     x, y = 2 / spans.max() * np.minimum(spans.max() / spans, 2) ** 0.3 * rng.lognormal(0, 0.2, 2)
-    stroke = stroke - complex(*(low + high) / 2)
-    return x * stroke.real + 1j * y * stroke.imag
+    return scaled(stroke - complex(*(low + high) / 2), complex(x, y))
 
 
 def _missed(aims: Points, rng: Generator, share: float = 1.0) -> Points:

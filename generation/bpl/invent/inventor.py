@@ -17,7 +17,7 @@ from generation.bpl.invent.critic import Context, Critic
 from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
-from generation.bpl.invent.sketch import Sketch, mean_appearance
+from generation.bpl.invent.sketch import Sketch, appearances_of, mean_appearance, outlines_of
 from generation.ink.arrays import Floats, Points
 from generation.ink.weights import Provenance, read_weights, write_weights
 
@@ -84,7 +84,7 @@ class Inventor:
     @cached_property
     def outlines(self) -> Floats:
         """Those of the remembered characters."""
-        return np.array([sketch.outline for sketch in self.remembered])
+        return outlines_of(self.remembered)
 
     def like(
         self, examples: Sequence[Sketch], prior: Prior, count: int, rng: np.random.Generator
@@ -115,7 +115,7 @@ class Inventor:
         """Characters of a remembered alphabet, but not of the one most like the examples."""
         choices = self.alphabets
         if examples and len(choices) > 1:
-            scale = np.std([s.appearance for s in self.remembered], axis=0) + 1e-9
+            scale = appearances_of(self.remembered).std(axis=0) + 1e-9
             own = mean_appearance(examples)
             gaps = [np.abs((mean_appearance(other) - own) / scale).sum() for other in choices]
             choices = [choices[i] for i in np.argsort(gaps, kind="stable")[1:]]
@@ -132,7 +132,7 @@ class Inventor:
     ) -> Sketch:
         """A character modelled on the first example: pick a plan, then vary it and pick again."""
         source, context = proposer(task, examples, prior), Context(examples)
-        known = np.array([sketch.outline for sketch in (*examples, *made[-MOST_DONORS:])])
+        known = outlines_of([*examples, *made[-MOST_DONORS:]])
         plans = [source.fresh(0, rng) for _ in range(FIRST_ROUND)]
         for later in reversed(range(ROUNDS[min(len(examples[0].strokes), len(ROUNDS)) - 1])):
             sketches = [Sketch.centred(source.strokes(plan), examples[0].radius) for plan in plans]
@@ -186,7 +186,7 @@ def mixed_examples(alphabets: Sequence[Sequence[Sketch]], rng: np.random.Generat
 
 
 def _style_penalty(sketches: Sequence[Sketch], model: Sketch) -> Floats:
-    gaps = np.array([sketch.appearance for sketch in sketches]) - model.appearance
+    gaps = appearances_of(sketches) - model.appearance
     return 0.5 * ((gaps[:, list(STYLE_SPREADS)] / list(STYLE_SPREADS.values())) ** 2).sum(axis=1)
 
 

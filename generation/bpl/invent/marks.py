@@ -4,12 +4,12 @@ import numpy as np
 
 from generation.bpl.generative.distributions import choose
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.sketch import LETTER_RADIUS, SHORT, Sketch, small_loops
+from generation.bpl.invent.sketch import LETTER_RADIUS, SHORT, Sketch, clearance, small_loops
 from generation.ink.arrays import Points
 from generation.ink.geometry import as_points
 
 DOT_COUNTS = np.array([0.55, 0.35, 0.1])  # the chances of one, two and three
-CLEARANCE = 11.0  # px from the letter, and from dot to dot
+DOT_GAP = 11.0  # px from the letter, and from dot to dot
 REACH = 1.2  # standard deviation of the places tried, in the letter's radii
 PLACES = 40
 SMUDGE = 1.2  # px that the pen moves while it makes a dot
@@ -20,11 +20,11 @@ ROUND = 6.2, 0.5  # the mean and standard deviation of the radians that the pen 
 
 def dotted(sketch: Sketch, rng: np.random.Generator) -> Sketch:
     """The letter with a row or a column of dots, in clear space near it."""
-    row = CLEARANCE * rng.choice([1, 1, 1j]) * np.arange(choose(DOT_COUNTS, rng) + 1)
+    row = DOT_GAP * rng.choice([1, 1, 1j]) * np.arange(choose(DOT_COUNTS, rng) + 1)
     places = as_points(rng.normal(0.0, REACH * sketch.radius, (PLACES, 2)))
     rows = places[:, None] + row - row.mean()
-    gaps = np.abs(rows[..., None] - sketch.points).min(axis=(1, 2))
-    best = rows[np.argmin(np.abs(gaps - CLEARANCE) + np.abs(places) / CLEARANCE)]
+    gaps = clearance(rows, sketch.points).min(axis=1)
+    best = rows[np.argmin(np.abs(gaps - DOT_GAP) + np.abs(places) / DOT_GAP)]
     dots = [dot + np.array([0, complex(*rng.normal(0.0, SMUDGE, 2))]) for dot in best]
     return Sketch.centred([*sketch.strokes, *dots])
 
@@ -54,7 +54,7 @@ def ringed(sketch: Sketch, rng: np.random.Generator) -> Sketch:
             continue
         sides = rng.permutation(SIDES)
         spokes = radius * np.exp(1j * (np.angle(way[-1] - way[-SHORT]) + sides))
-        has_room = np.abs((way[-1] + 1.5 * spokes)[:, None] - ink).min(axis=1) > 1.2 * radius
+        has_room = clearance(way[-1] + 1.5 * spokes, ink) > 1.2 * radius
         if has_room.any():
             ring = _ring(spokes[has_room][0], sides[has_room][0], rng)
             strokes[number], wanted = np.append(way, way[-1] + ring)[::step], wanted - 1

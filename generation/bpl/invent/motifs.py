@@ -12,8 +12,8 @@ from scipy.spatial import KDTree
 
 from generation.bpl.generative.distributions import choose, pick
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.excerpts import Excerpt, Socket, Way, scaled, ways_of
-from generation.bpl.invent.sketch import LETTER_RADIUS, SHORT, SPACING, Sketch
+from generation.bpl.invent.excerpts import Excerpt, Socket, Way, ways_of
+from generation.bpl.invent.sketch import LETTER_RADIUS, SHORT, SPACING, Sketch, clearance, scaled
 from generation.ink.arrays import Floats, Points
 from generation.ink.geometry import angle_between, as_xy
 
@@ -109,7 +109,7 @@ def _density(ink: Points) -> float:
 
 def _is_clear(new: Points, ink: Points, socket: Socket) -> bool:
     away = new[np.abs(new - socket.place) > 2 * TOUCHING]
-    return bool((np.abs(away[:, None] - ink) > TOUCHING).all())
+    return bool((clearance(away, ink) > TOUCHING).all())
 
 
 def _joined(strokes: list[Points], graft: list[Points]) -> list[Points]:

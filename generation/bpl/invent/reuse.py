@@ -14,7 +14,7 @@ from generation.bpl.generative.distributions import choose
 from generation.bpl.generative.prior import Prior
 from generation.bpl.generative.program import StrokeToken
 from generation.bpl.invent.appearance import TOUCHING
-from generation.bpl.invent.sketch import Sketch, points_of
+from generation.bpl.invent.sketch import Sketch, clearance, nearest, points_of
 from generation.ink.arrays import Points
 from generation.ink.geometry import angle_between, as_xy, turning_angles
 
@@ -125,7 +125,7 @@ def _contacts(stroke: Points, others: list[Points]) -> tuple[int, ...]:
     """The ends that touch other ink, or else the one point that does most nearly."""
     if not others:
         return ()
-    gaps = np.abs(stroke[:, None] - np.concatenate(others)).min(axis=1)
+    gaps = clearance(stroke, np.concatenate(others))
     ends = tuple(end for end in (0, -1) if gaps[end] < TOUCHING)
     return ends or ((int(gaps.argmin()),) if gaps.min() < TOUCHING else ())
 
@@ -148,7 +148,7 @@ def _attached(part: Part, place: Part, earlier: list[Points]) -> Points:
 
 
 def _way_to(ink: Points, point: complex) -> complex:
-    return ink[np.abs(ink - point).argmin()] - point
+    return nearest(ink, point) - point
 
 
 def _spliced(head: Points, tail: Points, rng: np.random.Generator) -> Points:

@@ -1,7 +1,7 @@
 """A character as light, centred polylines, so that hundreds can be tried for each one shown."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -25,6 +25,22 @@ SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
 def points_of(path: Floats) -> Points:
     """An (n, 2) path as evenly spaced complex numbers, two at least."""
     return as_points(respaced(path, SPACING))
+
+
+def scaled(points: Points | complex, factors: Points | complex) -> Points:
+    """With x times the real part of `factors`, and y times the imaginary part."""
+    each, by = np.asarray(points), np.asarray(factors)
+    return each.real * by.real + 1j * each.imag * by.imag
+
+
+def clearance(points: Points, ink: Points) -> Floats:
+    """The distance from each of `points`, in any shape, to the ink."""
+    return np.abs(points[..., None] - ink).min(axis=-1)
+
+
+def nearest(ink: Points, point: complex) -> complex:
+    """The point of the ink that is nearest to `point`."""
+    return ink[np.abs(ink - point).argmin()]
 
 
 def bends(stroke: Points, detail: float = DETAIL) -> Ints:
@@ -96,6 +112,14 @@ class Sketch:
         return appearance(self.points, sizes, self.outline, self.radius)
 
 
+def outlines_of(sketches: Iterable[Sketch]) -> Floats:
+    return np.array([sketch.outline for sketch in sketches])
+
+
+def appearances_of(sketches: Iterable[Sketch]) -> Floats:
+    return np.array([sketch.appearance for sketch in sketches])
+
+
 def mean_appearance(sketches: Sequence[Sketch]) -> Floats:
     """The style of some characters, as the critic measures it."""
-    return np.mean([sketch.appearance for sketch in sketches], axis=0)
+    return appearances_of(sketches).mean(axis=0)

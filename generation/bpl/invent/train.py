@@ -10,7 +10,7 @@ from generation.bpl.generative.prior import Prior
 from generation.bpl.invent.appearance import distances
 from generation.bpl.invent.critic import Context, Critic
 from generation.bpl.invent.inventor import DONORS, Inventor, Task, mixed_examples, proposals
-from generation.bpl.invent.sketch import Sketch
+from generation.bpl.invent.sketch import Sketch, outlines_of
 from generation.bpl.parse.parser import QUICK, parse
 from generation.ink.arrays import Floats
 from generation.ink.drawing import Drawing
@@ -60,7 +60,7 @@ def _sketches(drawings: Sequence[Drawing], prior: Prior, rng: np.random.Generato
 
 def _typical(drawings: Sequence[Sketch]) -> list[Sketch]:
     """The few most like the rest, which are the tidiest."""
-    outlines = np.array([drawing.outline for drawing in drawings])
+    outlines = outlines_of(drawings)
     return sorted(drawings, key=lambda one: distances(one.outline, outlines).sum())[:REMEMBERED]
 
 

@@ -3,11 +3,10 @@ import pytest
 
 from generation.bpl.invent.appearance import PIECES
 from generation.bpl.invent.costs import copying
-from generation.bpl.invent.excerpts import scaled
 from generation.bpl.invent.gestures import doodles, simplified
 from generation.bpl.invent.marks import has_dot, has_ring, ringed
 from generation.bpl.invent.motifs import Motifs, are_scattered
-from generation.bpl.invent.sketch import Sketch
+from generation.bpl.invent.sketch import Sketch, scaled
 from generation.ink.drawing import Drawing
 from judging.machine import structure
 from tests.generation.bpl.shapes import LETTERS, RING
