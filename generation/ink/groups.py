@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from generation.ink import sources
@@ -30,9 +30,15 @@ def read(source: Path) -> Groups:
 
 def grouped(found: Sequence[Labelled]) -> Groups:
     """One source's drawings by group, placed in the frame as a whole."""
+    inks = placed([each.ink for each in found])
+    return by_group(replace(each, ink=ink) for each, ink in zip(found, inks, strict=True))
+
+
+def by_group(found: Iterable[Labelled]) -> Groups:
+    """The drawings by group, each as it is."""
     groups = defaultdict(list)
-    for each, ink in zip(found, placed([each.ink for each in found]), strict=True):
-        groups[each.group].append(ink)
+    for each in found:
+        groups[each.group].append(each.ink)
     return dict(groups)
 
 

@@ -1,6 +1,5 @@
 """`inkling learn hand` and `learn copyist`: the hand alone, without the rest of BPL."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from generation.ink import datasets, groups, public_data
 from generation.ink.archive import check_destination
 from generation.ink.drawing import Drawing
 from generation.ink.omniglot import is_laid_out, read_strokes
-from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
 from generation.ink.weights import Provenance, read_weights, version_of
 
@@ -65,12 +63,10 @@ class CopyistLearner:
 
         check_destination(out := out or copyist_path(weights_path("background")))
         provenance = Provenance.of("copyist", data, public_data.STROKES, seed, steps)
-        things: dict[str, list[Ink]] = {}
+        things: groups.Groups = {}
         for path in data or public_data.locate(public_data.STROKES):
-            found = defaultdict(list)
-            for each in groups.labelled(path):
-                found[each.group].append(each.ink)
-            things = found | things  # a thing that two sources have counts once
+            # A thing that two sources have counts once.
+            things = groups.by_group(groups.labelled(path)) | things
         planner = read_network(read_weights(weights_path("background")), "planner")
         rng = np.random.default_rng(seed)
         train_copyist([*things.values()], planner, rng, progress, steps).save(out, provenance)
