@@ -20,6 +20,7 @@ MARGIN = 5  # px above and below a word
 LOWEST_CELL, TALLEST_LINE_CELL, TALLEST_WIDE_CELL = 21, 31, 77  # px
 MOST_COVERED = 0.18  # of the box around a line of writing or a dense drawing; more fills its loops
 FINEST = 0.04
+RETRACED = 0.5  # spans; a pen that moves less across its line is going over it, and makes no loops
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,9 @@ def _unblotted(ink: Ink, extent: Extent) -> float:
     """The most fineness at which large ink with the finest detail stays legible."""
     is_fine = extent.character <= SIZES[0] and extent.span > FRAME / 2 and not extent.is_plain
     if not (is_fine and isinstance(ink, Drawing)):
+        return 1.0
+    travel = np.sum([np.abs(np.diff(path, axis=0)).sum(axis=0) for path in ink.paths], axis=0)
+    if travel.min() < RETRACED * extent.span:
         return 1.0
     pen = MOST_COVERED * extent.width * extent.height / ink_length(ink.paths)
     return max(pen / LINE_WIDTH, FINEST)

@@ -48,6 +48,11 @@ def test_each_row_of_a_mixed_sheet_has_its_own_pen():
     assert re.findall(r'stroke-width="(.*?)"', drawn) == ["3.6"] * 3 + ["0.9"] * 3
 
 
+def test_a_line_that_is_gone_over_again_can_be_seen():
+    line = Drawing.from_paths([[(10, 50), (95, 50), (10, 53), (95, 53)]])
+    assert inked(sheets.png([line], look=Look.shared_by([line]))).any(axis=0).mean() > 0.7
+
+
 @pytest.mark.parametrize("span", [30, 104])
 def test_a_word_is_given_the_whole_frame(span):
     assert Extent.of(centred(word(span=span))).width == pytest.approx(94)
