@@ -48,8 +48,10 @@ def spaced(path: Floats) -> Floats:
 def with_waits(drawing: Drawing, unit: float) -> list[Floats]:
     """Evenly spaced x and y in units, and the log of the wait before each point.
 
-    The wait before a stroke's first point is the time that the pen was lifted.
+    The wait before a stroke's first point is the time that the pen was lifted. A clock that stood
+    still says nothing, so the strokes then get an even speed.
     """
+    drawing = drawing if drawing.duration else Drawing.from_paths(drawing.paths)
     strokes, lifted_at = [], None
     for stroke in drawing.moved(1 / unit).strokes:
         even = spaced(stroke)

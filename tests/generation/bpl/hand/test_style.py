@@ -119,6 +119,12 @@ def test_dots_and_identical_drawings_make_a_usable_style(rng):
         assert len(nine(like, rng, writers=2)) == 9
 
 
+def test_strokes_whose_times_are_all_zero_are_copied_at_a_persons_pace(rng):
+    stopped = Drawing(tuple(stroke * (1, 1, 0) for stroke in drawn("T").strokes))
+    [copy] = registry.imitating("bpl", [[stopped]], 1).exemplars(stopped, 1, rng)
+    assert copy.duration > 500
+
+
 def test_no_writers_is_refused():
     with pytest.raises(InputError, match="at least one writer"):
         registry.imitating("bpl", [], 0)
