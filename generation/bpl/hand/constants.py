@@ -1,4 +1,4 @@
-"""Every number that sets how the hand draws, apart from its trained weights.
+"""The settings of how the hand draws. Its networks and measures keep their own numbers.
 
 Lengths are in units, of which a character spans 56. A spread is a standard deviation at looseness
 1. They were set by eye and by the machine judge, on the tuning data that docs/models/hand.md names.
@@ -37,16 +37,19 @@ HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that 
 
 # Keeping
 LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
+MOST_LENGTHENING = 0.7  # the log of a part's, either way: from half to double
 PART = 4.0  # points along a line whose lengths vary together
 END, END_SPREAD = 2.0, 2.0  # points at a stroke's end, which vary by so many more parts' spreads
 NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
+SQUARING = 1.2, 0.0  # the share of that miss which a mouse corrects, across LOOSENESS_RANGE
 SLACK = 8.0  # points along the line over which a correction fades
 
 # Posing
 POSE_SPREADS = 0.14, 0.16, 0.07, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
 ONE_WRITER = 0.72  # of those, for one person's repeats
 POSE_HABIT = 1.1, 0.35  # spreads from the target's pose to one writer's mean, and to strangers'
+UPRIGHT = 0.6  # of a slant of one spread, and less of a smaller one, since the copyist adds its own
 LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 
 # Writers
@@ -55,6 +58,7 @@ HASTE = 0.65  # of that, for a character that is being invented
 DETAIL = 0.9  # looseness falls with this power of the characters that a figure amounts to
 USUAL_INK = 3.0  # spans of line in one character
 CARE = 0.4  # the spread of log looseness from copy to copy
+LARGEST_DOT = 0.7  # of DOT, for the tick or scribble that stands for one
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse
 
 # Style, from other drawings

@@ -30,7 +30,7 @@ def kept(
 
     faithfulness: from 0, which leaves the copyist's line, to 1.
     reach: the points along the line that are turned and stretched together.
-    squaring: the share of the faithfulness by which a line that is nearly level or upright is made so.
+    squaring: the share of the faithfulness by which a nearly level or upright line is made so.
     stretches: the log of how much the line is lengthened, at each point of the target.
     """
     rows, bounds = joined(strokes)
@@ -66,7 +66,7 @@ def _lengthening(stroke: Floats, stretches: Floats) -> Floats:
     places = np.arange(len(stroke) - 1)
     ends = np.exp(-np.minimum(places, places[::-1]) / c.END)
     own = stretches[stroke[1:, 2].round().astype(int)] * (1 + c.END_SPREAD * ends)
-    return np.exp(0.7 * np.tanh(own / 0.7))  # from half to double
+    return np.exp(c.MOST_LENGTHENING * np.tanh(own / c.MOST_LENGTHENING))
 
 
 def _neighbours(strokes: Sequence[Floats]) -> tuple[Ints, Ints]:

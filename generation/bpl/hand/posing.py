@@ -54,8 +54,7 @@ class Poses:
         """Rows of changes about no change."""
         values, axes = np.linalg.eigh(self.covariance)
         luck = rng.standard_normal((count, 5)).clip(-2, 2) * np.sqrt(values.clip(0)) @ axes.T
-        # Most copies stay upright, as the copyist adds a slant of its own.
-        luck[:, SLANT] *= 0.6 * np.abs(luck[:, SLANT]) / (self.spreads[SLANT] + 1e-9)
+        luck[:, SLANT] *= c.UPRIGHT * np.abs(luck[:, SLANT]) / (self.spreads[SLANT] + 1e-9)
         return luck
 
 

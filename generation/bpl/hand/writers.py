@@ -87,9 +87,8 @@ class Writers:
     ) -> Plan:
         unit, share = self.target.unit, self._habit_share
         luck = np.sqrt(share) * habit.stretches + np.sqrt(1 - share) * self._stretches()
-        squaring = self.style.mousiness * np.interp(looseness, c.LOOSENESS_RANGE, (1.2, 0)).clip(
-            max=1
-        )
+        care = min(np.interp(looseness, c.LOOSENESS_RANGE, c.SQUARING), 1.0)
+        squaring = self.style.mousiness * care
         stretches = self._manner.part_spread * looseness * luck
         copy = kept(copy, faithfulness, self._manner.reach, squaring, stretches)
         if not self.is_author:
@@ -140,10 +139,8 @@ class Writers:
 
     def _dot(self) -> Floats:
         """A tap, a tick or a little scribble, as a `Plan`'s rows about zero."""
-        size, way = (
-            0.7 * c.DOT * self.looseness * self.rng.random() ** 4,
-            np.linspace(0, 1, DOT_POINTS),
-        )
+        size = c.LARGEST_DOT * c.DOT * self.looseness * self.rng.random() ** 4
+        way = np.linspace(0, 1, DOT_POINTS)
         turns = self.rng.uniform(0.1, 2.5) * way + self.rng.random()
         xy = as_xy(size * way * np.exp(2j * np.pi * turns))
         return np.column_stack([xy, np.zeros(DOT_POINTS), xy])
