@@ -3,6 +3,7 @@ import { nameOf, Stage } from "./ask/stage.js";
 import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
+import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
 
 const KEPT = "ask.arrangement";
@@ -12,7 +13,7 @@ const limits = JSON.parse(byId("limits").textContent);
 const [staging, hearing] = [new Waiting(byId("staging")), new Waiting(byId("hearing"))];
 const stage = new Stage(byId("stage"), limits, move);
 const pad = new Pad(byId("workshop"), { keep: "ask", onchange: showAddButton });
-let scene = JSON.parse(sessionStorage.getItem(KEPT));
+let scene = inTab.get(KEPT);
 let asked = null; // the last question, which is put again when the scene is rearranged
 
 function button(text, className, onclick) {
@@ -45,7 +46,7 @@ function aboutScene({ characters, unseen }) {
 
 function showScene(next) {
   scene = next;
-  sessionStorage.setItem(KEPT, JSON.stringify(scene));
+  inTab.set(KEPT, scene);
   stage.show(scene);
   byId("about-scene").textContent = aboutScene(scene);
   byId("cast").replaceChildren(...scene.characters.map(removeButton));
@@ -56,7 +57,7 @@ function showScene(next) {
 }
 
 function removeButton(character, index) {
-  const remove = () => arrange(scene.characters.toSpliced(index, 1));
+  const remove = () => arrange(scene.characters.filter((_, n) => n !== index));
   const made = button(`${nameOf(character)} ✕`, "button small quiet", remove);
   made.setAttribute("aria-label", `Remove the ${nameOf(character)}`);
   return made;
@@ -80,7 +81,7 @@ function arrange(characters, then = () => {}) {
 }
 
 function move(index, place) {
-  arrange(scene.characters.with(index, { ...scene.characters[index], ...place }));
+  arrange(scene.characters.map((each, n) => (n === index ? { ...each, ...place } : each)));
 }
 
 function add(event) {

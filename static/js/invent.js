@@ -4,6 +4,7 @@ import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { write } from "./lib/player.js";
 import { offerDownloads } from "./lib/sharing.js";
+import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
 
 const KEPT = "invent.letters";
@@ -11,7 +12,7 @@ const KEPT = "invent.letters";
 const files = document.querySelector("[data-files]");
 const model = document.querySelector("[data-model]");
 const slots = [...byId("examples").children];
-const letters = JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
+const letters = inTab.get(KEPT) ?? [];
 const waiting = new Waiting(byId("invent"));
 const pad = new Pad(document, { keep: "invent", onchange: showButtons });
 const alphabet = () => byId("alphabet")?.value ?? "";
@@ -24,7 +25,7 @@ function showButtons() {
 }
 
 function showLetters() {
-  sessionStorage.setItem(KEPT, JSON.stringify(letters));
+  inTab.set(KEPT, letters);
   if (byId("alphabet")) byId("alphabet").value = "";
   slots.forEach((slot, n) => slot.replaceChildren(...(letters[n] ? [thumbnail(n)] : [])));
   byId("about-examples").textContent = letters.length

@@ -3,6 +3,7 @@ import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { showInk } from "./lib/player.js";
+import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
 
 const KEPT = "recognise.signs";
@@ -15,7 +16,7 @@ const ADVICE = [
 
 const { url, prepare } = byId("recognise").dataset;
 const slots = [...byId("classes").children];
-const signs = JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
+const signs = inTab.get(KEPT) ?? [];
 const waiting = new Waiting(byId("recognise"));
 const pad = new Pad(document, { keep: "recognise", onchange: showButtons });
 
@@ -44,7 +45,7 @@ function thumbnail(index, answer) {
 }
 
 function showSigns(answer) {
-  sessionStorage.setItem(KEPT, JSON.stringify(signs));
+  inTab.set(KEPT, signs);
   slots.forEach((slot, n) => slot.replaceChildren(...(signs[n] ? [thumbnail(n, answer)] : [])));
   byId("advice").textContent = ADVICE[Math.min(signs.length, ADVICE.length - 1)];
   byId("answer").hidden = !answer;

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.hands import draw, on_screen
 from tests.support.judges import SETTLE_MS, query, trial_on
+from tests.support.processes import until
 
 pytestmark = pytest.mark.browser
 
@@ -20,6 +21,7 @@ from tests.judging.playing import plain_study
 from tests.support.letters import letter
 
 made = {"plain": plain_study(codes={"done": "THANKS"})}
+made["consenting"] = plain_study(consent="May we?")
 made["blocks"] = plain_study(trials=7, feedback_every=5)
 made["movies"] = movies = plain_study(movie_ms=500)
 Study.objects.filter(pk=movies.pk).update(preset="dynamic")
@@ -52,6 +54,31 @@ def press(page, numbers):
     for number in numbers:
         trial_on(page, number)
         page.keyboard.press("ArrowRight")
+
+
+OLD_SAFARI = """
+delete AbortSignal.timeout;
+window.FormData = class extends FormData { constructor(form) { super(form); } };
+for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}
+"""
+
+
+def test_an_old_safari_with_no_storage_can_consent_answer_and_draw(page, links, answers, bare_site):
+    page.add_init_script(OLD_SAFARI)
+    page.goto(links["consenting"])
+    page.click("[name=agreed][value=true]")
+    press(page, [1])
+    trial_on(page, 2)
+    until(answers, "the answer")
+    page.goto(f"{bare_site.url}/invent/")
+    draw(page)
+    for close in (lambda: page.keyboard.press("Escape"), lambda: page.mouse.click(5, 300)):
+        page.get_by_role("button", name="More", exact=True).click()
+        expect(page.locator("#more")).to_be_visible()
+        close()
+        expect(page.locator("#more")).to_be_hidden()
 
 
 def test_a_held_key_and_a_double_click_each_give_one_answer(page, links, answers):

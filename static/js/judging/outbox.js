@@ -1,5 +1,7 @@
 // Answers that the server has not acknowledged. They outlast a reload, and a closed tab.
 
+import { inBrowser } from "../lib/storage.js";
+
 export class Outbox {
   #name;
   #waiting;
@@ -7,7 +9,7 @@ export class Outbox {
 
   constructor(name) {
     this.#name = name;
-    this.#waiting = JSON.parse(localStorage.getItem(name) ?? "[]");
+    this.#waiting = inBrowser.get(name) ?? [];
   }
 
   get first() {
@@ -30,7 +32,6 @@ export class Outbox {
 
   #keep(waiting) {
     this.#waiting = waiting;
-    if (waiting.length) localStorage.setItem(this.#name, JSON.stringify(waiting));
-    else localStorage.removeItem(this.#name);
+    inBrowser.set(this.#name, waiting.length ? waiting : null);
   }
 }

@@ -81,10 +81,11 @@ function listen(socket) {
 /** A form's fields as an object. Those named `answers.0`, `answers.1`… become one list. */
 function fieldsOf(form, submitter) {
   const body = { answers: [] };
-  for (const [name, value] of new FormData(form, submitter)) {
+  for (const [name, value] of new FormData(form)) {
     if (name.startsWith("answers.")) body.answers.push(value);
     else body[name] = value;
   }
+  if (submitter?.name) body[submitter.name] = submitter.value;
   return body;
 }
 

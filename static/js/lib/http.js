@@ -46,12 +46,16 @@ async function request(url, options, timeout = TIMEOUT_MS) {
 
 async function attempt(url, options, timeout) {
   const headers = { Accept: "application/json", ...options.headers };
-  const signal = AbortSignal.timeout(timeout);
+  const controller = new AbortController();
+  const { signal } = controller;
+  const timer = setTimeout(() => controller.abort(), timeout);
   try {
     const response = await fetch(url, { ...options, headers, signal, cache: "no-store" });
     return AWAY.has(response.status) ? null : { response, text: await response.text() };
   } catch {
     return null;
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -4,6 +4,7 @@
 import { bounds } from "./detail.js";
 import { newKey } from "./http.js";
 import { choosePen, paint } from "./pen.js";
+import { inTab } from "./storage.js";
 
 const FRAME = 105;
 const MIDDLE = (FRAME - 1) / 2;
@@ -167,15 +168,15 @@ export class Pad {
   }
 
   #store() {
-    if (this.keep && this.isEmpty) sessionStorage.removeItem(this.keep);
+    if (this.keep && this.isEmpty) inTab.set(this.keep, null);
     else if (this.keep) {
       const kept = { strokes: this.strokes, pointer: this.pointer, key: this.#key };
-      sessionStorage.setItem(this.keep, JSON.stringify(kept));
+      inTab.set(this.keep, kept);
     }
   }
 
   #restore() {
-    const { key = this.#key, ...kept } = JSON.parse(sessionStorage.getItem(this.keep) ?? "{}");
+    const { key = this.#key, ...kept } = inTab.get(this.keep) ?? {};
     this.#key = key;
     return kept;
   }

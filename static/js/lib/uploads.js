@@ -94,8 +94,10 @@ async function reduced(file) {
   const image = await createImageBitmap(file);
   if (image.width * image.height <= MOST_PIXELS && file.size <= MOST_BYTES) return file;
   const scale = Math.min(1, REDUCED_SIDE / Math.max(image.width, image.height));
-  const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas, { width: image.width * scale, height: image.height * scale });
   const context = Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" });
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob({ type: file.type === "image/png" ? file.type : "image/jpeg" });
+  const type = file.type === "image/png" ? file.type : "image/jpeg";
+  return new Promise((resolve) => canvas.toBlob(resolve, type));
 }
