@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first that is new enough. A Mac's own python3 is 3.9, whatever else has been installed.
+IS_NEW := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
+	$$python $(IS_NEW) 2>/dev/null && echo $$python && exit; done; echo python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 TORCH := $(shell grep '^torch' requirements.txt)
@@ -21,12 +24,18 @@ lint: .venv/.tools node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx eslint .
+	npx eslint --config eslint.browsers.js static
+	npx stylelint 'static/**/*.css'
 
 install: .venv/.installed
 
 # PyPI's torch for Linux carries several GB of CUDA, so the CPU build is tried first.
 .venv/.installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Inkling needs Python 3.11 or newer.")'
+	@$(PYTHON) $(IS_NEW) || { \
+		echo "Inkling needs Python 3.11 or newer, and found $$($(PYTHON) --version 2>&1)."; \
+		echo "On a Mac, type:  brew install python@3.13"; \
+		echo "or run the installer from https://www.python.org/downloads/"; \
+		echo "Then, in a new terminal, type:  make run"; exit 1; } >&2
 	@echo "Installing into .venv, which takes about a minute."
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) --no-deps --retries 0 --timeout 10 --index-url $(CPU_TORCH) '$(TORCH)' >/dev/null 2>&1 \

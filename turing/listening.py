@@ -2,6 +2,8 @@
 
 import ipaddress
 import socket
+import sys
+from contextlib import suppress
 
 from django.conf import settings
 
@@ -9,7 +11,23 @@ from generation.ink.errors import InputError
 
 PORT = 8000
 BACKLOG = 2048
+OPEN_FILES = (65_536, 10_240)  # tried in turn; some versions of macOS allow only the second
 UNROUTED_ADDRESS = ("192.0.2.1", 9)  # reserved for documentation (RFC 5737)
+
+
+def allow_many_connections() -> None:
+    """Raise the limit on open files. At macOS's 256, a class of 31 phones would reach it."""
+    if sys.platform == "win32":  # which has no such limit
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in OPEN_FILES:
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        with suppress(ValueError, OSError):
+            if 0 <= soft < allowed:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+            return
 
 
 def listen(host: str, port: int) -> socket.socket:

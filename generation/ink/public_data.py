@@ -1,12 +1,13 @@
 """Where the public data is: in the folder that INKLING_DATA names, or downloaded on first use."""
 
 import os
-import threading
-import urllib.request
+import time
+import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from generation.ink.errors import MissingDataError
 from generation.ink.home import home_folder
@@ -20,16 +21,21 @@ TURING_TESTS = (
     "https://github.com/brendenlake/visual-turing-tests/archive/"
     "ac3bd00f637f85d02dc80ca0b641289e6355696c.zip"
 )
-TIMEOUT = 4.0  # s to wait for the first answer
+TIMEOUT = (5, 60)  # s to connect, and then to wait for each part of the reply
+FIRST_PAUSE, LONGEST_PAUSE = 15, 3600  # s between attempts; it doubles
 SEARCH_DEPTH = 4  # folders; a clone keeps the runs in omniglot/python/one-shot-classification
 ADVICE = "Run `inkling data` with a network, or set INKLING_DATA to a folder that holds it."
+
+
+class DownloadError(MissingDataError):
+    cause = ""
 
 
 @dataclass(frozen=True)
 class Download:
     url: str
     file: str
-    checksum: str | None  # None: GitHub packs it afresh, so `stimuli` checks its contents instead
+    checksum: str | None  # None: GitHub packs it afresh; `stimuli_2015` checks its contents
 
 
 @dataclass(frozen=True)
@@ -103,13 +109,9 @@ def present(source: Source) -> list[Path]:
 def locate(source: Source) -> list[Path]:
     """The source's zips and folders, downloaded if need be. Raises MissingDataError."""
     found = present(source)
-    if not os.environ.get("INKLING_DATA"):
-        here = {path.name for path in found}
-        if here <= {download.file for download in source.downloads}:
-            for download in source.downloads:
-                if download.file not in here:
-                    _fetch(download, source)
-                    found = present(source)
+    if _lacking(source, found):
+        _download(source)
+        found = present(source)
     if found:
         return found
     how = "Add it there" if source.downloads else "Copy it there from a clone of Omniglot"
@@ -118,13 +120,27 @@ def locate(source: Source) -> list[Path]:
     )
 
 
-def download_missing(progress: Progress = silent) -> None:
-    """Fetch all that can be downloaded, giving up at the first failure."""
-    wanted = [source for source in ALL if source.downloads]
-    with suppress(MissingDataError):
-        for done, source in enumerate(wanted, 1):
-            locate(source)
-            progress(done, len(wanted))
+def download_missing(progress: Progress = silent) -> list[str]:
+    """Fetch all that can be downloaded. Returns the distinct causes of any failures."""
+    causes = []
+    wanted = [source for source in ALL if _lacking(source, present(source))]
+    for done, source in enumerate(wanted, 1):
+        try:
+            _download(source)
+        except DownloadError as error:
+            causes.append(error.cause)
+        progress(done, len(wanted))
+    return list(dict.fromkeys(causes))
+
+
+def attempts() -> Iterator[str | None]:
+    """Download, at ever longer intervals until none fails. After each, yields what is wrong."""
+    pause = FIRST_PAUSE
+    while causes := download_missing():
+        yield f"Could not download the public data, and will try again: {'; '.join(causes)}."
+        time.sleep(pause)
+        pause = min(2 * pause, LONGEST_PAUSE)
+    yield missing_note()
 
 
 def missing_note() -> str | None:
@@ -142,29 +158,48 @@ def _search(place: Path, prefixes: tuple[str, ...], depth: int) -> Iterator[Path
                 yield from _search(child, prefixes, depth - 1)
 
 
-def _fetch(download: Download, source: Source) -> None:
-    import pooch
+def _lacking(source: Source, found: list[Path]) -> list[Download]:
+    """What is still to be downloaded: nothing, if the user has supplied a copy."""
+    own = {download.file for download in source.downloads}
+    if os.environ.get("INKLING_DATA") or not {path.name for path in found} <= own:
+        return []
+    here = {path.name for path in found if path.is_dir() or zipfile.is_zipfile(path)}
+    return [download for download in source.downloads if download.file not in here]
 
-    failure = MissingDataError(f"Could not download {source.title}. {ADVICE}")
-    if not _reachable(download.url):
-        raise failure
-    pooch.get_logger().setLevel("WARNING")
+
+def _download(source: Source) -> None:
+    """Threads and processes take turns, so that each file is fetched once."""
+    from filelock import FileLock
+
     try:
-        downloader = pooch.HTTPDownloader(timeout=30)
-        pooch.retrieve(download.url, download.checksum, download.file, folder(), None, downloader)
-    except (OSError, ValueError) as error:  # the network, or a wrong checksum
+        folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(folder() / f".{source.prefixes[0]}.lock"):
+            for download in _lacking(source, present(source)):
+                _fetch(download)
+    except (OSError, ValueError) as error:
+        cause = _cause(error)
+        failure = DownloadError(f"Could not download {source.title}: {cause}. {ADVICE}")
+        failure.cause = cause
         raise failure from error
 
 
-def _reachable(url: str) -> bool:
-    """Asked from a thread, because no socket timeout covers a name lookup that hangs."""
-    answered = threading.Event()
+def _fetch(download: Download) -> None:
+    """The file gets its name only once it has been checked."""
+    import pooch
 
-    def ask() -> None:
-        with suppress(OSError), urllib.request.urlopen(url, timeout=TIMEOUT):
-            answered.set()
+    def checked(url: str, draft: str, registry: Any) -> None:
+        pooch.HTTPDownloader(timeout=TIMEOUT)(url, draft, registry)
+        if not zipfile.is_zipfile(draft):
+            raise ValueError("the reply was not a zip file, and may be a proxy's or a sign-in page")
 
-    asking = threading.Thread(target=ask, daemon=True)
-    asking.start()
-    asking.join(TIMEOUT)
-    return answered.is_set()
+    pooch.get_logger().setLevel("WARNING")
+    (folder() / download.file).unlink(missing_ok=True)
+    pooch.retrieve(download.url, download.checksum, download.file, folder(), None, checked)
+
+
+def _cause(error: BaseException) -> str:
+    """The innermost error: `requests` wraps a certificate's or a name's in three others."""
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    said = str(getattr(error, "strerror", None) or error)
+    return said.splitlines()[0].rstrip(".") if said else type(error).__name__

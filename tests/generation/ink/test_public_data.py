@@ -1,6 +1,7 @@
 import hashlib
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,37 +13,71 @@ from generation.ink.errors import MissingDataError
 from generation.ink.raster import rasterize
 from tests.support.letters import overlap
 
+RUNES = b"PK\5\6" + bytes(18)  # an empty zip
+
+
+class Mirror(SimpleHTTPRequestHandler):
+    def log_request(self, *status):
+        self.server.asked.append(self.path)
+
 
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     """A source that a local server offers, and a home folder with nothing in it."""
     monkeypatch.delenv("INKLING_DATA")
     monkeypatch.setenv("INKLING_HOME", str(tmp_path / "home"))
-    (tmp_path / "runes.zip").write_bytes(b"runes")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    (tmp_path / "runes.zip").write_bytes(RUNES)
+    (tmp_path / "blocked.html").write_text("Your college does not allow this site.")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Mirror, directory=tmp_path)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
 
-        def source(content=b"runes", name="runes.zip"):
-            url = f"http://127.0.0.1:{server.server_port}/{name}"
-            download = public_data.Download(url, "runes.zip", hashlib.sha256(content).hexdigest())
+        def source(content=RUNES, name="runes.zip", scheme="http"):
+            url = f"{scheme}://127.0.0.1:{server.server_port}/{name}"
+            checksum = content and hashlib.sha256(content).hexdigest()
+            download = public_data.Download(url, "runes.zip", checksum)
             return public_data.Source("the runes", ("runes",), (download,))
 
+        source.asked = server.asked = []
         yield source
         server.shutdown()
 
 
-def test_data_is_downloaded_once(mirror):
-    [path] = public_data.locate(mirror())
-    assert path.read_bytes() == b"runes"
-    assert public_data.locate(mirror(name="gone.zip")) == [path]
+def test_data_is_downloaded_once_however_many_ask_together(mirror):
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(public_data.locate, [mirror()] * 4))
+    assert [path.read_bytes() for [path] in found] == [RUNES] * 4
+    assert mirror.asked == ["/runes.zip"]
 
 
-@pytest.mark.parametrize("fault", [{"content": b"other"}, {"name": "gone.zip"}])
-def test_a_failed_download_keeps_nothing_and_says_what_to_do(mirror, fault):
-    with pytest.raises(MissingDataError, match=r"the runes.*INKLING_DATA"):
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        ({"content": b"other"}, "hash"),
+        ({"name": "gone.zip"}, "404"),
+        ({"content": None, "name": "blocked.html"}, "not a zip"),
+        ({"scheme": "https"}, "SSL"),
+    ],
+)
+def test_a_failed_download_keeps_nothing_and_gives_its_cause(mirror, fault, cause):
+    with pytest.raises(MissingDataError, match=f"the runes.*{cause}.*INKLING_DATA"):
         public_data.locate(mirror(**fault))
     assert public_data.present(mirror()) == []
+
+
+def test_a_block_page_that_was_kept_as_the_zip_is_replaced(mirror):
+    [path] = public_data.locate(mirror(content=None))
+    path.write_text("Your college does not allow this site.")
+    assert public_data.locate(mirror(content=None))[0].read_bytes() == RUNES
+
+
+def test_a_download_is_tried_again_until_it_works(mirror, tmp_path, monkeypatch):
+    for name, value in {"ALL": [mirror(name="late.zip")], "ESSENTIAL": [mirror()]}.items():
+        monkeypatch.setattr(public_data, name, value)
+    monkeypatch.setattr(public_data, "FIRST_PAUSE", 0)
+    attempts = public_data.attempts()
+    assert "404" in next(attempts)
+    (tmp_path / "late.zip").write_bytes(RUNES)
+    assert list(attempts) == [None]
 
 
 def test_a_named_folder_is_searched_and_never_downloaded_to(mirror, tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
 from generation.ink import public_data
@@ -15,6 +16,7 @@ from generation.management import base
 from turing import database, listening, researchers, site_key, workers
 
 LONGEST_MESSAGE = 64 * 1024  # bytes, on a socket
+KEEP_ALIVE = 130  # s; Caddy keeps an idle connection for 120, and must be the one to close it
 
 
 class Command(base.Command):
@@ -40,6 +42,7 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["processes"] > 1 and not settings.REDIS_URL:
             raise InputError("Several processes need Redis: set INKLING_REDIS_URL.")
+        listening.allow_many_connections()
         listener = listening.listen(options["host"], options["port"])
         if not (settings.PUBLIC_URL or listening.is_loopback(listener)):
             _open_to_network(listening.url(listener))
@@ -65,11 +68,14 @@ class Command(base.Command):
         self.stdout.flush()
 
     def _gather_data(self) -> None:
-        public_data.download_missing()
-        if note := public_data.missing_note():
-            self.stdout.write(note)
-            self.stdout.flush()
-        jobs.started.send(self)
+        said = None
+        for problem in public_data.attempts():
+            if problem != said:
+                self.stdout.write(problem or "The public data has arrived.")
+                self.stdout.flush()
+            jobs.started.send(self)
+            connection.close()
+            said = problem
 
 
 def _open_to_network(address: str) -> None:
@@ -86,7 +92,7 @@ def _config(processes: int) -> uvicorn.Config:
         log_config=None,
         access_log=False,  # it would record addresses, and sign-in links
         server_header=False,
-        timeout_keep_alive=75,  # longer than a proxy's, and than a judge's pause for thought
+        timeout_keep_alive=KEEP_ALIVE,
         timeout_graceful_shutdown=2,
         timeout_worker_healthcheck=30,
         ws_max_size=LONGEST_MESSAGE,
