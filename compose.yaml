@@ -2,8 +2,7 @@
 name: inkling
 
 x-inkling: &inkling
-  build: .
-  image: inkling
+  build: .  # with no `image`, so that each service gets a tag of its own
   restart: unless-stopped
   volumes: [home:/var/lib/inkling]
   environment:

@@ -12,5 +12,3 @@ from turing.settings import DATABASES, HOME, SQLITE  # noqa: E402
 if DATABASES["default"]["ENGINE"] == SQLITE["ENGINE"]:
     # A file, as in use: SQLite in memory locks differently when threads share it.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
-
-SERVESTATIC_AUTOREFRESH = True  # or else each test client would first list every static file

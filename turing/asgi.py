@@ -14,13 +14,14 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver, re_path
 
 from turing.body_limit import BodyLimit
+from turing.static_files import with_static_files
 
 PAGE_THREADS, ANSWER_THREADS = 6, 3
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
 views: Any = get_wsgi_application()
 get_resolver().reverse_dict  # noqa: B018  (imports the views now, and not in the first request)
-pages: Any = WSGIMiddleware(views, PAGE_THREADS)
+pages: Any = WSGIMiddleware(with_static_files(views), PAGE_THREADS)
 answers: Any = WSGIMiddleware(views, ANSWER_THREADS)
 
 from generation.web.sockets import routes  # noqa: E402  (needs the apps loaded)

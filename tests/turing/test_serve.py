@@ -1,12 +1,13 @@
 import io
 import re
+import resource
 import signal
 import socket
 import struct
 import sys
 import zipfile
 import zlib
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import httpx
@@ -65,6 +66,15 @@ def test_pages_are_strict_and_only_the_admin_may_eval(http):
     ]
     assert "default-src 'self'" in policies[0]
     assert ["unsafe" in policy for policy in policies] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("path", "kind"), [("js/draw.js", "javascript"), ("unfold/css/styles.css", "css")]
+)
+def test_the_sites_static_files_and_the_admins_are_served(http, path, kind):
+    reply = http.get(f"/static/{path}")
+    assert reply.status_code == 200 and kind in reply.headers["Content-Type"]
+    assert http.get(reply.url, headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304
 
 
 def test_a_post_from_another_site_is_refused(http):
@@ -182,7 +192,16 @@ def test_ctrl_c_leaves_nothing_running_and_the_next_start_knows_its_visitors(sit
     site.stop(signal.SIGINT)
     assert site.popen.returncode == 0
     assert "Traceback" not in site.output
-    site.start()
+    usual = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))  # as in a Mac's terminal
+    try:
+        site.start()
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, usual)
+    with ExitStack() as phones:
+        for _ in range(300):
+            phones.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+        assert httpx.get(f"{site.url}/health/", timeout=PATIENCE).status_code == 200
     assert "Close the room" in http.get(wall.url).text
     assert (site.home / "secret-key").stat().st_mode & 0o077 == 0
 
