@@ -4,14 +4,21 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from generation.ink.errors import InputError
+from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
 from generation.models import Sample, Visitor
 from generation.web.payloads import DrawingPayload
 
+LONGEST_LINE = 10_000  # px, once fitted to the frame: enough to colour it in several times
+
 
 def keep_drawing(visitor: Visitor, payload: DrawingPayload, **fields: Any) -> tuple[Sample, bool]:
-    """Store what the pad sent, and say whether it is new."""
-    return keep_ink(visitor, payload.drawing(), payload.key, pointer=payload.pointer, **fields)
+    """Store what the pad sent, and say whether it is new. A live job's time grows with its ink."""
+    drawing = payload.drawing()
+    if ink_length(drawing.fitted().paths) > LONGEST_LINE:
+        raise InputError("That is more ink than the machine takes at once. Draw something simpler.")
+    return keep_ink(visitor, drawing, payload.key, pointer=payload.pointer, **fields)
 
 
 def keep_ink(visitor: Visitor, ink: Ink, submission: str, **fields: Any) -> tuple[Sample, bool]:

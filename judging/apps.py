@@ -9,9 +9,9 @@ class JudgingConfig(AppConfig):
     def ready(self) -> None:
         from generation.jobs import jobs
         from generation.models import withheld
-        from judging.runner import trials
+        from judging.runner import withholding
 
-        withheld.register(trials.withheld_samples)
+        withheld.register(withholding.withheld_samples)
         jobs.started.connect(_prepare_demonstration)
         jobs.crashed.connect(_report_crash)
 

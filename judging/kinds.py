@@ -121,6 +121,7 @@ DEMO = Rules(
     label="Demonstration",
     has_rounds=True,
     is_public=True,
+    all_players="Everyone here lately",
     has_planned_sample=True,
     is_shared_with_staff=True,
 )

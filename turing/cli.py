@@ -11,6 +11,7 @@ SUMMARIES = {
     "worker": "Run a worker for a deployed site",
     "invite": "Print a researcher's sign-in link",
     "backup": "Copy the embedded database, even while serving",
+    "prune": "Remove old games and visitors' drawings",
     "study": "Make, build, open and export a study from a file",
     "data": "Download the public data, and say what is there",
     "parse": "Find how characters were drawn",

@@ -29,6 +29,14 @@ def back_up(file: Path) -> None:
         raise InputError(f"There is no database at {original}. Is INKLING_HOME set as for `serve`?")
     try:
         file.touch(mode=0o600, exist_ok=False)
-        connection.cursor().execute("VACUUM INTO %s", [str(file)])
+        _copy_into(file)
     except (OSError, *DATABASE_DOWN) as error:
         raise InputError(f"Cannot write {file}: {getattr(error, 'strerror', error)}.") from error
+
+
+def _copy_into(file: Path) -> None:
+    try:
+        connection.cursor().execute("VACUUM INTO %s", [str(file)])
+    except BaseException:  # Ctrl-C too: part of a copy must not pass for a backup
+        file.unlink(missing_ok=True)
+        raise

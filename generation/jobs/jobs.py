@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from celery import current_app
 from django.db import IntegrityError, connection, transaction
@@ -21,17 +22,18 @@ from django.utils import timezone
 from generation.ink.progress import Progress
 from generation.models import Job
 from generation.models.job import UNFINISHED
-from generation.web import changes
+from generation.web import changes, visitors
 from generation.web.refusals import BusyError
 
 LIVE, BULK = Job.Queue.LIVE, Job.Queue.BULK
 WORK_TASK = "generation.work"
 MAX_WAITING = 2000  # live jobs; ten for each of a class of 200
+MAX_WAITING_EACH = 60  # of one visitor's: as many as they may ask for in a minute
 PROGRESS_INTERVAL = 0.25  # s
 LINGER, LINGER_STEP = 0.4, 0.005  # s
 
 log = logging.getLogger(__name__)
-started = Signal()  # sent once by `serve`, when the database is ready for jobs
+started = Signal()  # sent by `serve`, after each of its attempts to get the public data
 crashed = Signal()  # sent by a job, with a `reason`, once too many workers have died on it
 
 
@@ -53,9 +55,10 @@ class Kind:
 
     def submit(self, *, topic: str = "", key: str = "", **arguments: Any) -> Job:
         """Queue a job, or return the unfinished one that has the same `key`."""
-        if self.queue == LIVE and waiting(LIVE).count() >= MAX_WAITING:
-            raise BusyError("The machine has a long queue just now. Try again in a minute.")
         new = Job(kind=self.name, queue=self.queue, topic=topic, key=key, arguments=arguments)
+        if self.queue == LIVE:
+            new.asker = visitors.served.get()
+            _check_room(new.asker)
         while not (unfinished := _unfinished(key)):
             try:
                 with transaction.atomic():
@@ -116,7 +119,7 @@ def linger(job: Job) -> None:
 
 def waiting(queue: str) -> QuerySet[Job]:
     """The queue, in the order that it will be run."""
-    return Job.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("queued")
+    return Job.objects.filter(state=Job.State.QUEUED, queue=queue).order_by("queued", "pk")
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,13 @@ def retry(failed: Job) -> None:
 def wake(queue: str) -> None:
     """Tell a worker to look at `queue`, once the present transaction has been committed."""
     transaction.on_commit(partial(_send_wake, str(queue)))
+
+
+def _check_room(asker: UUID | None) -> None:
+    if waiting(LIVE).count() >= MAX_WAITING:
+        raise BusyError("The machine has a long queue just now. Try again in a minute.")
+    if asker and waiting(LIVE).filter(asker=asker).count() >= MAX_WAITING_EACH:
+        raise BusyError("The machine is still at work on what you asked. Try again in a minute.")
 
 
 def _send_wake(queue: str) -> None:

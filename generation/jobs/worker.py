@@ -43,21 +43,32 @@ def work(queue: str) -> None:
 
 
 def run_next(queue: str, among: Q = ANY) -> bool:
-    """Run the job that has waited longest. False if there is none."""
+    """Run the job that has waited longest. False if there is none.
+
+    Visitors take turns: after one of their jobs, their others go to the back of the queue.
+    """
     if not (job := claim(queue, among)):
         return False
     assert job.claim
     _claims.add(job.claim)
     try:
-        _release(job, **_attempt(job))
+        outcome = _attempt(job)
+        if job.asker:
+            jobs.waiting(queue).filter(asker=job.asker).update(queued=timezone.now())
+        _release(job, **outcome)
     finally:
         _claims.discard(job.claim)
     return True
 
 
 def claim(queue: str, among: Q = ANY) -> Job | None:
-    """Take the next job. The update is conditional, so two workers cannot both have it."""
-    while job := jobs.waiting(queue).filter(among).first():
+    """Take the next job. The update is conditional, so two workers cannot both have it.
+
+    A visitor who has a job running is passed over, which leaves the other workers for others.
+    """
+    running = Job.objects.filter(state=Job.State.RUNNING, asker__isnull=False)
+    free = jobs.waiting(queue).exclude(asker__in=running.values("asker"))
+    while job := free.filter(among).first():
         job.state, job.claim = Job.State.RUNNING, uuid4()
         if Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
             state=job.state, claim=job.claim, lease=Now() + LEASE, attempts=F("attempts") + 1
@@ -111,7 +122,7 @@ def _attempt(job: Job) -> dict[str, Any]:
     log.info("%s ran for %.2f s", job, time.monotonic() - began)
     if outcome is jobs.AGAIN:
         return {**_queued(), "attempts": 0, "queued": timezone.now()}
-    return {"state": Job.State.DONE, "result": outcome, "finished": timezone.now()}
+    return {"state": Job.State.DONE, "result": outcome, **_finished()}
 
 
 def _queued() -> dict[str, Any]:
@@ -119,7 +130,11 @@ def _queued() -> dict[str, Any]:
 
 
 def _failed(error: str) -> dict[str, Any]:
-    return {"state": Job.State.FAILED, "error": error, "finished": timezone.now()}
+    return {"state": Job.State.FAILED, "error": error, **_finished()}
+
+
+def _finished() -> dict[str, Any]:
+    return {"finished": timezone.now(), "asker": None}
 
 
 def _release(job: Job, **fields: Any) -> bool:

@@ -24,6 +24,7 @@ class Job(models.Model):
     queue = models.CharField(max_length=4, choices=Queue)
     key = models.CharField(max_length=200, blank=True, db_index=True)
     topic = models.CharField(max_length=80, blank=True, db_index=True)
+    asker = models.UUIDField(null=True, help_text="The visitor, until a live job has finished.")
     state = models.CharField(max_length=7, choices=State, default=State.QUEUED)
     attempts = models.PositiveSmallIntegerField(default=0)
     claim = models.UUIDField(null=True, help_text="Known only to the worker that runs the job.")

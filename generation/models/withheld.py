@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 Samples = TypeVar("Samples", bound=QuerySet)
 
@@ -11,14 +11,17 @@ _sources: list[Callable[[], QuerySet]] = []
 
 
 def register(source: Callable[[], QuerySet]) -> None:
-    """Withhold the samples that `source` returns, and any others that hold the same ink."""
+    """Withhold the samples that `source` returns, and any others that hold the same ink.
+
+    It is always narrowed by digest, so it must test each sample by itself, through an index.
+    """
     _sources.append(source)
 
 
 def exclude(samples: Samples) -> Samples:
     """`samples` without those now withheld."""
     for source in _sources:
-        samples = samples.exclude(digest__in=source().values("digest"))
+        samples = samples.exclude(Exists(source().filter(digest=OuterRef("digest"))))
     return samples
 
 

@@ -17,7 +17,8 @@ from generation.tasks.watch import alphabet_title, unwithheld
 
 MOST_EXAMPLES = 10  # as in the 2015 test
 COUNT = 10
-LONGEST_LETTER = 1500  # px of line, eight times Omniglot's median; ten scribbles take 14 s
+LONGEST_LETTER = 1500  # px of line, eight times Omniglot's median
+MOST_STROKES = 120  # in all the letters, which is five times as many as in ten of Omniglot's
 LETTER, INVENTION = "letter", "invention"  # samples' labels
 
 
@@ -29,6 +30,10 @@ def alphabets() -> dict[str, str]:
 
 def check(letters: list[Drawing]) -> None:
     """Raises InputError for an example that would keep the live queue waiting."""
+    if (count := sum(len(letter.strokes) for letter in letters)) > MOST_STROKES:
+        raise InputError(
+            f"These letters have {count:,} strokes; the limit is {MOST_STROKES}. Remove some."
+        )
     for number, letter in enumerate(letters, 1):
         if ink_length(letter.paths) > LONGEST_LETTER:
             raise InputError(f"Letter {number} has far more ink than a letter does. Remove it.")

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from generation.ink.errors import InputError
+from generation.web import disk
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class Refusals(MiddlewareMixin):
             case RequestDataTooBig():
                 return refuse(request, "That is too much to send at once.", 413)
             case InterfaceError() | OperationalError():
-                log.warning("The database is out of reach: %s", error)
+                log.warning("Cannot use the database: %s", error)
+                disk.note(error)
                 return refuse(request, "The site will be back in a moment.", 503)
         return None

@@ -1,6 +1,7 @@
 """Tells browsers apart by a signed cookie. No address or other trait is kept."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from uuid import UUID, uuid4
 
 from django.conf import settings
@@ -14,6 +15,8 @@ COOKIE_AGE = 365 * 24 * 3600
 KEY = "inkling.visitor"  # where a request's META holds the id
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+served: ContextVar[UUID | None] = ContextVar("served", default=None)  # whose request this is
 
 
 def visitor_id(request: HttpRequest) -> UUID:
@@ -56,7 +59,11 @@ def remember_visitor(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponseBase:
         known = from_cookies(request.COOKIES)
         request.META[KEY] = known or uuid4()
-        response = get_response(request)
+        outer = served.set(visitor_id(request))
+        try:
+            response = get_response(request)
+        finally:
+            served.reset(outer)
         if not known:
             response.set_cookie(
                 COOKIE,

@@ -24,11 +24,11 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
     def in_browser(self, visitor: UUID | None) -> Self:
         """Those who began in this browser, or went on in it."""
         resumed = Participant.other_browsers.through.objects.filter(visitor=visitor)
-        ids = list(resumed.values_list("participant", flat=True))
-        return self.filter(models.Q(visitor=visitor) | models.Q(pk__in=ids))
+        began = Participant.objects.filter(visitor=visitor).values_list("pk", flat=True)
+        return self.filter(pk__in=[*began, *resumed.values_list("participant", flat=True)])
 
     def machines(self) -> Self:
-        return self.exclude(model="")
+        return self.filter(model__gt="")  # unlike `exclude`, this uses the index
 
 
 class Participant(models.Model):
@@ -87,6 +87,11 @@ class Participant(models.Model):
     objects = ParticipantQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            models.Index(fields=["stage", "seen_at"]),
+            models.Index(fields=["condition", "seat"]),
+            models.Index(fields=["study", "model"]),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["study", "visitor"],

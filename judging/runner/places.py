@@ -8,7 +8,8 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import count
 
 from django.db.models import (
@@ -95,13 +96,22 @@ def is_complete(study: Study, condition: int | None) -> bool:
     return study.rules.recruits and finished.count() >= study.plan.judges
 
 
-def still_finishing(studies: QuerySet[Study]) -> list[int]:
-    """The ids of those of `studies` that have closed, with a judge still at work."""
-    judges = Participant.objects.people().filter(
-        study__in=studies.filter(phase=Study.Phase.CLOSED), stage=Stage.TRIALS
-    )
-    latest = judges.values_list("study", "study__design__lapse_minutes").annotate(Max("seen_at"))
-    return [pk for pk, idle, seen in latest if seen >= timezone.now() - timedelta(minutes=idle)]
+def still_finishing(kinds: tuple[str, ...]) -> list[str]:
+    """The keys of the studies of these kinds that have closed, with a judge still at work."""
+    now = timezone.now()
+    since = now - _longest_idle_limit(kinds, now.replace(minute=0, second=0, microsecond=0))
+    judges = Participant.objects.people().filter(stage=Stage.TRIALS, seen_at__gte=since)
+    latest = dict(judges.order_by("seen_at").values_list("study", "seen_at"))
+    studies = Study.objects.filter(pk__in=latest)
+    return [
+        key
+        for pk, key, kind, phase, idle in studies.values_list(
+            "pk", "key", "kind", "phase", "design__lapse_minutes"
+        )
+        if kind in kinds
+        and phase == Study.Phase.CLOSED
+        and latest[pk] >= now - timedelta(minutes=idle)
+    ]
 
 
 def shortage(study: Study) -> str:
@@ -135,11 +145,20 @@ def find(participant: Participant) -> Place | Stage:
         return Stage.DREW
     if participant.seat is not None:
         conditions = [participant.condition_id]
+    if study.rules.is_public:
+        return _next(conditions)
     return _free(study, conditions) or _shared(participant, conditions) or Stage.FULL
 
 
 def _idle_limit(study: Study) -> timedelta:
     return timedelta(minutes=study.plan.lapse_minutes)
+
+
+@lru_cache(maxsize=1)
+def _longest_idle_limit(kinds: tuple[str, ...], hour: datetime) -> timedelta:
+    """Read once an hour. In a study that has opened since, nobody can have been idle for longer."""
+    opened = Study.objects.filter(kind__in=kinds, opened_at__isnull=False)
+    return timedelta(minutes=max([60, *opened.values_list("design__lapse_minutes", flat=True)]))
 
 
 def _has_drawn_for(participant: Participant) -> bool:
@@ -150,6 +169,16 @@ def _has_drawn_for(participant: Participant) -> bool:
         drawers |= everyone.filter(recruiter_id=participant.recruiter_id)
     drawn = Sample.objects.filter(collection=collection, drawer__in=drawers.values("pseudonym"))
     return drawn.exists()
+
+
+def _next(conditions: Sequence[int | None]) -> Place:
+    """The seat after the last. A public game's players pile up for ever, so none is read."""
+    seated = Participant.objects.filter(seat__isnull=False).order_by("-seat")
+    last = {
+        pk: seated.filter(condition=pk).values_list("seat", flat=True).first() for pk in conditions
+    }
+    found = [Place(pk, 0 if seat is None else seat + 1) for pk, seat in last.items()]
+    return min(found, key=lambda place: place.seat)
 
 
 def _free(study: Study, conditions: Sequence[int | None]) -> Place | None:

@@ -6,7 +6,10 @@ from django.db.models import Count, Q, QuerySet
 
 from judging.models import Item, Participant, Study, Trial
 from judging.runner import trials
+from judging.runner.withholding import withheld_items
 from judging.stats.level import Level, id_level
+
+LATEST_PLAYERS = 500
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,20 @@ def level(study: Study) -> Level | None:
 
 
 def overall(study: Study) -> trials.Score:
-    return trials.score(Trial.objects.by_people().filter(participant__study=study))
+    """Everyone's score; or in a public game, where players pile up for ever, the latest ones'."""
+    people = study.participants.counted().order_by("-pk").values_list("pk", flat=True)
+    chosen = list(people[:LATEST_PLAYERS]) if study.rules.is_public else people
+    return trials.score(Trial.objects.filter(participant__in=chosen))
 
 
 def model_scores(participant: Participant) -> dict[str, trials.Score]:
     """Each model's score on the items that the participant answered, best first."""
-    same = Trial.objects.filter(item__in=participant.trials.answered().values("item"))
+    models = list(participant.study.participants.machines().values_list("pk", flat=True))
+    # A model's trial has its item's id as its position, which is indexed beside the participant.
+    answered = participant.trials.answered().values("item")
+    same = Trial.objects.filter(participant__in=models, position__in=answered)
     rows = (
-        same.exclude(participant__model="")
-        .values_list("participant__model")
+        same.values_list("participant__model")
         .annotate(right=Count("pk", Q(correct=True)), answered=Count("choice"))
         .order_by("-right", "participant__model")
     )
@@ -64,7 +72,7 @@ def model_scores(participant: Participant) -> dict[str, trials.Score]:
 def review(participant: Participant, count: int) -> list[ReviewedTrial]:
     """The last `count` answers, but for drawings that have since been hidden or withheld."""
     answered = participant.trials.answered().filter(item__is_retired=False).order_by("-position")
-    shown = answered.exclude(item__in=trials.withheld_items(participant)).select_related("item")
+    shown = answered.exclude(item__in=withheld_items(participant)).select_related("item")
     return [
         ReviewedTrial(
             prompt=trial.item.prompt,

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 
 from django.db import connection, transaction
@@ -10,10 +10,10 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from generation.ink.errors import InputError
-from generation.models import Sample, withheld
-from judging import kinds, notifications, presets
+from judging import notifications, presets
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
-from judging.runner import dealing, places, seats
+from judging.runner import dealing, seats
+from judging.runner.withholding import withheld_items
 
 PRELOADED = 2  # trials that a page holds: the one on show, and the next
 
@@ -84,9 +84,8 @@ def deal(participant: Participant) -> int:
 def has_more(participant: Participant) -> bool:
     """Whether another round could be dealt, now or once the stimuli are made."""
     unseen = Item.objects.filter(condition=participant.condition_id, is_retired=False)
-    unseen = unseen.exclude(trials__participant=participant).exclude(
-        pk__in=_barred_items(participant)
-    )
+    dealt = participant.trials.values_list("item", flat=True)
+    unseen = unseen.exclude(pk__in={*dealt, *_barred_items(participant)})
     return participant.study.phase == Study.Phase.BUILDING or unseen.exists()
 
 
@@ -176,32 +175,15 @@ def model_versions(study: Study) -> dict[str, str]:
     return {model: notes.get("version", "") for model, notes in models}
 
 
-def withheld_samples() -> QuerySet[Sample]:
-    """The samples that judges may yet see, and the same data-set drawings in other forms."""
-    studies = Study.objects.filter(kind__in=kinds.where(lambda rules: rules.withholds_stimuli))
-    judging = studies.filter(Q(phase=Study.Phase.OPEN) | Q(pk__in=places.still_finishing(studies)))
-    judged = Cell.objects.filter(item__condition__study__in=judging, option__isnull=False)
-    labels = judged.exclude(sample__dataset="").values("sample__label")
-    same_source = Q(label__in=labels, visitor=None) & ~Q(dataset="")
-    return Sample.objects.filter(Q(pk__in=judged.values("sample")) | same_source)
-
-
 def drop_withheld(participant: Participant) -> None:
     """Take back unanswered trials of a game whose drawings a study has since begun to use."""
     if items := withheld_items(participant):
-        participant.trials.filter(choice=None, item__in=items).delete()
+        waiting = participant.trials.filter(choice=None).values_list("pk", "item")
+        barred = [pk for pk, item in waiting if item in items]
+        Trial.objects.filter(pk__in=barred, choice=None).delete()
 
 
-def withheld_items(participant: Participant) -> set[int]:
-    """The items of this participant's game that show a drawing which a study withholds."""
-    if not participant.study.rules.is_public:
-        return set()
-    shown = Sample.objects.filter(cells__item__condition=participant.condition_id)
-    cells = Cell.objects.filter(item__condition=participant.condition_id)
-    return set(cells.exclude(sample__in=withheld.exclude(shown)).values_list("item", flat=True))
-
-
-def _barred_items(participant: Participant) -> set[int]:
+def _barred_items(participant: Participant) -> Set[int]:
     """Items that this participant must not be dealt: withheld ones, or their own drawings."""
     study = participant.study
     if study.rules.judges_own_drawings or study.plan.people != "collection":

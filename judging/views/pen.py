@@ -1,7 +1,7 @@
 """The dashboard's page for the law of the pen."""
 
 from django.contrib.admin.views.decorators import staff_member_required
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -20,8 +20,8 @@ LISTED = 30  # collections: the newest
 def laws(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     chosen = None if pk is None else get_object_or_404(_own_collections(request), pk=pk)
     panels = _of_pointers(chosen) if chosen else _of_people_and_generators()
-    drawn_in = Sample.objects.exclude(pointer="").values("collection")
-    listed = _own_collections(request).filter(pk__in=drawn_in).order_by("-pk")[:LISTED]
+    drawn_in = Exists(Sample.objects.filter(collection=OuterRef("pk")).exclude(pointer=""))
+    listed = _own_collections(request).filter(drawn_in).order_by("-pk")[:LISTED]
     context = {"panels": panels, "chosen": chosen, "collections": listed}
     return live_page(request, "pen", pen_jobs.TOPIC, context, False)
 

@@ -1,4 +1,4 @@
-"""For a load balancer or a monitor: 200 if this process reaches its two servers, or else 503."""
+"""For a load balancer or a monitor: 200 if this process can store and queue work, or else 503."""
 
 from dataclasses import asdict
 
@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from generation.jobs import jobs
 from generation.jobs.worker import DATABASE_DOWN
 from generation.models import Job
+from generation.web import disk
 
 
 @never_cache
@@ -18,7 +19,7 @@ def health(request: HttpRequest) -> JsonResponse:
         queues = [asdict(jobs.depth(queue)) for queue in Job.Queue.values]
     except DATABASE_DOWN:
         queues = []
-    report = {"database": bool(queues), "broker": _broker_answers()}
+    report = {"database": bool(queues), "disk": disk.has_room(), "broker": _broker_answers()}
     return JsonResponse({**report, "queues": queues}, status=200 if all(report.values()) else 503)
 
 

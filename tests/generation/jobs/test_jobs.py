@@ -2,6 +2,7 @@ import threading
 from collections import Counter
 from datetime import timedelta
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 from django.db import OperationalError, connection, transaction
@@ -10,8 +11,9 @@ from django.utils import timezone
 from generation.ink.errors import InputError
 from generation.jobs import jobs, worker
 from generation.models import Job
+from generation.web import visitors
 from generation.web.refusals import BusyError
-from tests.support.visitors import run_jobs
+from tests.support.visitors import Browser, run_jobs
 from turing.workers import JOB_MODULES
 
 pytestmark = pytest.mark.django_db
@@ -60,6 +62,39 @@ def test_jobs_run_in_order_and_keep_their_results():
     assert [(fresh(job).state, fresh(job).result["word"]) for job in submitted] == [
         ("done", word) for word in "abc"
     ]
+
+
+def ask_as(visitor, *words):
+    outer = visitors.served.set(UUID(int=visitor))
+    try:
+        return [note.submit(word=word) for word in words]
+    finally:
+        visitors.served.reset(outer)
+
+
+def test_visitors_take_turns_and_are_forgotten_afterwards():
+    ask_as(1, "a1", "a2", "a3"), ask_as(2, "b1", "b2"), ask_as(3, "c1")
+    run_jobs()
+    assert ran == ["a1", "b1", "c1", "a2", "b2", "a3"]
+    assert not Job.objects.exclude(asker=None).exists()
+
+
+def test_one_visitor_holds_one_worker_at_most():
+    [first, _], [other], nobodys = ask_as(1, "a1", "a2"), ask_as(2, "b"), note.submit(word="c")
+    assert [worker.claim(jobs.LIVE) for _ in range(4)] == [first, other, nobodys, None]
+
+
+def test_one_visitor_cannot_fill_the_queue(monkeypatch):
+    monkeypatch.setattr(jobs, "MAX_WAITING_EACH", 1)
+    greedy = Browser()
+    replies = [browser.draw().status_code for browser in (greedy, greedy, Browser())]
+    assert replies == [200, 429, 200]
+
+
+def test_a_drawing_that_would_hold_up_the_queue_is_refused():
+    scribble = [[[100 * (n % 2), 50, n] for n in range(300)]]
+    assert "more ink" in Browser().draw(strokes=scribble).json()["error"]
+    assert not Job.objects.exists()
 
 
 def test_a_key_has_one_unfinished_job():
