@@ -18,7 +18,7 @@ from generation.tasks.watch import alphabet_title, unwithheld
 MOST_EXAMPLES = 10  # as in the 2015 test
 COUNT = 10
 LONGEST_LETTER = 1500  # px of line, eight times Omniglot's median
-MOST_STROKES = 120  # in all the letters, which is five times as many as in ten of Omniglot's
+MOST_STROKES, MOST_STROKES_EACH = 120, 20  # in all the letters, and in one; Omniglot's have 2 or 3
 LETTER, INVENTION = "letter", "invention"  # samples' labels
 
 
@@ -37,6 +37,8 @@ def check(letters: list[Drawing]) -> None:
     for number, letter in enumerate(letters, 1):
         if ink_length(letter.paths) > LONGEST_LETTER:
             raise InputError(f"Letter {number} has far more ink than a letter does. Remove it.")
+        if len(letter.strokes) > MOST_STROKES_EACH:
+            raise InputError(f"Letter {number} has over {MOST_STROKES_EACH} strokes. Remove it.")
 
 
 @jobs.job("invent.characters", jobs.LIVE)

@@ -34,6 +34,7 @@ def test_an_alphabet_lends_ten_of_its_letters():
         ({"alphabet": "Elvish"}, "alphabet"),
         ({"letters": LETTERS * 6}, "at most 10"),
         ({"letters": [{"strokes": STROKES * 20, "key": "k"}]}, "more ink"),
+        ({"letters": [{"strokes": [[[9, 9, 0], [9, 12, 5]]] * 21, "key": "k"}]}, "over 20 strokes"),
         (
             {"letters": [{"strokes": [[[9, 9, 0], [9, 12, 5]]] * 13, "key": "k"}] * 10},
             "130 strokes",
