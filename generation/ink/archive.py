@@ -30,8 +30,11 @@ class Member:
     read: Callable[[], bytes]
 
 
-def members(source: Path | bytes) -> list[Member]:
-    """The files in a folder, a zip file or a zip's bytes, by name, without hidden ones."""
+def members(source: Path | bytes, *, as_stored: bool = False) -> list[Member]:
+    """The files in a folder, a zip file or a zip's bytes, without hidden ones.
+
+    They are sorted by name, unless wanted `as_stored`.
+    """
     if isinstance(source, Path) and source.is_dir():
         found = list(islice(_folder_members(source, PurePosixPath(), ()), MAX_MEMBERS + 1))
         if len(found) > MAX_MEMBERS:
@@ -40,8 +43,8 @@ def members(source: Path | bytes) -> list[Member]:
         found = _zip_members(read_file(source, MAX_UNPACKED_BYTES), source.name)
     else:
         found = _zip_members(source, "The file")
-    shown = (member for member in found if not _hidden(member.path))
-    return sorted(shown, key=lambda member: member.path.parts)
+    shown = [member for member in found if not _hidden(member.path)]
+    return shown if as_stored else sorted(shown, key=lambda member: member.path.parts)
 
 
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

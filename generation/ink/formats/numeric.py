@@ -164,9 +164,15 @@ def _single(value: NDArray | list) -> Ink | None:
 
 
 def _is_colour(array: NDArray) -> bool:
-    """Offsets go below zero and times pass 255, so neither is taken for a colour."""
+    """Offsets go below zero and times pass 255, so neither is taken for a colour.
+
+    Nor is a third column of 0 and 1 beside larger numbers, which is the pen's state.
+    """
     is_shaped = array.shape[2] in CHANNELS and min(array.shape[:2]) >= SMALLEST_IMAGE
-    return is_shaped and (array.shape[2] != 3 or 0 <= array.min() <= array.max() <= FULL_INK)
+    if not is_shaped or array.shape[2] != 3:
+        return is_shaped
+    has_lifts = array[..., 2].max() == 1 < array.max() and has_pen_states(array.reshape(-1, 3))
+    return not has_lifts and 0 <= array.min() <= array.max() <= FULL_INK
 
 
 def _are_channels(array: NDArray) -> bool:

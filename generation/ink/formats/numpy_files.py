@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from posixpath import dirname
 from tokenize import TokenError
 
 import numpy as np
@@ -21,6 +22,7 @@ PICKLED = (
     "as with sketches = np.load(FILE, allow_pickle=True, encoding='latin1')['test'], and save "
     "plain arrays with np.savez('plain.npz', *sketches)."
 )
+LABELS = (*TARGET_KEYS, *DRAWER_KEYS)
 UNNAMED = re.compile(r"arr_\d+|train|valid|test")
 NPY_FAULTS = (ValueError, EOFError, MemoryError, OverflowError, SyntaxError, TokenError, TypeError)
 
@@ -31,14 +33,15 @@ def read_npy(content: bytes) -> Iterator[Entry]:
 
 def read_npz(content: bytes) -> list[Entry]:
     """Each array's drawings. Arrays called `target`, `word` or `drawer` label them, in order."""
-    files = sorted(members(content), key=lambda member: _natural(member.path.stem))
-    arrays = {member.path.stem: _array(member.read()) for member in files}
+    files = members(content, as_stored=True)
+    arrays = {str(member.path).removesuffix(".npy"): _array(member.read()) for member in files}
     if PROVENANCE in arrays:
         raise InputError("It holds a model's weights, not drawings.")
-    columns = {key: arrays.pop(key) for key in (*TARGET_KEYS, *DRAWER_KEYS) if key in arrays}
+    columns = {key.lower(): arrays.pop(key) for key in [*arrays] if key.lower() in LABELS}
     found = []
     for name, array in arrays.items():
-        fields = {} if UNNAMED.fullmatch(name) or len(arrays) == 1 else {"array": name}
+        group = dirname(name) or name  # "cat/1" is a cat, as in a folder
+        fields = {} if UNNAMED.fullmatch(group) or len(arrays) == 1 else {"array": group}
         with naming(name):
             found += [replace(entry, fields=fields) for entry in numeric.entries(array)]
     if not found:
@@ -46,7 +49,7 @@ def read_npz(content: bytes) -> list[Entry]:
     for key, column in columns.items():
         if column.size not in (1, len(found)):
             raise InputError(f"`{key}` has {column.size:,} values for {len(found):,} drawings.")
-        values = np.broadcast_to(column.ravel().astype(str), len(found)).tolist()
+        values = np.broadcast_to(_labels(key, column).ravel(), len(found)).tolist()
         pairs = zip(found, values, strict=True)
         found = [replace(entry, fields={**entry.fields, key: value}) for entry, value in pairs]
     return found
@@ -61,6 +64,11 @@ def _array(content: bytes) -> NDArray:
         raise InputError("This is not a NumPy array, or it is cut short.") from error
 
 
-def _natural(name: str) -> tuple[int, str]:
-    """arr_2 before arr_10."""
-    return len(name), name
+def _labels(key: str, column: NDArray) -> NDArray:
+    """Numbers stay numbers, so that an entry reads 7.0 as 7, and NaN as no label."""
+    if column.dtype.kind == "V":
+        raise InputError(f"`{key}` should hold texts or numbers, not records.")
+    try:
+        return np.strings.decode(column, "utf-8") if column.dtype.kind == "S" else column
+    except UnicodeDecodeError as error:
+        raise InputError(f"`{key}` is not UTF-8 text. Save it as str, not bytes.") from error

@@ -160,6 +160,15 @@ def test_batches_give_a_drawing_each():
     assert [(e.word, len(e.ink.points)) for e in labelled[9:]] == [("9", 2), ("10", 3), ("11", 4)]
 
 
+def test_an_npz_is_labelled_in_the_order_that_it_was_saved():
+    labels = {"Word": np.array([b"zebra", "café".encode()]), "drawer": [7.0, np.nan]}
+    found = read("a.npz", npz(second=STROKE_3, a=STROKE_3[:2], **labels))
+    seen = [(e.target, e.drawer, len(e.ink.points)) for e in found]
+    assert seen == [("zebra", "7", 5), ("café", "", 2)]
+    foldered = npz(**dict.fromkeys(("cat/1", "cat/2", "dog/1"), STROKE_3))
+    assert [entry.target for entry in read("a.npz", foldered)] == ["cat", "cat", "dog"]
+
+
 @pytest.mark.parametrize(
     ("names", "known", "expected"),
     [
@@ -232,6 +241,9 @@ DOUBLING = "".join(f'<g id="a{n}">' + f'<use href="#a{n + 1}"/>' * 2 + "</g>" fo
         ("a.npy", npy(np.ones((9, 4))), r"shape \(9, 4\)"),
         ("a.npy", npy([[n, n + 5, n % 9 == 0] for n in range(2, 50)]), "look like positions"),
         ("a.npz", npz(STROKE_3, word=["a", "b"]), "2 values for 1"),
+        ("a.npz", npz(STROKE_3, word=[b"caf\xe9"]), "not UTF-8"),
+        ("a.npz", npz(STROKE_3, word=np.zeros(1, "i4,i4")), "not records"),
+        ("a.npy", npy([[[n, n + 5, n % 9 == 0] for n in range(2, 50)]] * 9), "like positions"),
         ("a.json", '{"seed": 1}', "neither arrays"),
     ],
     ids=short,
