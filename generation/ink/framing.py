@@ -99,7 +99,8 @@ def stamped(mask: Mask, footprint: Mask) -> Mask:
     """A dilation that visits only the mask's own pixels, which for a line is much quicker."""
     reach = len(footprint) // 2
     canvas = np.pad(np.zeros_like(mask), reach)
-    spots, offsets = (np.argwhere(each) @ (canvas.shape[1], 1) for each in (mask, footprint))
+    spots, offsets = np.flatnonzero(mask), np.argwhere(footprint) @ (canvas.shape[1], 1)
+    spots += spots // mask.shape[1] * 2 * reach  # the canvas's rows are longer
     canvas.ravel()[spots[:, None] + offsets] = True
     return canvas[reach : reach + mask.shape[0], reach : reach + mask.shape[1]]
 

@@ -36,7 +36,7 @@ class Picture:
     @classmethod
     def from_mask(cls, mask: Mask) -> Self:
         """A still that is fully inked where `mask` is true."""
-        return cls((mask != 0).astype(np.uint8) * np.uint8(FULL_INK))
+        return cls(np.multiply(mask.astype(bool, copy=False), FULL_INK, dtype=np.uint8))
 
     @property
     def mask(self) -> Mask:

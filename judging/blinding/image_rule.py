@@ -6,8 +6,8 @@ images are both brought to the coarser capture.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 
 import numpy as np
 from PIL import Image
@@ -19,6 +19,7 @@ from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
 from generation.ink.extent import Extent
 from generation.ink.framing import line_width, rim, stamped
 from generation.ink.look import Look
+from generation.ink.photos.filters import around
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
 from generation.ink.smoothing import smoothed
@@ -103,7 +104,7 @@ def _both_matched(*sides: Sequence[Ink]) -> tuple[list[Ink], list[Ink]]:
     coarser = min(captures, key=lambda capture: capture.resolution * capture.span)
     line = coarser.spine_span * max(capture.line / capture.spine_span for capture in captures)
     capture = Capture(coarser.resolution, coarser.spine_span + line, line, is_two_tone=False)
-    one, other = (_matched(side, capture) for side in cropped)
+    one, other = (_matched(a, capture, own) for a, own in zip(cropped, captures, strict=True))
     one, other = _shown(one, other, capture, BLUR_SIGMA)
     return list(one), list(other)
 
@@ -165,18 +166,19 @@ def _measured(pictures: list[Picture]) -> Capture:
     return Capture(
         resolution=int(np.median([len(picture.pixels) for picture in pictures])),
         span=max(float(np.median([_span(picture) for picture in pictures])), SMALLEST_SPAN),
-        line=_mean_line_width(pictures),
+        line=_shown_line_width([_enlarged(picture) for picture in pictures]),
         is_two_tone=greys <= TWO_TONE_LIMIT * sum(_perimeter(picture) for picture in pictures),
     )
 
 
-def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
+def _matched(side: Sequence[Ink], wanted: Capture, own: Capture | None = None) -> list[Picture]:
     """The side rendered to match `wanted`, with the pen's width corrected by iteration."""
-    pen, tries, captured = wanted.line, [], _capturing(side, wanted)
+    pen, tries, captured = wanted.line, [], _capturing(side, wanted, own)
     thinnest = min(THINNEST, UNBROKEN * FRAME / wanted.resolution)
+    enlarged = cache(_enlarged)  # a small correction leaves most pictures as they were
     for _ in range(WIDTH_TRIES):
         made = [Picture.from_mask(p.mask) if wanted.is_two_tone else p for p in captured(pen)]
-        shortfall = wanted.line - _mean_line_width(made)
+        shortfall = wanted.line - _shown_line_width([enlarged(picture) for picture in made])
         tries.append((abs(shortfall), made))
         if abs(shortfall) < WIDTH_TOLERANCE * wanted.line:
             break
@@ -185,13 +187,15 @@ def _matched(side: Sequence[Ink], wanted: Capture) -> list[Picture]:
     return min(tries, key=lambda tried: tried[0])[1]
 
 
-def _capturing(side: Sequence[Ink], capture: Capture) -> Callable[[float], list[Picture]]:
+def _capturing(
+    side: Sequence[Ink], capture: Capture, own: Capture | None
+) -> Callable[[float], list[Picture]]:
     """A function that gives the side at the capture's size and resolution, in a pen so wide."""
     drawings = [ink for ink in side if isinstance(ink, Drawing)]
     if len(drawings) == len(side):
         return partial(_drawn, drawings, capture)
     pictures = [_square(ink) for ink in side]
-    zoom = capture.spine_span / _measured(pictures).spine_span
+    zoom = capture.spine_span / (own or _measured(pictures)).spine_span
     large = (_enlarged(p, min(zoom, WIDEST / _span(p)), capture.resolution) for p in pictures)
     lines = [Outline(picture.mask, _shown_line_width([picture])) for picture in large]
     return lambda pen: [line.in_pen(pen, capture.resolution) for line in lines]
@@ -209,30 +213,55 @@ class Outline:
 
     mask: Mask
     line: float
+    made: dict[tuple[float, float, int], Picture] = field(default_factory=dict)
 
     @cached_property
     def spine(self) -> Mask:
-        return skeletonize(self.mask)
+        spine = np.zeros_like(self.mask)
+        if self.mask.any():
+            box = around(self.mask, 0)
+            spine[box] = skeletonize(self.mask[box])
+        return spine
 
     def in_pen(self, pen: float, resolution: int) -> Picture:
         """With its edge moved out or in. An uneven line keeps its middle, and so does not break."""
-        pixels, mask = len(self.mask) / FRAME, self.mask
+        pixels = len(self.mask) / FRAME
         growth = (pen - self.line) / 2 * pixels
+        core = CORE * pen / 2 * pixels if growth < 0 else 0.0
+        if resolution <= FINE_RESOLUTION:  # a disc changes only when it takes in more pixels
+            growth, core = np.sign(growth) * _disc_radius(growth), _disc_radius(core)
+        if (key := (growth, core, resolution)) not in self.made:
+            image = Image.fromarray(Picture.from_mask(self._grown(*key)).pixels)
+            small = image.resize((resolution, resolution), Image.Resampling.BOX)
+            self.made[key] = Picture(np.asarray(small))
+        return self.made[key]
+
+    def _grown(self, growth: float, core: float, resolution: int) -> Mask:
+        mask = self.mask
         if resolution > FINE_RESOLUTION:  # its lines are too thin to grow by whole pixels
             is_ink = _depth(mask) > -growth
+        elif growth == 0:
+            is_ink = mask
         elif growth > 0:
             is_ink = mask | stamped(rim(mask), _disc(growth))
         else:
             is_ink = mask & ~stamped(rim(~mask), _disc(-growth))
-        if growth < 0:
-            is_ink |= mask & stamped(self.spine, _disc(CORE * pen / 2 * pixels))
-        image = Image.fromarray(Picture.from_mask(is_ink).pixels)
-        return Picture(np.asarray(image.resize((resolution, resolution), Image.Resampling.BOX)))
+        return is_ink | mask & stamped(self.spine, _disc(core)) if growth < 0 else is_ink
+
+
+def _disc_radius(radius: float) -> float:
+    """The distance to the farthest pixel of such a disc."""
+    distances = _distances(abs(radius))
+    return float(distances[distances <= abs(radius)].max())
 
 
 def _disc(radius: float) -> Mask:
+    return _distances(radius) <= radius
+
+
+def _distances(radius: float) -> Floats:
     steps = np.arange(-int(radius), int(radius) + 1)
-    return np.hypot(steps, steps[:, None]) <= radius
+    return np.hypot(steps, steps[:, None])
 
 
 def _depth(mask: Mask) -> Floats:
@@ -256,14 +285,9 @@ def _enlarged(picture: Picture, zoom: float = 1.0, least_resolution: int = 0) ->
     part = image.resize(
         tuple(end - start)[::-1], Image.Resampling.BICUBIC, (left, top, right, bottom)
     )
-    mask = np.zeros((fine, fine), bool)
-    mask[start[0] : end[0], start[1] : end[1]] = Picture(np.asarray(part)).mask
-    return Picture.from_mask(mask)
-
-
-def _mean_line_width(pictures: Sequence[Picture]) -> float:
-    """The mean width of the lines, as they will be shown."""
-    return _shown_line_width([_enlarged(picture) for picture in pictures])
+    pixels, is_ink = np.zeros((fine, fine), np.uint8), Picture(np.asarray(part)).mask
+    pixels[start[0] : end[0], start[1] : end[1]] = Picture.from_mask(is_ink).pixels
+    return Picture(pixels)
 
 
 def _shown_line_width(shown: Sequence[Picture]) -> float:
@@ -292,8 +316,8 @@ def _box(picture: Picture) -> np.ndarray:
     mask = picture.mask
     if not mask.any():
         return np.array([(0, 0), mask.shape])
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    return np.array([(rows[0], columns[0]), (rows[-1] + 1, columns[-1] + 1)])
+    rows, columns = around(mask, 0)
+    return np.array([(rows.start, columns.start), (rows.stop, columns.stop)])
 
 
 def _centre(picture: Picture) -> np.ndarray:

@@ -16,6 +16,7 @@ from judging.machine.judgement import Difference, Judgement, Point, Tell
 from judging.machine.pairing import Pairing, Test
 from judging.machine.report import PEOPLE, Report
 from judging.machine.sides import Grid, Pair, Side
+from judging.machine.threads import in_threads
 from judging.machine.trial import Trial
 from judging.stats.level import ALPHA, NO_SPREAD, clustered_error, item_units, t_quantile
 from judging.stats.verdict import counted
@@ -86,9 +87,8 @@ def _blinded(paired: Pairing) -> list[list[Pair]]:
     """Each machine's pairs. A side that they share is one object, and so is measured once."""
     prompts = {trial.name: trial.prompt for trial in paired.trials}
     grids = {name: Grid(blinding.prompt_inks(inks)) for name, inks in prompts.items()}
-    rows = [
-        _pairs(trials, grids[trials[0].name]) for trials in zip(*paired.by_machine, strict=True)
-    ]
+    by_trial = zip(*paired.by_machine, strict=True)
+    rows = in_threads(lambda trials: _pairs(trials, grids[trials[0].name]), by_trial)
     return [list(pairs) for pairs in zip(*rows, strict=True)]
 
 

@@ -17,6 +17,7 @@ from judging.machine.answering import answer
 from judging.machine.judge import FEWEST_PAIRS, examine
 from judging.machine.report import AFFINE, ONE_SPLINE, PEOPLE, Control, Report
 from judging.machine.sides import Grid, Pair, Side, against
+from judging.machine.threads import in_threads
 from judging.stats.level import CHANCE
 
 CAUGHT = 0.9  # the level at which a known fake must be picked out
@@ -56,7 +57,7 @@ def control(name: str, pairs: Sequence[Pair], seed: int = 0) -> Control:
     fakes, level = [], 0.0
     # What the statistics alone catch in a few pairs, the whole judge catches in them all.
     for start, end in pairwise((0, *FAKES)):
-        fakes += [blinded(each) for each in fake(some[start:end], rng)]
+        fakes += in_threads(blinded, fake(some[start:end], rng))
         if is_last := end >= len(some):
             level = examine(fakes, seed).level.level
         elif len(fakes) >= FEWEST_PAIRS:

@@ -14,6 +14,7 @@ from generation.ink.errors import InputError, MissingDataError
 from judging.machine import statistical
 from judging.machine.report import Report
 from judging.machine.sides import Pair
+from judging.machine.threads import in_parallel
 from judging.stats.level import ALPHA, CHANCE, Level, id_level
 
 FOLDS = 4
@@ -73,7 +74,6 @@ def _neural_scores(
 ) -> tuple[dict[str, Floats], str]:
     """The scores of the judges that need torch, and a sentence on any that could not run."""
     from judging.machine import network, pretrained
-    from judging.machine.threads import in_parallel
 
     with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so it overlaps the rest
         embedded = pool.submit(pretrained.encode, pairs)

@@ -17,6 +17,7 @@ from generation.ink.smoothing import smoothed
 from judging.machine import dinov2
 from judging.machine.reinking import reinked
 from judging.machine.sides import Pair, comparable
+from judging.machine.threads import in_threads
 
 SIZE, PEN = 112, 3.5  # px
 # On the tuning alphabets these caught as much as all patches and layers, in half the time.
@@ -50,7 +51,7 @@ def _embedded(inks: Sequence[Ink]) -> list[NDArray[np.float16]]:
     keys = [hashlib.blake2b(store.to_bytes(ink), digest_size=16).digest() for ink in inks]
     known = {key: found for key in keys if (found := _cache.get(key)) is not None}
     if new := {key: ink for key, ink in zip(keys, inks, strict=True) if key not in known}:
-        features = dinov2.features(np.array([_image(ink) for ink in new.values()]), LAYERS)
+        features = dinov2.features(np.array(in_threads(_image, new.values())), LAYERS)
         known.update((key, row.astype(np.float16)) for key, row in zip(new, features, strict=True))
         _cache.update(known)
         for oldest in list(_cache)[:-MOST_CACHED]:

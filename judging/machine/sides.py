@@ -1,19 +1,20 @@
 """A trial as the machine judge gets it, and each side's statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from generation.ink.drawing import Drawing
-from generation.ink.picture import Ink
+from generation.ink.picture import Ink, Picture
 from generation.ink.raster import rasterize
 from judging.blinding import blinding
 from judging.machine import motion, shape, structure
 from judging.machine.glyph import Glyph, look
 from judging.machine.memory import remembered
 from judging.machine.shape import Statistics
+from judging.machine.threads import in_threads
 from judging.machine.wording import Measure
 
 # What a figure is made of, by the judge's name for each field of `Structure`.
@@ -165,3 +166,12 @@ def comparable(pairs: Sequence[Pair]) -> list[Side]:
     if all(isinstance(ink, Drawing) for side in sides for ink in side.shown.inks):
         return sides
     return [side.pictures for side in sides]
+
+
+def measure_pictures(sides: Iterable[Side]) -> None:
+    """Do the slowest part of `structure_measures` ahead, on every core. It is remembered.
+
+    Threads cannot ask the sides themselves: in Python 3.11 a cached_property has one lock for all.
+    """
+    inks = dict.fromkeys(ink for side in sides for ink in (*side.shown.inks, *side.prompt.inks))
+    in_threads(structure.measure, (ink for ink in inks if isinstance(ink, Picture)))

@@ -8,7 +8,7 @@ from scipy import special
 
 from generation import logistic
 from generation.ink.arrays import Floats
-from judging.machine.sides import Pair, comparable
+from judging.machine.sides import Pair, comparable, measure_pictures
 from judging.machine.wording import Measure, clause
 
 CLIP = 3.0  # spreads; one outlier should not decide a weight
@@ -36,8 +36,10 @@ class Weights:
 def tabulate(pairs: Sequence[Pair]) -> tuple[list[Measure], Floats]:
     """The measures that every side has, and each pair's machine-minus-people difference in them."""
     sides = [side for pair in pairs for side in (pair.people, pair.machine)]
-    twins = zip(sides, comparable(pairs), strict=True)
-    rows = [side.measures | twin.structure_measures for side, twin in twins]
+    # These hold the GIL, so they come first, while the other cores are embedding.
+    rows, twins = [side.measures for side in sides], comparable(pairs)
+    measure_pictures(twins)
+    rows = [row | twin.structure_measures for row, twin in zip(rows, twins, strict=True)]
     shared = [measure for measure in rows[0] if all(measure in row for row in rows)]
     values = np.array([[row[measure] for measure in shared] for row in rows])
     columns = [values[1::2] - values[::2]]

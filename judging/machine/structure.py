@@ -16,6 +16,7 @@ from generation.ink.arrays import Floats, Ints, Mask, Points
 from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.geometry import respaced
+from generation.ink.photos.filters import around
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.machine.glyph import EIGHT_CONNECTED, fitted, normalised
@@ -61,10 +62,9 @@ def measure(ink: Ink) -> Structure:
     mask = picture.mask
     if not len(points := _centre_line(enlarged, mask)):
         return Structure(0, 0, 0, 0.0, np.zeros((1, 2)))
-    close = mask[ndimage.find_objects(mask.view(np.uint8))[0]]
-    paper = np.bincount(ndimage.label(~np.pad(close, 1))[0].ravel())[
-        2:
-    ]  # less the ink, and the outside
+    close = mask[around(mask, 0)]
+    areas = np.bincount(ndimage.label(~np.pad(close, 1))[0].ravel())
+    paper = areas[2:]  # less the ink, and the outside
     turns = _turns(picture, points[:: 1 + len(points) // MOST_SAMPLES], STRAIGHT_REACH)
     return Structure(
         pieces=ndimage.label(close, EIGHT_CONNECTED)[1],
@@ -97,15 +97,14 @@ def _enlarged(ink: Ink) -> Ink:
         return smoothed(ink.fitted(SPAN)).fitted(FRAME * SPAN / SIZE)
     if not ink.mask.any():
         return ink
-    [box] = ndimage.find_objects(ink.mask.astype(np.uint8))
-    crop = ink.pixels[box]
+    crop = ink.pixels[around(ink.mask, 0)]
     return squared(Picture(np.pad(crop, round(max(crop.shape) * (SIZE / SPAN - 1) / 2))), SIZE)
 
 
 def _centre_line(enlarged: Ink, mask: Mask) -> Ints:
     """The row and column of each pixel along the line. Strokes need no thinning, which is slow."""
     if isinstance(enlarged, Picture):
-        return np.argwhere(skeletonize(mask))
+        return np.column_stack(np.divmod(np.flatnonzero(skeletonize(mask)), SIZE))
     paths = [respaced((path + 0.5) * SIZE / FRAME - 0.5, 1.0) for path in enlarged.paths]
     x, y = np.concatenate(paths).round().astype(int).T
     return np.column_stack(np.divmod(np.unique(y * SIZE + x), SIZE))

@@ -13,7 +13,8 @@ from django.core.management import CommandError, call_command
 
 from generation.ink import ndjson
 from generation.ink.errors import InputError
-from judging.machine import comparison, controls, network, pairing
+from generation.ink.raster import rasterize
+from judging.machine import comparison, controls, network, pairing, statistical
 from judging.machine.judge import examine
 from judging.machine.sides import pair
 from tests.support.letters import LETTERS, handwritten, letter
@@ -144,3 +145,15 @@ def test_the_report_needs_no_site():
     code = "import judging.results.judge_report as r; r.TEMPLATES.get_template('judge/report.html')"
     bare = {"PYTHONPATH": str(Path(comparison.__file__).parents[2])}
     subprocess.run([sys.executable, "-c", code], env=bare, check=True)
+
+
+def test_images_are_judged_the_same_on_one_core_as_on_several(rng, monkeypatch):
+    one, other = (
+        {name: [rasterize(ink) for ink in inks] for name, inks in people(rng, count=1).items()}
+        for _ in range(2)
+    )
+    paired, found = pairing.paired(one, [other], rng, most=4), []
+    for threads in "13":
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        found.append(statistical.tabulate(comparison._blinded(paired)[0])[1])
+    assert found[0].any() and np.array_equal(*found)
