@@ -10,10 +10,20 @@ import pandas as pd
 
 from generation.ink.errors import InputError
 from generation.tables import cells
-from generation.tables.layout import HEAD_ROWS, REMARK, Layout, Row, find_layout, is_header, split
+from generation.tables.layout import (
+    HEAD_ROWS,
+    IMPORT_ID,
+    REMARK,
+    Layout,
+    Row,
+    find_layout,
+    is_header,
+    split,
+)
 
 MAX_COLUMNS = 2_000
 HEAD_BYTES = 1_000_000
+IMPORT_ROW = re.compile(rb'\n"?\{"+ImportId')
 SUMMARY = re.compile(
     r"((grand )?totals?|sum|mean|average|avg|median|min|max|count"
     r"|sd|sem?|st(an)?d(ard)?\.? ?(dev\w*)?)[.:]?",
@@ -45,7 +55,9 @@ def read_frames(data: bytes, source: str, layout: Layout) -> Iterator[pd.DataFra
     for begin, end in pairwise([*headers, len(data)]):
         grid = _grid(data[begin:end], layout.separator, len(headers[begin]), source, top)
         top += len(grid)
-        yield _body(grid.iloc[1:], headers[begin], source).iloc[int(layout.has_units) :]
+        yield _body(_without_questions(grid).iloc[1:], headers[begin], source).iloc[
+            int(layout.has_units) :
+        ]
 
 
 def _head(data: bytes) -> list[bytes]:
@@ -58,6 +70,8 @@ def _later_headers(data: bytes, start: int, layout: Layout) -> Iterator[tuple[in
     clues = [re.escape(name.encode()) for name in sorted(names, key=len)[-2:]]
     for found in re.finditer(rb"(?:%s).*" % b"|".join(clues), data):
         begin = data.rfind(b"\n", 0, found.start()) + 1
+        if IMPORT_ROW.match(data, found.end()):  # Qualtrics' questions repeat some of the names
+            continue
         if begin > start and len(line := data[begin : found.end()]) < csv.field_size_limit():
             row = split(line.decode("utf-8-sig").splitlines()[0], layout.separator)
             if len(names & set(row)) > len(names) / 2 and not any(map(cells.is_number, row)):
@@ -81,6 +95,12 @@ def _grid(data: bytes, separator: str, width: int, source: str, top: int) -> pd.
             raise _too_long(source, top + int(long[1]) - 1, int(long[2]), width) from error
         raise InputError(f"{source} has a quotation mark that is never closed.") from error
     return grid.set_axis(grid.index + top)
+
+
+def _without_questions(grid: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows that Qualtrics puts under its header."""
+    ids = [n for n, cell in enumerate(grid[0].iloc[:3]) if str(cell).startswith(IMPORT_ID)]
+    return grid.drop(grid.index[1 : ids[0] + 1]) if ids else grid
 
 
 def _body(grid: pd.DataFrame, names: Row, source: str) -> pd.DataFrame:

@@ -13,6 +13,7 @@ HEAD_ROWS = 50  # the header must be among these
 REMARK = re.compile(r"#\s*\S|```|sep=")  # a lone # names a column
 
 Row = list[str]
+IMPORT_ID = '{"ImportId"'  # Qualtrics puts a row of questions under its header, then one of these
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def _header_line(rows: dict[int, Row], wanted: set[str]) -> int:
 
 def _has_units(body: list[Row]) -> bool:
     """Whether the first row has words, and only words, above several columns of numbers."""
-    if len(body) < 3:
+    if len(body) < 3 or any(row[0].startswith(IMPORT_ID) for row in body[:2]):
         return False
     columns = zip(*body, strict=False)
     above = [first for first, *rest in columns if sum(map(cells.is_number, rest)) > len(rest) / 2]

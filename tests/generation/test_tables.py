@@ -69,6 +69,15 @@ def test_missing_values_and_a_row_of_units_are_not_text(table):
     assert "units" in found.notes[0]
 
 
+@pytest.mark.parametrize("questions", ['Start Date,"How far,\nin m?",Age', "Start Date,far,years"])
+def test_the_rows_under_a_qualtrics_header_are_not_data(table, questions):
+    ids = ",".join(f'"{{""ImportId"":""{name}""}}"' for name in ("startDate", "QID1", "QID2"))
+    rows = "".join(f"2024-05-0{n} 10:00:00,{n},{20 + n}\r\n" for n in range(1, 5))
+    found = table(f"StartDate,far,years\r\n{questions}\r\n{ids}\r\n{rows}")
+    assert found.numbers("far").tolist() == [1, 2, 3, 4]
+    assert found.place(0).endswith("row 4") and not found.notes
+
+
 def test_r_writes_no_name_above_its_row_names(table):
     assert table('"a" "b"\n"1" 1.5 -2\n"2" 4 3\n', "b").numbers("a").tolist() == [1.5, 4]
 
