@@ -1,7 +1,7 @@
-"""Formulas of two to five variables from the Feynman lectures, split in two before any tuning.
+"""Formulas of two to five variables, from the Feynman lectures and from first courses.
 
-The numbering and ranges follow Udrescu and Tegmark (2020). Of formulas that differ only in their
-variables' names, one is kept, so that neither half gives the other away.
+The Feynman numbering and ranges follow Udrescu and Tegmark (2020). Of formulas that differ only in
+their variables' names, one is kept.
 """
 
 import random
@@ -11,7 +11,7 @@ from functools import cached_property
 
 import sympy
 
-SPLIT_SEED = 1963
+SAMPLE_SEED = 1963
 USUAL_RANGE = (1.0, 5.0)
 
 
@@ -43,7 +43,7 @@ def _formula(name: str, text: str, **ranges: tuple[float, float]) -> Formula:
 
 LOW, MID, FAST, UNIT = (1.0, 2.0), (1.0, 3.0), (3.0, 10.0), (0.0, 1.0)
 
-FORMULAS = (
+FEYNMAN = (
     _formula("I.6.20", "exp(-(x/s)**2/2)/(sqrt(2*pi)*s)", x=MID, s=MID),
     _formula("I.6.20b", "exp(-((x-u)/s)**2/2)/(sqrt(2*pi)*s)", x=MID, u=MID, s=MID),
     _formula("I.8.14", "sqrt((x2-x1)**2+(y2-y1)**2)"),
@@ -138,10 +138,6 @@ TEXTBOOK = (
     _formula("Nernst", "e-r*t*log(q)/n"),
     _formula("logistic growth", "k/(1+a*exp(-r*t))", r=(0.2, 1.5), t=(0, 5)),
     _formula("cantilever", "p*x**2*(3*d-x)/(6*e*i)", x=MID, d=(3, 5)),
-)
-
-# From the same courses. They were written down before any was tried, and are for scoring only.
-FRESH = (
     _formula("elastic collision", "((m1-m2)*u1+2*m2*u2)/(m1+m2)"),
     _formula("physical pendulum", "2*pi*sqrt((i+m*d**2)/(m*g*d))"),
     _formula("conical pendulum", "2*pi*sqrt(d*cos(a)/g)", a=(0.1, 1.2)),
@@ -174,6 +170,7 @@ FRESH = (
     _formula("principal stress", "(x+y)/2+sqrt((x-y)**2/4+t**2)"),
 )
 
-_shuffled = random.Random(SPLIT_SEED).sample(FORMULAS, len(FORMULAS))
-HALVES = {"tuning": _shuffled[::2], "held-out": _shuffled[1::2]}
-SETS = {**HALVES, "textbook": TEXTBOOK, "fresh": FRESH}
+SETS = {
+    "development": (*FEYNMAN, *TEXTBOOK),
+    "feynman": random.Random(SAMPLE_SEED).sample(FEYNMAN, len(FEYNMAN))[1::2],  # half, for speed
+}

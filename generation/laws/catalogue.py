@@ -2,9 +2,9 @@
 
 import math
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, product
+from itertools import accumulate, combinations, islice, product
 
 import numpy as np
 
@@ -18,6 +18,8 @@ RATES = (1.0, 0.5, 2.0, math.pi, math.tau)
 WEIGHTS = (1.0, 2.0, 3.0, 4.0)  # of a bracket's second term
 MAX_SIMPLE = 250  # monomials whose exponents are all ±1
 MAX_CROSSED = 60_000  # monomials times functions
+MAX_SHORT = 50  # of those, the ones in one or two variables
+MAX_GROUPS = 1500  # of functions, of each kind, for a relation to hold
 COMMON = (Function.SIN, Function.COS, Function.TAN, Function.LOG, Function.EXP)
 UFUNCS = {
     function: getattr(np, function.name.lower()) if function else np.positive
@@ -97,6 +99,9 @@ class Catalogue:
         self.variables = listed(parts.variables, data)
         pairs = [applied(Function.IDENTITY, pair) for pair in parts.pairs[:MAX_SIMPLE]]
         self.pairs = listed(pairs, data)
+        self.one = listed([constant(1.0, data.width)], data)
+        self.short = self.simple.first(min(2 * data.width**2, MAX_SHORT))
+        self.shifted = self.simple.first(2 * data.width).times(self.pairs).first(MAX_SIMPLE)
 
     def factors(self) -> Family:
         """What a product may hold besides a monomial. With that, 1 + u is any binomial."""
@@ -105,22 +110,51 @@ class Catalogue:
         calls = joined(scaled.of(function) for function in Function if function)
         weighted = joined(self.monomials.scaled(weight) for weight in WEIGHTS)
         roots = joined(self.monomials.first(MAX_SIMPLE).scaled(k) for k in WEIGHTS).beside_one()
+        shifted = joined(self.shifted.of(f) for f in (Function.SIN, Function.COS, Function.TANH))
+        exponents = joined([self.shifted, self._logs(self.variables)])
         nested = [
+            *(shifted, exponents.of(Function.EXP), exponents.scaled(-1).of(Function.EXP)),
             *(calls, scaled.scaled(-1).of(Function.EXP)),
             self._crossed(self.simple, self._common((1, -1)), MAX_CROSSED // 4),
             *(roots.of(Function.IDENTITY, power) for power in (0.5, -0.5)),
         ]
-        powers = self.variables.times(self.variables.of(Function.LOG))
-        growths = joined([self.monomials, powers]).of(Function.EXP)
-        return joined(
-            [self.pairs, weighted.beside_one(), growths, calls, joined(nested).beside_one()]
-        )
+        growths = joined([self.monomials, self._logs(self.short)]).of(Function.EXP)
+        binomials = [self.pairs, weighted.beside_one()]
+        return joined([*binomials, growths, calls, shifted, joined(nested).beside_one()])
 
     def summands(self) -> Family:
         """Monomials, alone and times a function of a variable or a wave in two."""
         waves = (self.pairs.of(function) for function in (Function.COS, Function.SIN))
         functions = joined([self._common((1, -1, 2, -2)), *waves])
         return joined([self.monomials, self._crossed(self.monomials, functions, MAX_CROSSED)])
+
+    def plain_groups(self) -> Iterator[Family]:
+        """1 with a common function, or with two of the commonest."""
+        waves = [Function.SIN, Function.COS]
+        ones = [self._common((1,)), self.variables.of(Function.IDENTITY, 0.5)]
+        logs = joined([self.short, self.simple.first(2 * MAX_SHORT).beside_one()]).of(Function.LOG)
+        powers = self.variables.times(self.short.of(Function.LOG)).of(Function.EXP)
+        yield from self._groups(joined([*ones, *map(self.pairs.of, waves), logs, powers]), 1)
+        yield from self._groups(joined(self.variables.of(f) for f in [*waves, Function.LOG]), 2)
+
+    def further_groups(self) -> Iterator[Family]:
+        """1 with a rarer function, or with two decays. A ratio that holds exp(-u) can also make up
+        exp(u) and tanh(u/2)."""
+        rates = [self.simple, *(self.short.scaled(rate) for rate in (2.0, 0.5, math.log(2)))]
+        decays = joined([*rates, self.shifted, self._logs(self.variables)]).scaled(-1)
+        calls = [self.short.of(f) for f in (Function.SIN, Function.COS, Function.TAN)]
+        yield from self._groups(joined([*calls, decays.of(Function.EXP)]), 1)
+        yield from self._groups(self.short.scaled(-1).of(Function.EXP), 2)
+
+    def _groups(self, functions: Family, size: int) -> Iterator[Family]:
+        all_of = joined([self.one, functions])
+        usable = np.flatnonzero(np.isfinite(all_of.values).all(axis=1))[1:].tolist()
+        chosen = islice(combinations(usable, size), MAX_GROUPS // size**2)
+        return (all_of.take([0, *places]) for places in chosen)
+
+    def _logs(self, exponents: Family) -> Family:
+        """The logs of powers such as b ** t, (a/b) ** t and (1 + r/n) ** (n t)."""
+        return exponents.times(joined([self.short, self.short.beside_one()]).of(Function.LOG))
 
     def _common(self, powers: Sequence[float]) -> Family:
         return joined(self.variables.of(f, float(p)) for p, f in product(powers, COMMON))

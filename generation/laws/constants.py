@@ -11,7 +11,7 @@ from generation.ink.arrays import Floats, Ints
 from generation.laws import trees
 from generation.laws.fitting import Fit
 from generation.laws.functions import Function
-from generation.laws.simple_values import Simple, likeliest
+from generation.laws.simple_values import LOG_SCALES, RATES, Simple, likeliest
 from generation.laws.writing import fraction, to_sympy
 
 FREE_NATS = 1.5  # a free constant costs this, plus the log of its precision
@@ -80,7 +80,9 @@ def _offers(fitted: Fit, free: Ints) -> Iterator[tuple[int, Simple]]:
     variables = len(trees.variables(fitted.tree))
     for p, (node, column) in enumerate(free):
         is_rate = fitted.nodes[fitted.nodes[node, 0], 1] == Function.EXP
-        choice = likeliest(fitted.numbers[node, column], errors[p], spare, is_rate, variables)
+        has_log = Function.LOG in fitted.nodes[fitted.nodes[:, 0] == node, 1]
+        further = RATES * bool(is_rate) + LOG_SCALES * has_log
+        choice = likeliest(fitted.numbers[node, column], errors[p], spare, further, variables)
         if choice and (column == 0 or _is_further_exponent(choice.value)):
             yield p, choice
 

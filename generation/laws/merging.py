@@ -20,18 +20,6 @@ MAX_READINGS = 12
 MAX_TERMS = 24
 
 
-def lifted(template: Sum, variable: int, width: int) -> Sum:
-    """A tree in one variable, as a tree in `width` variables of which it uses one."""
-    return tuple(
-        Term(
-            term.scale,
-            tuple(term.exponents[0] if j == variable else 0.0 for j in range(width)),
-            tuple(f._replace(inner=lifted(f.inner, variable, width)) for f in term.factors),
-        )
-        for term in template
-    )
-
-
 def merged(templates: Sequence[Sum], through: Floats) -> list[Sum]:
     """The shortest trees that reduce to each template. Scales suit slices that meet `through`."""
     point = Data.of(through[None], np.ones(1))

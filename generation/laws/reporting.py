@@ -15,7 +15,7 @@ from generation.laws.law import Candidate, Law, Points
 from generation.laws.simple_values import Simple
 from generation.laws.solving import Solution
 from generation.laws.verdict import leaves_pattern, unseen_slips
-from generation.laws.writing import from_origins, from_origins_for_people
+from generation.laws.writing import factored_brackets, from_origins, from_origins_for_people
 
 GAIN = 0.96  # a longer formula joins the front with at most this share of the last one's error
 SHORTER, LONGER = 6, 2  # the most formulas shown on each side of the best
@@ -91,7 +91,8 @@ def _simplest(result: Snapped, evidence: Evidence) -> sympy.Expr:
     ]
     plain = result.expression(symbols)
     is_long = len(result.fitted.tree) > 2 and not plain.has(sympy.Float)
-    simplest = min(plain, sympy.factor_terms(plain) if is_long else plain, key=sympy.count_ops)
+    whole = sympy.factor_terms(plain) if is_long else plain
+    simplest = min(plain, whole, factored_brackets(plain), key=sympy.count_ops)
     return simplest.xreplace({symbol: sympy.Symbol(symbol.name) for symbol in symbols})
 
 

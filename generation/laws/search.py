@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 
 from generation.ink.progress import Progress, silent
 from generation.laws import trees
@@ -14,6 +14,7 @@ from generation.laws.initial_guesses import initial_guesses
 from generation.laws.matching import matches
 from generation.laws.noise import has_pattern
 from generation.laws.parts import Parts
+from generation.laws.relations import is_rounded, relations
 from generation.laws.simplifying import settled, simplified
 from generation.laws.trees import Sum
 
@@ -72,10 +73,16 @@ class Search:
                 self.loosen(Fit.of(tree, self.data))
 
     def look_up(self) -> None:
-        """Try the catalogue, unless the best tree so far leaves plain noise."""
+        """Try relations and the catalogue, unless the best tree so far leaves plain noise."""
         best = self.best
         if best.error < PRECISE or has_pattern(self.data.x, best.residual):
-            for tree in matches(self.data):
+            forms = relations(best)
+            for tree in chain(
+                *(form.rational() for form in forms),
+                matches(self.data),  # before roots, which write some products clumsily
+                *(form.quadratic() for form in forms),
+                *(form.transcendental() for form in forms if not is_rounded(self.data.y)),
+            ):
                 self.offer([tree])
                 if self.best.is_exact:
                     break

@@ -25,6 +25,7 @@ IRRATIONALS = {
 }
 WHOLES = (*range(1, 11), 12, 15, 16, 18, 20, 24, 32)  # what geometry and integration leave behind
 BASES = (2, 3, 5, 6, 7, 10, 11, 13)  # a rate of growth may be the log of one of these
+DECIBELS = (10, 20)
 MAX_WHOLE = 1_000_000  # up to this, any whole number or its reciprocal is simple, as in t/600
 # A fraction p/q costs nats for being other than 1, for each 2 in pq, and for the log of the rest.
 ANY_FACTOR, NATS_PER_TWO, NATS_PER_LOG = 1.5, 0.8, 1.7
@@ -37,6 +38,13 @@ MIN_ODDS = 20.0  # against a free constant and all other simple values together
 MAX_Z = 3.5
 
 Entry = tuple[int, int, sympy.Expr]  # a numerator, a denominator and an irrational factor
+Priced = tuple[Entry, float]
+
+# What changing base leaves in an exponent, as in 2 ** t, and before a log, as in 20 log10(x).
+RATES: list[Priced] = [((1, 1, sympy.log(base)), math.log(base)) for base in BASES]
+RATES += [((1, n, sympy.log(10)), 1.0) for n in DECIBELS]
+LOG_SCALES: list[Priced] = [((n, 1, 1 / sympy.log(10)), 1.0) for n in (1, 5, *DECIBELS)]
+LOG_SCALES += [((1, 1, 1 / sympy.log(2)), 1.0)]
 
 
 @dataclass(frozen=True)
@@ -54,14 +62,14 @@ class Simple:
 
 
 def likeliest(
-    number: float, error: float, spare: int, is_rate: bool, variables: int
+    number: float, error: float, spare: int, further: list[Priced], variables: int
 ) -> Simple | None:
     """The simple value, if the odds favour one, of an estimate with a standard error on `spare`
-    degrees of freedom."""
+    degrees of freedom. `further` has values that are simple only in its place."""
     if not 0 < error < abs(number) < math.inf:
         return None
     listed, listed_sizes, listed_costs = _listed()
-    more, more_sizes, more_costs = _described(_unlisted(abs(number), is_rate))
+    more, more_sizes, more_costs = _described(further + _unlisted(abs(number)))
     sizes, costs = np.append(listed_sizes, more_sizes), np.append(listed_costs, more_costs)
     z = (sizes - abs(number)) / error
     width = error / abs(number) * (1 + 2 / math.sqrt(max(spare, 1)))  # the error is a guess too
@@ -92,9 +100,9 @@ def _listed() -> tuple[list[Entry], Floats, Floats]:
     return [entries[n] for n in kept], sizes[kept], costs[kept]
 
 
-def _unlisted(size: float, is_rate: bool) -> list[tuple[Entry, float]]:
-    """The nearest whole number or reciprocal and, for a rate of growth, the logs of the bases."""
-    entries = [((1, 1, sympy.log(base)), math.log(base)) for base in BASES if is_rate]
+def _unlisted(size: float) -> list[Priced]:
+    """The nearest whole number or reciprocal."""
+    entries: list[Priced] = []
     if 1 / MAX_WHOLE <= size <= MAX_WHOLE:
         whole = round(max(size, 1 / size))
         entry = (whole, 1, sympy.S.One) if size > 1 else (1, whole, sympy.S.One)
@@ -104,7 +112,7 @@ def _unlisted(size: float, is_rate: bool) -> list[tuple[Entry, float]]:
     return entries
 
 
-def _described(priced: list[tuple[Entry, float]]) -> tuple[list[Entry], Floats, Floats]:
+def _described(priced: list[Priced]) -> tuple[list[Entry], Floats, Floats]:
     """The entries, their sizes and their costs."""
     sizes = [p / q * _size(value) for (p, q, value), _ in priced]
     costs = [

@@ -8,7 +8,7 @@ from generation.laws import trees
 from generation.laws.constants import Snapped, snapped
 from generation.laws.evidence import Evidence
 from generation.laws.fitting import Data, Fit
-from generation.laws.merging import lifted, merged
+from generation.laws.merging import merged
 from generation.laws.noise import robust_length, unswayed, weighted
 from generation.laws.search import Search
 from generation.laws.slices import Slice, shared_template
@@ -63,7 +63,7 @@ def merge_slices(
     for variable, (name, slices) in enumerate(zip(names, sliced, strict=True)):
         if slices and (template := shared_template(slices)):
             steps.append(f"Template in {name} alone: {open_form(template, [name])}")
-            templates.append(lifted(template, variable, len(names)))
+            templates.append(trees.widened(template, [variable], len(names)))
             through = slices[0].through
     if templates:
         search.offer(merged(templates, through))

@@ -5,7 +5,7 @@ and exponents are numbers that can be fitted like any other.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -109,6 +109,17 @@ def replaced(tree: Sum, path: Path, *nodes: Term | Factor) -> Sum:
     return tree[:place] + terms + tree[place + 1 :]
 
 
+def widened(tree: Sum, places: Sequence[int], width: int) -> Sum:
+    """The tree with its variables at `places` among `width` variables."""
+
+    def moved(term: Term) -> Term:
+        exponents = dict(zip(places, term.exponents, strict=True))
+        factors = (f._replace(inner=widened(f.inner, places, width)) for f in term.factors)
+        return Term(term.scale, tuple(exponents.get(j, 0.0) for j in range(width)), tuple(factors))
+
+    return tuple(map(moved, tree))
+
+
 def shape(tree: Sum) -> tuple:
     """What two fits of one template share: all but their scales, in any order."""
     return tuple(sorted(map(_term_shape, tree)))
@@ -147,11 +158,22 @@ def _tidy_term(term: Term) -> Sum:
     product = Term(term.scale, term.exponents)
     for factor in term.factors:
         product = product.times(_tidy_factor(factor._replace(inner=tidy(factor.inner))))
+    product = product._replace(factors=_collected(product.factors))
     if len(product.factors) == 1:
         function, inner, power = product.factors[0]
         if function == Function.IDENTITY and power == 1:
             return tuple(part.times(product._replace(factors=())) for part in inner)
     return (product,)
+
+
+def _collected(factors: tuple[Factor, ...]) -> tuple[Factor, ...]:
+    """With a factor that comes twice as one power."""
+    if len(factors) < 2:
+        return factors
+    powers: dict[tuple[Function, Sum], float] = {}
+    for function, inner, power in factors:
+        powers[function, inner] = powers.get((function, inner), 0.0) + power
+    return tuple(Factor(*base, power) for base, power in powers.items() if power)
 
 
 def _tidy_factor(factor: Factor) -> Term:

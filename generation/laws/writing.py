@@ -73,6 +73,21 @@ def _exact(number: float) -> sympy.Rational:
     return sympy.Rational(f"{float(number):.15g}")
 
 
+def factored_brackets(formula: sympy.Expr) -> sympy.Expr:
+    """With each inner sum factored where that is shorter, and not led by a needless minus."""
+
+    def shortest(bracket: sympy.Expr) -> sympy.Expr:
+        is_plain = bracket.is_polynomial() and not bracket.has(sympy.Float)
+        factored = sympy.factor(bracket) if is_plain else bracket
+        if sympy.count_ops(factored) < sympy.count_ops(bracket):
+            return factored
+        negatives = sum(term.could_extract_minus_sign() for term in bracket.args)
+        is_negative = 2 * negatives > len(bracket.args)
+        return sympy.Mul(-1, -bracket, evaluate=False) if is_negative else bracket
+
+    return formula.replace(lambda part: part.is_Add and part != formula, shortest)
+
+
 def open_form(tree: Sum, names: Sequence[str]) -> str:
     """A tree with its scales left open, as c1, c2 and so on."""
     unused = (f"c{n}" for n in count(1) if f"c{n}" not in names)

@@ -121,13 +121,13 @@ def test_a_table_sorted_by_its_target_keeps_its_law(rng):
     ],
 )
 def test_a_constant_is_snapped_only_if_the_data_single_it_out(number, error, value):
-    found = likeliest(number, error, spare=6, is_rate=False, variables=1)
+    found = likeliest(number, error, spare=6, further=[], variables=1)
     assert (found and found.value) == (value and sympy.sympify(value))
 
 
 @pytest.mark.parametrize(("variables", "share"), [(1, 1e-3), (4, 1e-3), (4, 3e-3)])
 def test_about_one_arbitrary_constant_in_a_hundred_is_snapped(rng, variables, share):
-    found = [likeliest(n, share * n, 50, False, variables) for n in 10 ** rng.uniform(-1, 1, 500)]
+    found = [likeliest(n, share * n, 50, [], variables) for n in 10 ** rng.uniform(-1, 1, 500)]
     assert sum(simple.chance <= MAX_CHANCE for simple in found if simple) <= 10
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from generation.laws import kernels, trees
 from generation.laws.fitting import Data, Fit, fit, values
 from generation.laws.functions import Function
-from generation.laws.merging import lifted, merged
+from generation.laws.merging import merged
 from generation.laws.trees import Factor, Term, applied
 from generation.laws.writing import for_sympy
 
@@ -56,7 +56,7 @@ def test_values_match_numpy_and_slopes_match_finite_differences(function):
 def test_merging_aligns_the_insides_of_a_shared_function():
     # Slices of sin(3ab²) through a = 1 and b = 1.
     in_a, in_b = ((applied(Function.SIN, (Term(3.0, (e,)),)),) for e in (1.0, 2.0))
-    readings = merged([lifted(in_a, 0, 2), lifted(in_b, 1, 2)], np.ones(2))
+    readings = merged([trees.widened(in_a, [0], 2), trees.widened(in_b, [1], 2)], np.ones(2))
     data = Data.of(X, np.sin(3 * X[:, 0] * X[:, 1] ** 2))
     assert fit(readings[0], data).is_exact
 
