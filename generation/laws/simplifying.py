@@ -50,7 +50,7 @@ def _round_some(
     step, chosen = np.zeros(len(free)), np.full(len(free), np.nan)
     variances, vague = covariance.diagonal(), 0
     while waiting.any() and vague < 3:
-        p = int(np.where(waiting, variances, np.inf).argmin())
+        p = int(np.flatnonzero(waiting)[variances[waiting].argmin()])  # all may be infinite
         waiting[p], estimate = False, start[p] + step[p]
         variance = min(max(variances[p], BLUR**2 if force else 1e-20), VAGUE**2)
         lengths = (SIMPLE_EXPONENTS - estimate) ** 2 / (2 * variance) + EXPONENT_COSTS

@@ -8,6 +8,7 @@ from generation.laws import kernels, trees
 from generation.laws.fitting import Data, Fit, fit, values
 from generation.laws.functions import Function
 from generation.laws.merging import merged
+from generation.laws.simplifying import simplified
 from generation.laws.trees import Factor, Term, applied
 from generation.laws.writing import for_sympy
 
@@ -67,3 +68,12 @@ def test_merging_aligns_the_insides_of_a_shared_function():
 def test_sympy_reads_back_any_name(name):
     formula = sympy.pi * sympy.sqrt(sympy.Symbol(name)) + sympy.E
     assert sympy.sympify(for_sympy(formula)) == formula
+
+
+@np.errstate(all="ignore")
+def test_exponents_are_rounded_even_if_their_variances_overflow(rng, monkeypatch):
+    x = rng.uniform(1, 5, (20, 1))
+    start = Fit.of((Term(3.0, (2.0,)),), Data.of(x, 3 * x[:, 0] ** 2))
+    loose = start.refit(start.everything)
+    monkeypatch.setattr(Fit, "covariance", lambda _, free: np.diag(np.full(len(free), np.inf)))
+    assert simplified(loose, force=True).tree[0].exponents == (2.0,)
