@@ -1,6 +1,6 @@
 """Exact recovery of physics formulas by Inkling, Operon and gplearn, from 1,000 samples each.
 
-Ours take about two minutes. The peers (`--methods operon gplearn`) take about eight, and need
+Ours take several minutes. The peers (`--methods operon gplearn`) take about eight, and need
 `pip install pyoperon gplearn`. Times are CPU seconds on one core.
 """
 

@@ -170,7 +170,44 @@ TEXTBOOK = (
     _formula("principal stress", "(x+y)/2+sqrt((x-y)**2/4+t**2)"),
 )
 
+# Written without sight of the search, and for scoring only.
+HELD_OUT = (
+    _formula("stopping distance", "v*t+v**2/(2*mu*g)", mu=(0.2, 1)),
+    _formula("pulling a sledge", "f*(cos(a)+mu*sin(a))/m-mu*g", f=FAST, a=(0.1, 1.4), mu=UNIT),
+    _formula("ballistic pendulum", "(m1+m2)*sqrt(2*g*h)/m1"),
+    _formula("loss in a sticking collision", "m1*m2*(u1-u2)**2/(2*(m1+m2))"),
+    _formula("Hohmann burn", "sqrt(mu/r1)*(sqrt(2*r2/(r1+r2))-1)", r1=LOW, r2=FAST),
+    _formula("critical damping", "(a+b*t)*exp(-w*t)", w=(0.2, 1.5), t=(0, 3)),
+    _formula("slider and crank", "r*cos(a)+sqrt(d**2-r**2*sin(a)**2)", r=LOW, d=(3, 5), a=(0, 6)),
+    _formula("capillary rise", "2*s*cos(a)/(rho*g*r)", a=(0.1, 1.4)),
+    _formula("specific energy of a channel", "y+q**2/(2*g*y**2)", y=(0.5, 3)),
+    _formula("hydraulic jump", "y*(sqrt(1+8*f**2)-1)/2"),
+    _formula("density across a shock", "(g+1)*m**2/((g-1)*m**2+2)", g=(1.1, 1.7)),
+    _formula("Thiem well", "2*pi*k*(h2-h1)/log(r2/r1)", r1=LOW, r2=FAST),
+    _formula("Sutherland viscosity", "a*t**(3/2)/(t+s)"),
+    _formula("isentropic temperature", "t*(p2/p1)**((g-1)/g)", p1=LOW, p2=FAST, g=(1.1, 1.7)),
+    _formula("diffusing pulse", "m*exp(-x**2/(4*d*t))/sqrt(4*pi*d*t)", x=(0, 4), d=(0.5, 2), t=MID),
+    _formula("Wheatstone bridge", "v*(r2/(r1+r2)-r4/(r3+r4))"),
+    _formula("MOSFET, triode region", "k*((v-u)*d-d**2/2)", v=(4, 8), u=LOW, d=(0.2, 2)),
+    _formula("field of a finite wire", "mu*i*d/(2*pi*r*sqrt(d**2+4*r**2))"),
+    _formula("thermionic emission", "a*t**2*exp(-w/(k*t))", k=MID, t=MID),
+    _formula("path in a thin film", "2*d*sqrt(n**2-sin(a)**2)", n=(1.2, 2), a=(0.1, 1.4)),
+    _formula("Fabry-Perot", "i0/(1+f*sin(d/2)**2)", d=(0, 6)),
+    _formula("two spaced lenses", "f1*f2/(f1+f2-d)", f1=(2, 5), f2=(2, 5), d=(0.5, 3)),
+    _formula("Yukawa potential", "-g**2*exp(-m*r)/r", m=(0.2, 1.5), r=(0.5, 3)),
+    _formula(
+        "daughter nuclide", "n*a*(exp(-a*t)-exp(-b*t))/(b-a)", a=(0.1, 0.8), b=MID, t=(0.2, 4)
+    ),
+    _formula("Debye-Huckel, extended", "-a*z**2*sqrt(i)/(1+b*sqrt(i))", z=MID, i=(0.05, 1), b=MID),
+    _formula("free energy of mixing", "r*t*(x*log(x)+(1-x)*log(1-x))", x=(0.05, 0.95)),
+    _formula("competing species", "r*n*(1-(n+a*m)/k)", r=(0.2, 2), a=(0.2, 1.5), k=FAST),
+    _formula("loan payment", "p*r/(1-(1+r)**(-n))", r=(0.02, 0.5), n=(2, 10)),
+    _formula("thick cylinder", "p*a**2*(1+b**2/r**2)/(b**2-a**2)", a=LOW, r=(2, 3), b=(3, 5)),
+    _formula("von Mises, plane stress", "sqrt(x**2-x*y+y**2+3*t**2)"),
+)
+
 SETS = {
+    "held-out": HELD_OUT,
     "development": (*FEYNMAN, *TEXTBOOK),
     "feynman": random.Random(SAMPLE_SEED).sample(FEYNMAN, len(FEYNMAN))[1::2],  # half, for speed
 }
