@@ -131,7 +131,7 @@ class BPL(Levels):
             sketches = self.inventor.another_alphabet(sketches, rng)
         if self.settings.invention in ("motifs", "other-alphabet"):
             return self._by_motifs(examples, sketches, count, rng)
-        return [self._written(s, self.style, rng) for s in self._sketches(sketches, count, rng)]
+        return self._all_written(self._sketches(sketches, count, rng), self.style, rng)
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
         """A score for each class, given its examples. Higher is likelier."""
@@ -202,7 +202,7 @@ class BPL(Levels):
             made = self.inventor.like(sketches, self.prior, count, rng)
         else:
             made = Brief(sketches, peers, care, self.inventor).invent(count, rng)
-        return [self._written(sketch, style, rng) for sketch in made]
+        return self._all_written(made, style, rng)
 
     def _sketches(
         self, examples: list[Sketch], count: int, rng: np.random.Generator
@@ -218,6 +218,12 @@ class BPL(Levels):
             return self.inventor.like(examples, prior, count, rng)
         task = Task.PRIOR if invention == "prior" else Task.REUSE
         return self.inventor.from_nothing(task, prior, count, rng)
+
+    def _all_written(
+        self, sketches: list[Sketch], style: Style, rng: np.random.Generator
+    ) -> list[Drawing]:
+        styles = self.hand.in_turn(style, len(sketches), rng)
+        return [self._written(*each, rng) for each in zip(sketches, styles, strict=True)]
 
     def _written(self, sketch: Sketch, style: Style, rng: np.random.Generator) -> Drawing:
         """A token of an invented type."""

@@ -18,7 +18,7 @@ from generation.bpl.hand.paths import as_drawing, sharpened
 from generation.bpl.hand.plan import Plan
 from generation.bpl.hand.posing import Poses, framed
 from generation.bpl.hand.style import Specimen, Style, is_fine
-from generation.bpl.hand.texture import pooled
+from generation.bpl.hand.texture import MEASURES, pooled
 from generation.bpl.hand.watching import closed, pieces_and_loops, share_lost
 from generation.bpl.hand.writers import Writers
 from generation.ink.arrays import Floats, Ints, Singles
@@ -82,6 +82,13 @@ class Hand:
         own = replace(style, writers=None, looseness=looseness, poses=Poses.usual(0))
         return self.exemplars(paths, 1, rng, own)[0]
 
+    def in_turn(self, style: Style, count: int, rng: np.random.Generator) -> list[Style]:
+        """A style to `write` each of `count` characters in. Its writers keep their textures."""
+        if not style.writers:
+            return [style] * count
+        hands = self._hands(style, count, rng)[:, None, :MEASURES]
+        return [replace(style, textures=hands[number % len(hands)]) for number in range(count)]
+
     def timed(self, paths: Sequence[Floats], rng: np.random.Generator) -> Drawing:
         """The paths as they are, in their order, with one person's speed, pauses and lifts."""
         specimen = Specimen.of(paths)
@@ -93,14 +100,17 @@ class Hand:
 
     def _styles(self, style: Style, count: int, rng: np.random.Generator) -> Floats:
         """The motor model's style for each example. Writers take turns."""
-        writers, seen = min(style.writers or count, count), style.textures
-        if len(seen):
-            people = min(style.writers or len(seen), len(seen))
-            shares = np.array_split(rng.permutation(seen), people)[:writers]
-            hands = np.array([pooled(np.repeat(share, c.TRUST, axis=0)) for share in shares])
-        else:
-            hands = rng.permutation(self.drawers)[:writers]
+        hands = self._hands(style, count, rng)
         return np.array([self.motor.style(hands[number % len(hands)]) for number in range(count)])
+
+    def _hands(self, style: Style, count: int, rng: np.random.Generator) -> Floats:
+        """The pooled texture of each writer of `count` examples."""
+        writers, seen = min(style.writers or count, count), style.textures
+        if not len(seen):
+            return rng.permutation(self.drawers)[:writers]
+        people = min(style.writers or len(seen), len(seen))
+        shares = np.array_split(rng.permutation(seen), people)[:writers]
+        return np.array([pooled(np.repeat(share, c.TRUST, axis=0)) for share in shares])
 
     def _checked(
         self,

@@ -61,3 +61,11 @@ def test_a_script_of_dots_gets_dots(rng):
     examples = [Drawing.from_paths([[dot, dot + 1] for dot in cell]) for cell in cells]
     made = registry.load("bpl").invent(examples, 4, rng)
     assert np.median([ink_length(drawing.paths) for drawing in made]) < 30
+
+
+def test_two_inventors_take_turns_each_at_their_own_pace(rng):
+    quick, slow = (Drawing(tuple(s * (1, 1, n) for s in drawn("T").strokes)) for n in (0.3, 3))
+    made = registry.load("bpl").like([[quick], [slow]], 2).invent([], 8, rng)
+    paces = [sum(np.ptp(s[:, 2]) for s in d.strokes) / ink_length(d.paths) for d in made]
+    quicker, slower = sorted([paces[::2], paces[1::2]])
+    assert max(quicker) < min(slower)
