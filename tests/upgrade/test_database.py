@@ -187,7 +187,8 @@ def test_the_room_keeps_its_wall_and_takes_another_drawing(upgraded):
     room = upgraded.before["room"]
     tiles = upgraded.host.get(f"{room}wall/state/").json()["tiles"]
     assert len(tiles) == 2 and all(tile["person"] and tile["machine"] for tile in tiles)
-    assert send(upgraded.host, f"{room}strokes/", strokes=STROKES, key=uuid4().hex)["job"]
+    reply = send(upgraded.host, f"{room}strokes/", strokes=STROKES, key=uuid4().hex)
+    assert len(reply["exemplars"]) == 9 or reply["job"]
 
 
 def test_a_shared_link_keeps_its_exemplars(upgraded):

@@ -148,7 +148,7 @@ class Hand:
             closed(
                 [next(made) for _ in strokes],
                 [stroke[:, 3:] for stroke in strokes],
-                rng.random(2 * len(strokes)) > c.OVERSIGHT * freedom * plan.looseness**0.5,
+                rng.random(2 * len(strokes)) > c.OVERSIGHT * freedom * plan.looseness,
             )
             for plan, strokes in zip(plans, planned, strict=True)
         ]

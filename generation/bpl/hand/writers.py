@@ -25,6 +25,7 @@ from generation.ink.geometry import as_xy, ink_length
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
 DOT_POINTS = 16
+LETTER_STROKES = 3  # an author with more is taken to be doodling
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,9 @@ class Writers:
         self.looseness = looseness / detail**c.DETAIL
         self.poses = style.poses or style.usual_poses(looseness)
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
-        # People who have been measured are as careless as they are, short of a word.
-        self.are_careful = style.looseness is None or self.characters > order.WORD
+        # People who have been measured are as careless as they are, short of a word or a doodle.
+        is_doodle = self.is_author and len(target.paths) > LETTER_STROKES
+        self.are_careful = style.looseness is None or self.characters > order.WORD or is_doodle
         self._manner = c.CAREFUL if self.are_careful else c.AUTHOR if self.is_author else c.STRANGER
         self._habit_share = c.HABIT[not style.writers]
 
@@ -87,7 +89,7 @@ class Writers:
     ) -> Plan:
         unit, share = self.target.unit, self._habit_share
         luck = np.sqrt(share) * habit.stretches + np.sqrt(1 - share) * self._stretches()
-        care = min(np.interp(looseness, c.LOOSENESS_RANGE, c.SQUARING), 1.0)
+        care = min(float(np.interp(looseness, c.LOOSENESS_RANGE, c.SQUARING)), 1.0)
         squaring = self.style.mousiness * care
         stretches = self._manner.part_spread * looseness * luck
         copy = kept(copy, faithfulness, self._manner.reach, squaring, stretches)
