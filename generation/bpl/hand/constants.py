@@ -30,7 +30,7 @@ DOT = 4.0  # a smaller stroke keeps its shape
 TEMPERATURE = 0.95  # of the copyist's noise
 # Writers are taken to be careful unless they were measured. An author knows which marks were slips.
 CAREFUL = Manner((0.5, 1.2), loosest=0.9, reach=6.0, most_bent=0.15, part_spread=0.35)
-AUTHOR = Manner((0.0, 0.7), loosest=1.9, reach=2.0, most_bent=0.25, part_spread=0.45)
+AUTHOR = Manner((0.1, 0.8), loosest=1.2, reach=2.0, most_bent=0.17, part_spread=0.45)
 STRANGER = Manner((0.2, 1.2), loosest=1.9, reach=2.0, most_bent=0.5, part_spread=0.45)
 LEAST_FREEDOM = 0.45  # the share of its moves that a copy keeps, however bent
 HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
@@ -56,7 +56,7 @@ LEANING = 0.6  # the share of slant that leans uprights, and spares the baseline
 LOOSENESS = 0.78, 0.85  # of people with fingers or pens, and with mice
 HASTE = 0.65  # of that, for a character that is being invented
 DETAIL = 0.9  # looseness falls with this power of the characters that a figure amounts to
-USUAL_INK = 3.0  # spans of line in one character
+USUAL_INK, USUAL_STROKES = 3.0, 2.4  # spans of line, and strokes, in one character
 CARE = 0.4  # the spread of log looseness from copy to copy
 LARGEST_DOT = 0.7  # of DOT, for the tick or scribble that stands for one
 MOUSE_ON_AXIS = 0.08, 0.18  # the share of line exactly on an axis, for a pen and for a mouse

@@ -25,7 +25,6 @@ from generation.ink.geometry import as_xy, ink_length
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
 DOT_POINTS = 16
-LETTER_STROKES = 3  # an author with more is taken to be doodling
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,14 +56,15 @@ class Writers:
             )
         self.target, self.style, self.planner, self.rng = target, style, planner, rng
         self.characters = max(target.span / USUAL_SIZE, 1.0)  # across the figure
+        self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
+        intricacy = max(length / c.USUAL_INK, len(target.paths) / c.USUAL_STROKES)
+        # People who have been measured are as careless as they are, short of a word or a doodle.
+        is_doodle = self.is_author and intricacy > order.WORD
+        self.are_careful = style.looseness is None or self.characters > order.WORD or is_doodle
         looseness = style.looseness or style.usual_looseness
-        detail = self.characters if style.looseness else max(self.characters, length / c.USUAL_INK)
+        detail = max(self.characters, intricacy) if self.are_careful else self.characters
         self.looseness = looseness / detail**c.DETAIL
         self.poses = style.poses or style.usual_poses(looseness)
-        self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
-        # People who have been measured are as careless as they are, short of a word or a doodle.
-        is_doodle = self.is_author and len(target.paths) > LETTER_STROKES
-        self.are_careful = style.looseness is None or self.characters > order.WORD or is_doodle
         self._manner = c.CAREFUL if self.are_careful else c.AUTHOR if self.is_author else c.STRANGER
         self._habit_share = c.HABIT[not style.writers]
 
