@@ -38,7 +38,6 @@ SPARE_CUTS = 1 / 25  # per point; people also lift the pen where nothing happens
 JUNCTION = 3.5  # units; an end this near to a path cuts it
 NODE = 4.5  # units; ends this near to each other are one node
 RETRACE = 25  # points; the chance of going back along a piece falls by 1/e with this many
-GOING_OVER = 0.02  # the share of drawings in which some piece is drawn a second time
 WORD = 1.3  # characters wide
 HEADING = 4  # points over which a piece's first direction is measured
 
@@ -160,7 +159,7 @@ def training_data(pieces: Pieces) -> list[Singles]:
 
 
 def _retraced(pieces: Pieces, moves: Ints, rng: np.random.Generator) -> Ints:
-    """An image hides where the pen went back up a spur, as in an "n", or over a line again."""
+    """An image hides where the pen went back up a spur, as in an "n"."""
     nodes, sizes = pieces.arcs.nodes, np.concatenate([np.diff(spots) for spots in pieces.cuts])
     kept = [tuple(moves[0])]
     for (latest, _), (arc, lifted) in pairwise(moves):
@@ -169,8 +168,6 @@ def _retraced(pieces: Pieces, moves: Ints, rng: np.random.Generator) -> Ints:
             kept += [(latest ^ 1, 0), (arc, 0)]
         else:
             kept.append((arc, lifted))
-    if rng.random() < GOING_OVER:
-        kept.append((rng.choice(moves[:, 0]), 1))
     return np.array(kept)
 
 
