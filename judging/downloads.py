@@ -1,6 +1,8 @@
 """Zips and CSVs that are sent as they are made, so that their size costs no memory."""
 
+import base64
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -20,6 +22,7 @@ File = tuple[str, bytes | str | Iterator[bytes]]
 Row = TypeVar("Row", bound=Model)
 
 CSV_BATCH = 2_000  # rows
+ITEM_BATCH = 20  # an item's HTML is about 100 kB
 
 
 def zipped(files: Iterable[File]) -> Iterator[bytes]:
@@ -52,6 +55,12 @@ def _write(path: Path, content: bytes | str | Iterator[bytes]) -> None:
     whole = content.encode() if isinstance(content, str) else content
     with path.open("wb") as file:
         file.writelines([whole] if isinstance(whole, bytes) else whole)
+
+
+def embedded_image(stem: str, html: str) -> File | None:
+    """The PNG or JPEG inside a stimulus, as a file."""
+    found = re.search(r"image/(png|jpeg);base64,([^'\"]+)", html)
+    return (f"{stem}.{found[1]}", base64.b64decode(found[2])) if found else None
 
 
 def table(header: Iterable[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:

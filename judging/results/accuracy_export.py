@@ -1,6 +1,5 @@
 """The parts of a download that are an accuracy test's own. Options are numbered from 1."""
 
-import base64
 import html
 import re
 from collections.abc import Iterator
@@ -8,13 +7,11 @@ from collections.abc import Iterator
 from django.utils.html import strip_tags
 from django.utils.text import slugify
 
-from judging.downloads import File, in_batches
+from judging.downloads import ITEM_BATCH, File, embedded_image, in_batches
 from judging.models import Item, Study, Trial
 from judging.results.records import Records
 from judging.results.tidy import Rows
 from judging.runner import trials
-
-ITEM_BATCH = 20  # an item's HTML is up to 100 kB
 
 
 def tables(study: Study, records: Records) -> dict[str, Rows]:
@@ -31,8 +28,8 @@ def stimuli(study: Study) -> Iterator[File]:
     for item in _scored(study):
         parts = {f"option-{n}": option for n, option in enumerate(item.options, 1)}
         for part, shown in {"prompt": item.prompt, **parts}.items():
-            if still := re.search(r"base64,([^'\"]+)", shown):
-                yield f"{_folder(item)}/{part}.png", base64.b64decode(still[1])
+            if still := embedded_image(f"{_folder(item)}/{part}", shown):
+                yield still
             elif drawn := re.search(r"<svg.*?</svg>(?=<figcaption)", shown, re.DOTALL):
                 yield f"{_folder(item)}/{part}.svg", drawn[0]
 

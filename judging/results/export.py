@@ -1,9 +1,7 @@
 """A study's download: tidy tables with a codebook, the design, figures, methods and stimuli."""
 
-import base64
 import codecs
 import json
-import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -14,7 +12,7 @@ from generation.ink import ndjson, sheets
 from generation.ink.drawing import Drawing
 from generation.models import Sample
 from judging import presets
-from judging.downloads import File, in_batches, table
+from judging.downloads import ITEM_BATCH, File, embedded_image, in_batches, table
 from judging.items import turing
 from judging.models import Condition, Item, Study, TextPrompt
 from judging.results import accuracy, accuracy_export, codebook, figures, methods, tidy
@@ -23,7 +21,6 @@ from judging.results.records import Records
 from judging.results.summary import Summary, summarise
 from judging.runner import drawing_tasks, trials
 
-ITEM_BATCH = 20  # an item's HTML is about 100 kB
 PARTS = ("prompt", "people", "machine")
 
 
@@ -114,8 +111,8 @@ def _stimulus(folder: str, item: Item) -> Iterator[File]:
     for part, html in zip(PARTS, (item.prompt, *item.options), strict=True):
         if part == "prompt" and (text := turing.text(item)):
             yield f"{folder}/{part}.txt", text
-        elif still := re.search(r"image/(png|jpeg);base64,([^'\"]+)", html):
-            yield f"{folder}/{part}.{still[1]}", base64.b64decode(still[2])
+        elif still := embedded_image(f"{folder}/{part}", html):
+            yield still
         elif html:
             yield f"{folder}/{part}.svg", html.rstrip()
     if turing.movie_ms(item.condition.study):
