@@ -1,7 +1,7 @@
 """One question about one scene: its truth, and what each network says."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ def ask(scene: Scene, question: str, models: Iterable[Answerer]) -> Result:
         if meaning := found.meaning:
             key = executor.truth(meaning.program, scene.layout)
             words, program = learned.words_for_networks(meaning), meaning.program
-    replies = tuple(_reply(model, scene, words, key) for model in models) if words else ()
+    replies = tuple(_replies([*models], scene, words, key)) if words else ()
     return Result(found.answer, found.reading, words, program, replies)
 
 
@@ -69,12 +69,15 @@ def suggest(scene: Scene, rng: Generator) -> list[str]:
     return [phrasing.sentence(learned.question_of(question.meaning)) for question in found]
 
 
-def _reply(model: Answerer, scene: Scene, words: str, key: str) -> Reply:
+def _replies(models: Sequence[Answerer], scene: Scene, words: str, key: str) -> Iterator[Reply]:
+    if not models:
+        return
     from generation.scenes.painting import paint  # needs torch
 
     pixels = paint([scene])
-    model.warm()
-    start = time.perf_counter()
-    answer = model.answer(pixels, words)
-    milliseconds = 1000 * (time.perf_counter() - start)
-    return Reply(model.name, answer, milliseconds, answer.text == key if key else None)
+    for model in models:
+        model.warm()
+        start = time.perf_counter()
+        answer = model.answer(pixels, words)
+        milliseconds = 1000 * (time.perf_counter() - start)
+        yield Reply(model.name, answer, milliseconds, answer.text == key if key else None)
