@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 
 from tests.support import crowd
-from tests.support.processes import Process
+from tests.support.processes import Process, Site
 
 Rows = Iterator[tuple[str, str, str]]  # what, measured, target
 
