@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.hands import launch
+from tests.support.hands import PHONE, launch
 from tests.support.processes import PATIENCE, served
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -58,3 +58,9 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture
+def phone(new_page):
+    """A touch screen 360 px wide, for `tap`, `swipe` and `draw_by_touch` in support/hands.py."""
+    return new_page(**PHONE)

@@ -1,6 +1,9 @@
 """Opens Chromium, and draws on a page's pad as a visitor would."""
 
 import shutil
+from itertools import pairwise
+
+import numpy as np
 
 PHONE = {
     "viewport": {"width": 360, "height": 640},
@@ -10,6 +13,7 @@ PHONE = {
 }
 # Corners of strokes, in the 105×105 frame.
 LETTER = [[(30, 80), (52, 22), (74, 80)], [(40, 58), (65, 58)]]
+REST_MS = 100  # a finger that lifts while moving is a fling, and Chromium swallows the next tap
 
 
 def launch(playwright):
@@ -20,8 +24,16 @@ def launch(playwright):
     )
 
 
+def control(page, name):
+    return page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first
+
+
 def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
+    control(page, name).click()
+
+
+def tap(page, name):
+    control(page, name).tap()
 
 
 def sign_in(page, site, name="owner"):
@@ -46,3 +58,26 @@ def draw(page, strokes=LETTER, steps=4):
         for point in rest:
             page.mouse.move(*on_screen(page, *point), steps=steps)
         page.mouse.up()
+
+
+def swipe(page, corners, steps=4):
+    """Move a finger through points of the window, by Chromium's own touch events."""
+    session = page.context.new_cdp_session(page)
+
+    def send(phase, *places):
+        fingers = [{"x": x, "y": y} for x, y in places]
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": fingers})
+
+    send("Start", corners[0])
+    for start, end in pairwise(corners):
+        for place in np.linspace(start, end, steps + 1)[1:].tolist():
+            send("Move", place)
+    page.wait_for_timeout(REST_MS)
+    send("End")
+    session.detach()
+
+
+def draw_by_touch(page, strokes=LETTER, steps=4):
+    page.locator("[data-pad] > svg").scroll_into_view_if_needed()
+    for corners in strokes:
+        swipe(page, [on_screen(page, *point) for point in corners], steps)

@@ -7,7 +7,7 @@ from contextlib import closing
 import psycopg
 from playwright.sync_api import expect
 
-from tests.support.hands import draw
+from tests.support.hands import draw, draw_by_touch
 
 SETTLE_MS = 300  # the page takes no answer in a trial's first quarter of a second
 ORDER = 'SELECT CAST("order" AS TEXT) FROM judging_trial WHERE key = ?'
@@ -30,24 +30,32 @@ def trial_on(page, number):
     return page.get_attribute("[data-choices]", "data-key")
 
 
+def has_touch(page):
+    return page.evaluate("navigator.maxTouchPoints") > 0
+
+
 def judge(site, page, outcomes):
-    """Answer a trial rightly or wrongly for each of `outcomes`, by click and by key in turn."""
+    """Answer rightly or wrongly for each of `outcomes`: by touch, or by click and key in turn."""
+    by_touch = has_touch(page)
     for number, is_right in enumerate(outcomes, 1):
         key = trial_on(page, number)
         [[order]] = query(site, ORDER, key)
         side = json.loads(order).index(int(is_right))
-        if number % 2:
+        if by_touch:
+            page.locator(".choice").nth(side).tap()
+        elif number % 2:
             page.locator(".choice").nth(side).click()
         else:
             page.keyboard.press(ARROWS[side])
 
 
 def copy(page, count):
+    pen, press = (draw_by_touch, page.tap) if has_touch(page) else (draw, page.click)
     for number in range(1, count + 1):
         expect(page.locator(".task #count")).to_have_text(f"{number} of {count}")
         expect(page.locator("[data-send]")).to_be_disabled()
-        draw(page, [[(30, 80), (52, 22 + 3 * number), (74, 80)]], steps=2)
-        page.click("[data-send]")
+        pen(page, [[(30, 80), (52, 22 + 3 * number), (74, 80)]], steps=2)
+        press("[data-send]")
 
 
 def fits_without_scrolling(page):
