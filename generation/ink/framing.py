@@ -89,6 +89,15 @@ def line_width(mask: Mask) -> float:
     return float(2 * depth.mean() - 0.5)  # depth runs to the centre of a pixel outside the line
 
 
+def around(mask: Mask, margin: int) -> tuple[slice, slice]:
+    """The box round a mask that is true somewhere."""
+    rows, columns = (np.flatnonzero(mask.any(axis=axis)) for axis in (1, 0))
+    return np.s_[
+        max(0, rows[0] - margin) : rows[-1] + margin + 1,
+        max(0, columns[0] - margin) : columns[-1] + margin + 1,
+    ]
+
+
 def rim(mask: Mask) -> Mask:
     """The mask's pixels that share an edge with one outside it."""
     around = np.pad(mask, 1, "edge")

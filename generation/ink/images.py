@@ -8,9 +8,8 @@ from PIL import Image, ImageSequence
 from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError, warn
 from generation.ink.extent import SMALL_CHARACTER
-from generation.ink.framing import line_width
+from generation.ink.framing import around, line_width
 from generation.ink.photos import decoding, reading
-from generation.ink.photos.filters import around
 from generation.ink.photos.reading import Reading
 from generation.ink.picture import FULL_INK, Picture
 

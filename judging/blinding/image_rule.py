@@ -17,9 +17,8 @@ from skimage.morphology import skeletonize
 from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import CENTRE, FITTED_SPAN, FRAME, Drawing
 from generation.ink.extent import Extent
-from generation.ink.framing import line_width, rim, stamped
+from generation.ink.framing import around, line_width, rim, stamped
 from generation.ink.look import Look
-from generation.ink.photos.filters import around
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.raster import PEN_WIDTH, film, rasterize
 from generation.ink.smoothing import smoothed

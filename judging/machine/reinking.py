@@ -7,8 +7,7 @@ from skimage.morphology import disk, skeletonize
 from generation.ink.arrays import Mask, Singles
 from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
-from generation.ink.framing import resized, stamped
-from generation.ink.photos.filters import around
+from generation.ink.framing import around, resized, stamped
 from generation.ink.picture import Ink, Picture
 from generation.ink.raster import rasterize
 

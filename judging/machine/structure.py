@@ -15,8 +15,8 @@ from skimage.morphology import skeletonize
 from generation.ink.arrays import Floats, Ints, Mask, Points
 from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME, Drawing
+from generation.ink.framing import around
 from generation.ink.geometry import respaced
-from generation.ink.photos.filters import around
 from generation.ink.picture import FULL_INK, Ink, Picture
 from generation.ink.smoothing import smoothed
 from judging.machine.glyph import EIGHT_CONNECTED, fitted, normalised

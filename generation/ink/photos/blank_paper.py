@@ -7,8 +7,9 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 
 from generation.ink.arrays import Mask
+from generation.ink.framing import around
 from generation.ink.photos.choosing import is_one_drawing
-from generation.ink.photos.filters import around, grown, shrunk
+from generation.ink.photos.filters import grown, shrunk
 from generation.ink.photos.marks import TOUCHING, Marks
 from generation.ink.photos.paper import WIDEST_PEN
 from generation.ink.photos.rules import FAMILY

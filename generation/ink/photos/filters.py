@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from generation.ink.arrays import Mask, Singles
+from generation.ink.arrays import Singles
 
 
 def grown(values: NDArray, reach: int = 1) -> NDArray:
@@ -45,15 +45,6 @@ def resampled(values: NDArray, shape: tuple[int, ...]) -> NDArray:
         np.arange(new) * old // new for new, old in zip(shape, values.shape, strict=True)
     )
     return values.take(columns, axis=1).take(rows, axis=0)
-
-
-def around(mask: Mask, margin: int) -> tuple[slice, slice]:
-    """The box round a mask that is true somewhere."""
-    rows, columns = (np.flatnonzero(mask.any(axis=axis)) for axis in (1, 0))
-    return np.s_[
-        max(0, rows[0] - margin) : rows[-1] + margin + 1,
-        max(0, columns[0] - margin) : columns[-1] + margin + 1,
-    ]
 
 
 def _square(extreme: np.ufunc, values: NDArray, reach: int) -> NDArray:

@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
+from generation.ink.framing import around
 from generation.ink.photos.blank_paper import plain
 from generation.ink.photos.choosing import MOST_MARKS, is_sheet
-from generation.ink.photos.filters import around, resampled
+from generation.ink.photos.filters import resampled
 from generation.ink.photos.paper import DIMMEST, WIDEST_PEN, Guess, is_clean
 from generation.ink.photos.refining import refined
 from generation.ink.photos.tracing import Trace, trace

@@ -9,8 +9,9 @@ from scipy import ndimage
 from skimage.measure import euler_number
 
 from generation.ink.arrays import Mask, Singles
+from generation.ink.framing import around
 from generation.ink.photos.choosing import BESIDE, NEAR
-from generation.ink.photos.filters import around, enlarged, grown, resampled, shrunk
+from generation.ink.photos.filters import enlarged, grown, resampled, shrunk
 from generation.ink.photos.lines import PIECE
 from generation.ink.photos.marks import TOUCHING, Marks
 from generation.ink.photos.network import STRIDE, ink_probability

@@ -8,8 +8,9 @@ from PIL import Image
 from scipy import ndimage
 
 from generation.ink.arrays import Floats, Mask, Singles
+from generation.ink.framing import around
 from generation.ink.photos.choosing import Candidates, Choice
-from generation.ink.photos.filters import around, grown, resampled, shrunk
+from generation.ink.photos.filters import grown, resampled, shrunk
 from generation.ink.photos.marks import TOUCHING, Marks
 from generation.ink.photos.paper import Guess, Paper
 from generation.ink.photos.rules import without_rules
