@@ -24,15 +24,17 @@ Name = str | Path
 class Entry:
     """What is known of a model before it is loaded."""
 
-    name: str
-    summary: str
+    name: str  # for commands, files and stored data
+    title: str  # what every page calls it
+    summary: str  # one line, for someone who has not read the paper
     abilities: tuple[Ability, ...]
     loader: str  # "module:function"; the function takes the model's name, and any weights
 
 
-def _family(loader: str, *rows: tuple[str, str, tuple[Ability, ...]]) -> list[Entry]:
-    return [Entry(*row, loader) for row in rows]
-
+_BPL = "generation.bpl.model:load"
+_HAND = "generation.bpl.hand.learner:load"
+_ONE_SHOT = "generation.oneshot.model:load"
+_SCENES = "generation.scenes.model:load"
 
 _REDRAWS: tuple[Ability, ...] = ("exemplars", "parse")
 _CLASSIFIES: tuple[Ability, ...] = ("classify", "refit")
@@ -40,43 +42,188 @@ _WHOLE: tuple[Ability, ...] = (*_REDRAWS, "invent", *_CLASSIFIES)
 _ANSWERS: tuple[Ability, ...] = ("answer", "learn")
 
 BUILT_IN = (
-    *_family(
-        "generation.bpl.model:load",
-        ("bpl", "BPL, with a hand learned from people", (*_WHOLE, "imitate", "learn")),
-        ("bpl-2015", "BPL with the paper's token model", _WHOLE),
-        ("bpl-no-type-learning", "No learning to learn: parts", _WHOLE),
-        ("bpl-no-token-learning", "No learning to learn: variation", _WHOLE),
-        ("bpl-one-spline", "One stroke, one spline", _WHOLE),
-        ("bpl-2015-five-a", "The paper's BPL, from the first five alphabets", _WHOLE),
-        ("bpl-2015-five-b", "The paper's BPL, from the second five alphabets", _WHOLE),
-        ("bpl-affine", "Affine changes only", (*_REDRAWS, *_CLASSIFIES)),
-        ("bpl-random-order", "Random stroke order and direction", (*_REDRAWS, "imitate")),
-        ("bpl-reversed", "Reversed stroke order and direction", (*_REDRAWS, "imitate")),
-        ("bpl-five-a", "Learned from the first five alphabets", (*_WHOLE, "imitate", "learn")),
-        ("bpl-five-b", "Learned from the second five alphabets", (*_WHOLE, "imitate", "learn")),
-        ("bpl-no-reuse", "New characters without reuse of parts", ("invent", "imitate")),
-        ("bpl-novelty-control", "Warped copies of the examples", ("invent",)),
-        ("bpl-style-control", "Characters made for another alphabet", ("invent", "imitate")),
+    Entry(
+        "bpl",
+        "BPL",
+        "Bayesian Program Learning reads a character as a plan of pen strokes, and draws it with "
+        "a hand learned from people.",
+        (*_WHOLE, "imitate", "learn"),
+        _BPL,
     ),
-    *_family(
-        "generation.bpl.hand.learner:load",
-        ("hand", "The hand that `bpl` draws with", ("learn",)),
-        ("copyist", "The part of that hand that varies a figure", ("learn",)),
+    Entry(
+        "bpl-2015",
+        "The paper’s BPL",
+        "Our build of the 2015 model, which nudges each stroke at random and imitates nobody.",
+        _WHOLE,
+        _BPL,
     ),
-    *_family(
-        "generation.oneshot.model:load",
-        ("best", "BPL and the Relation Network together", (*_CLASSIFIES, "recognise", "learn")),
-        ("relation", "Relation Network", ("classify", "zero-shot", "learn")),
-        ("hausdorff", "Modified Hausdorff distance", ("classify",)),
+    Entry(
+        "bpl-no-type-learning",
+        "No feel for strokes",
+        "The paper’s BPL, without learning which strokes people tend to make.",
+        _WHOLE,
+        _BPL,
     ),
-    *_family(
-        "generation.scenes.model:load",
-        ("program-engine", "Program generator and execution engine", _ANSWERS),
-        ("module-network", "End-to-end module network", _ANSWERS),
-        ("pair-network", "Relation network over pairs of cells", _ANSWERS),
-        ("conditional-norm", "Residual blocks conditioned on the question", _ANSWERS),
-        ("baseline-cnn-lstm", "Baseline: CNN with LSTM", _ANSWERS),
-        ("baseline-question", "Baseline: the question alone", _ANSWERS),
+    Entry(
+        "bpl-no-token-learning",
+        "Shaky hand",
+        "The paper’s BPL, without learning how little a character varies between copies.",
+        _WHOLE,
+        _BPL,
+    ),
+    Entry(
+        "bpl-one-spline",
+        "One unbroken line",
+        "The paper’s BPL without parts, so the pen never leaves the page.",
+        _WHOLE,
+        _BPL,
+    ),
+    Entry(
+        "bpl-2015-five-a",
+        "The paper’s BPL, five alphabets (A)",
+        "It learned from only Balinese, Early Aramaic, Greek, Korean and Latin.",
+        _WHOLE,
+        _BPL,
+    ),
+    Entry(
+        "bpl-2015-five-b",
+        "The paper’s BPL, five alphabets (B)",
+        "It learned from only Greek, Katakana, Latin, Sanskrit and Tagalog.",
+        _WHOLE,
+        _BPL,
+    ),
+    Entry(
+        "bpl-affine",
+        "Stretch and shift only",
+        "It resizes and moves the whole character, and changes no stroke by itself.",
+        (*_REDRAWS, *_CLASSIFIES),
+        _BPL,
+    ),
+    Entry(
+        "bpl-random-order",
+        "Shuffled strokes",
+        "BPL’s drawings, with the strokes in a random order and direction.",
+        (*_REDRAWS, "imitate"),
+        _BPL,
+    ),
+    Entry(
+        "bpl-reversed",
+        "Backwards strokes",
+        "BPL’s drawings, written from the last point to the first.",
+        (*_REDRAWS, "imitate"),
+        _BPL,
+    ),
+    Entry(
+        "bpl-five-a",
+        "BPL, five alphabets (A)",
+        "It learned from only Balinese, Early Aramaic, Greek, Korean and Latin.",
+        (*_WHOLE, "imitate", "learn"),
+        _BPL,
+    ),
+    Entry(
+        "bpl-five-b",
+        "BPL, five alphabets (B)",
+        "It learned from only Greek, Katakana, Latin, Sanskrit and Tagalog.",
+        (*_WHOLE, "imitate", "learn"),
+        _BPL,
+    ),
+    Entry(
+        "bpl-no-reuse",
+        "No borrowed parts",
+        "BPL invents without borrowing parts from the examples or from letters it knows.",
+        ("invent", "imitate"),
+        _BPL,
+    ),
+    Entry(
+        "bpl-novelty-control",
+        "Copycat",
+        "It invents nothing, and only warps the examples.",
+        ("invent",),
+        _BPL,
+    ),
+    Entry(
+        "bpl-style-control",
+        "Wrong alphabet",
+        "BPL invents for another alphabet than the one it is shown.",
+        ("invent", "imitate"),
+        _BPL,
+    ),
+    Entry(
+        "hand",
+        "BPL’s hand",
+        "What BPL draws with, learned from people’s pen strokes.",
+        ("learn",),
+        _HAND,
+    ),
+    Entry(
+        "copyist",
+        "BPL’s copyist",
+        "The part of BPL’s hand that varies a figure.",
+        ("learn",),
+        _HAND,
+    ),
+    Entry(
+        "best",
+        "Network and BPL together",
+        "The Relation Network chooses, and BPL joins in on close calls.",
+        (*_CLASSIFIES, "recognise", "learn"),
+        _ONE_SHOT,
+    ),
+    Entry(
+        "relation",
+        "Relation Network",
+        "A neural network that learned to tell whether two images show the same character.",
+        ("classify", "zero-shot", "learn"),
+        _ONE_SHOT,
+    ),
+    Entry(
+        "hausdorff",
+        "Closest ink",
+        "It lays one image over the other and measures the gaps, with no learning.",
+        ("classify",),
+        _ONE_SHOT,
+    ),
+    Entry(
+        "program-engine",
+        "Program writer",
+        "It writes the question as a program, and runs a small network for each step.",
+        _ANSWERS,
+        _SCENES,
+    ),
+    Entry(
+        "module-network",
+        "Module network",
+        "It chains steps such as find and filter, each of which shifts its attention.",
+        _ANSWERS,
+        _SCENES,
+    ),
+    Entry(
+        "pair-network",
+        "Pair comparer",
+        "It weighs every pair of things in the scene against the question.",
+        _ANSWERS,
+        _SCENES,
+    ),
+    Entry(
+        "conditional-norm",
+        "Question-tuned network",
+        "The question adjusts each layer of a network that looks at the scene.",
+        _ANSWERS,
+        _SCENES,
+    ),
+    Entry(
+        "baseline-cnn-lstm",
+        "Plain network",
+        "A baseline that takes in the scene and the question, with no steps of reasoning.",
+        _ANSWERS,
+        _SCENES,
+    ),
+    Entry(
+        "baseline-question",
+        "Blind guesser",
+        "A baseline that reads the question and never sees the scene.",
+        _ANSWERS,
+        _SCENES,
     ),
 )
 
@@ -85,6 +232,12 @@ def entries(ability: Ability | None = None) -> list[Entry]:
     """The built-in models, then those of installed packages, that offer `ability`."""
     found = (*BUILT_IN, *_installed())
     return [entry for entry in found if ability is None or ability in entry.abilities]
+
+
+def described(name: str) -> Entry:
+    """The entry for a name from stored data. One that no model has now is its own title."""
+    unknown = Entry(name, name, "", (), "")
+    return next((entry for entry in entries() if entry.name == name), unknown)
 
 
 def find(name: Name, ability: Ability | None = None) -> Entry:
@@ -152,7 +305,7 @@ def _trained(path: Path, ability: Ability | None) -> Entry:
     entry = replace(find("bpl" if name in ("hand", "copyist") else name), name=name)
     if ability and ability not in entry.abilities:
         raise InputError(f"{path} holds weights for {name}, which does not offer {ability}.")
-    return replace(entry, summary=f"Trained into {path.name}")
+    return replace(entry, title=f"Trained into {path.name}")
 
 
 def _written(path: Path) -> int:
@@ -172,14 +325,18 @@ def _load(entry: Entry) -> Any:
 
 @cache
 def _installed() -> tuple[Entry, ...]:
-    """Generators that other packages register: each entry point names a class."""
+    """Generators that other packages register: each entry point names a class.
+
+    Its docstring's first two lines of text are its title and its summary.
+    """
     drawing: tuple[Ability, ...] = ("exemplars", "invent")
     found = []
     for point in entry_points(group=ENTRY_POINT_GROUP):
         generator = point.load()
         offered = tuple(ability for ability in drawing if hasattr(generator, ability))
-        summary = (generator.__doc__ or point.name).strip().splitlines()[0]
-        found.append(Entry(point.name, summary, offered, f"{__name__}:_instantiate"))
+        title, _, rest = (generator.__doc__ or point.name).strip().partition("\n")
+        summary = rest.strip().partition("\n")[0]
+        found.append(Entry(point.name, title, summary, offered, f"{__name__}:_instantiate"))
     return tuple(found)
 
 

@@ -237,7 +237,7 @@ class TuringTest(Preset):
         always = {UPLOAD: "Your own model's outputs", PEOPLE: "Other people (control)"}
         if self.asks_for_words:
             return always
-        installed = {entry.name: entry.summary for entry in registry.entries(self.activity.ability)}
+        installed = {entry.name: entry.title for entry in registry.entries(self.activity.ability)}
         return installed | self.originals | always
 
     def prompt_in(self, design: Design) -> PromptKind:

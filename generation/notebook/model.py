@@ -91,7 +91,7 @@ class Model:
 
     def __repr__(self) -> str:
         entry = registry.find(self.key)
-        return f"<Model {entry.name}: {entry.summary}>"
+        return f"<Model {entry.name}: {entry.title}>"
 
     def _able(self, ability: Ability) -> Any:
         registry.find(self.key, ability)

@@ -7,8 +7,10 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.html import format_html
 from pydantic import ValidationError
 
+from generation import registry
 from generation.ink.errors import InputError
 from judging import presets
 from judging.admin.base import WIDGETS, Form, page
@@ -181,7 +183,7 @@ class DesignForm(Form):
             labels = {} if is_judged else COLLECTION_LABELS
             self.initial["prompt"] = test.prompt_in(study.plan)
             self._offer("people", _people_choices(study, test))
-            self._offer("machines", {k: v for k, v in test.machines.items() if k != UPLOAD})
+            self._offer("machines", _machine_choices(test))
         self.layout = {
             heading: [name for name in names if name not in unused]
             for heading, names in sections.items()
@@ -307,6 +309,15 @@ def _unused(study: Study, test: presets.TuringTest) -> set[str]:
     if not study.rules.has_trials:
         unused |= {"people", "items"} if test.asks_for_words else {"words"}
     return unused
+
+
+def _machine_choices(test: presets.TuringTest) -> dict[str, str]:
+    label = '<span>{} <span class="hint">{}</span></span>'
+    return {
+        machine: format_html(label, title, registry.described(machine).summary)
+        for machine, title in test.machines.items()
+        if machine != UPLOAD
+    }
 
 
 def _people_choices(study: Study, test: presets.TuringTest) -> dict[str, str]:

@@ -49,7 +49,7 @@ class Comparison:
         return {"group": self.group, "items": self.items, "people": people, "models": models}
 
     def __str__(self) -> str:
-        models = ", ".join(f"{each.name} {percent(share)}" for each, share in self.models.items())
+        models = "; ".join(f"{each.title} {percent(share)}" for each, share in self.models.items())
         if not (level := self.people):
             return f"No person's answers count yet. The models' accuracy: {models}."
         return (

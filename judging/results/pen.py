@@ -30,6 +30,7 @@ class Panel:
     title: str
     tone: Tone
     job: Job
+    summary: str = ""
 
     @property
     def _found(self) -> dict[str, Any]:

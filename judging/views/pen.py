@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 
+from generation import registry
 from generation.ink import public_data
 from generation.models import Collection, Sample
 from generation.web.visitors import visitor_id
@@ -35,10 +36,8 @@ def _of_people_and_generators() -> list[Panel]:
     if not public_data.present(public_data.STROKES):
         return []
     people = Panel("People, in Omniglot", "people", pen_jobs.of_people())
-    return [
-        people,
-        *(Panel(name, "machine", job) for name, job in pen_jobs.of_generators().items()),
-    ]
+    models = ((registry.find(name), job) for name, job in pen_jobs.of_generators().items())
+    return [people, *(Panel(model.title, "machine", job, model.summary) for model, job in models)]
 
 
 def _own_collections(request: HttpRequest) -> QuerySet[Collection]:

@@ -1,5 +1,6 @@
 import { byId } from "./lib/dom.js";
 import { getJSON, newKey, postJSON } from "./lib/http.js";
+import { ModelChoice } from "./lib/models.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { write } from "./lib/player.js";
@@ -10,7 +11,7 @@ import { Waiting } from "./lib/waiting.js";
 const KEPT = "invent.letters";
 
 const files = document.querySelector("[data-files]");
-const model = document.querySelector("[data-model]");
+const model = new ModelChoice(invent);
 const slots = [...byId("examples").children];
 const letters = inTab.get(KEPT) ?? [];
 const waiting = new Waiting(byId("invent"));
@@ -69,7 +70,7 @@ function show({ examples, inventions, downloads }) {
 function invent() {
   if (!alphabet() && canAdd()) addLetter();
   const examples = alphabet() ? { alphabet: alphabet() } : { letters };
-  const order = { ...examples, model: model.value, key: newKey() };
+  const order = { ...examples, model: model.name, key: newKey() };
   const work = async () => {
     const { job, sheet } = await postJSON(byId("invent").dataset.url, order);
     await waiting.job(job);
@@ -82,6 +83,5 @@ function invent() {
 
 byId("add").addEventListener("click", addLetter);
 byId("go").addEventListener("click", invent);
-model.addEventListener("change", invent);
 byId("alphabet")?.addEventListener("change", () => (alphabet() ? invent() : showLetters()));
 showLetters();

@@ -75,6 +75,12 @@ def test_a_model_has_the_methods_of_its_abilities(entry):
                 assert offered[: len(wanted)] == wanted
 
 
+def test_each_model_has_a_title_of_its_own_and_a_line_about_it():
+    assert len({entry.title for entry in registry.BUILT_IN} - NAMES) == len(NAMES)
+    assert all(entry.summary.endswith(".") for entry in registry.BUILT_IN)
+    assert registry.described("uninstalled").title == "uninstalled"
+
+
 def test_an_ability_that_a_model_lacks_is_refused_with_the_choices():
     with pytest.raises(InputError, match=r"'hausdorff' offers recognise\. Choose from: best"):
         registry.load("hausdorff", "recognise")

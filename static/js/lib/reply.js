@@ -1,6 +1,7 @@
 // The script behind generation/reply.html: the machine's reply to a character.
 
 import { getJSON, postJSON } from "./http.js";
+import { ModelChoice } from "./models.js";
 import { write } from "./player.js";
 import { enableCopy, offerDownloads } from "./sharing.js";
 import { Waiting } from "./waiting.js";
@@ -16,7 +17,7 @@ export class ReplyPanel {
     this.waiting = new Waiting(root);
     this.cells = [...this.#part("sheet").children];
     enableCopy(root);
-    this.#on("model", "change", () => this.#askAgain(0));
+    this.choice = new ModelChoice(() => this.#askAgain(0));
     this.#on("more", "click", () => this.#askAgain(this.#reply.take + 1));
     this.#on("parse", "click", () => this.#showParse());
     this.#on("offer", "change", ({ target }) => this.#share(target.checked ? "offer" : "retract"));
@@ -24,7 +25,7 @@ export class ReplyPanel {
   }
 
   get model() {
-    return this.#part("model").value;
+    return this.choice.name;
   }
 
   /** Shows the reply that `asking` resolves with, once the machine has made it. */
@@ -63,7 +64,7 @@ export class ReplyPanel {
   #showControls(reply) {
     this.#reply = reply;
     this.#showDetails(true);
-    this.#part("model").value = reply.model;
+    this.choice.name = reply.model;
     this.#part("link").value = reply.link;
     if (!reply.parses.length) this.#part("parse").replaceChildren();
     this.#part("reading").textContent = "";
