@@ -6,6 +6,7 @@ from django.db.models import Min, QuerySet
 
 from generation.models import Collection, Sample, withheld
 from generation.tasks.draw import EXEMPLAR
+from generation.web import changes
 
 WALL_SIZE = 60  # the latest drawings; older ones keep their links
 
@@ -22,6 +23,21 @@ def find(typed: str) -> Collection | None:
 def pens_topic(room: Collection) -> str:
     """Where strokes go while they are being drawn."""
     return f"pens.{room.pk}"
+
+
+def take_down(character: Sample) -> None:
+    """Delete a drawing and the machine's replies. If it hung in a room, it leaves the wall."""
+    room = character.collection
+    character.delete()
+    if room:
+        changes.announce(room.topic)
+
+
+def delete(room: Collection) -> None:
+    """Delete a room, with all that hangs in it."""
+    topic = room.topic
+    room.delete()
+    changes.announce(topic)
 
 
 def tiles(room: Collection, with_hidden: bool) -> list[tuple[Sample, Sample | None]]:

@@ -108,6 +108,16 @@ def host(request: HttpRequest, code: str) -> JsonResponse:
     return JsonResponse({})
 
 
+@require_POST
+def take_down(request: HttpRequest, code: str, key: UUID) -> JsonResponse:
+    """Safe to repeat: a drawing that is gone stays gone."""
+    if character := _room(request, code).samples.filter(key=key).first():
+        if character.visitor_id != visitor_id(request):
+            raise PermissionDenied
+        rooms.take_down(character)
+    return JsonResponse({})
+
+
 def _room(request: HttpRequest, typed: str) -> Collection:
     if room := rooms.find(typed):
         return room
@@ -137,4 +147,5 @@ urlpatterns = [
     path("room/<slug:code>/wall/", wall, name="wall"),
     path("room/<slug:code>/wall/state/", state, name="wall-state"),
     path("room/<slug:code>/host/", host, name="host"),
+    path("room/<slug:code>/take-down/<uuid:key>/", take_down, name="take-down"),
 ]

@@ -63,6 +63,7 @@ RULES = {
     "GET /room/{room}/wall/": KEY_HOLDERS,
     "GET /room/{room}/wall/state/": KEY_HOLDERS,
     "POST /room/{room}/host/": ADA,
+    "POST /room/{room}/take-down/{hung}/": ADA,
     "GET /which/": EVERYONE,
     "POST /which/prepare/": EVERYONE,
     "POST /which/ask/": EVERYONE,
@@ -222,6 +223,7 @@ def world(monkeypatch, tmp_path):
         "class_code": lesson.collection.code,
         "study_type": ContentType.objects.get_for_model(Study).pk,
     }
+    names["hung"] = ada.draw(f"/room/{names['room']}/strokes/").json()["ask"].split("/")[2]
     private = [names[name] for name in (*keys, "room", "class_code")]
     return World(people, names, {*map(str, private), "PROLIFIC7", "s model", study.title})
 

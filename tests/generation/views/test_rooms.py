@@ -57,6 +57,17 @@ def test_the_host_alone_hides_a_drawing_and_its_drawer_cannot_bring_it_back(host
     assert tiles(host, room)[0]["hidden"]
 
 
+def test_its_drawer_alone_takes_a_drawing_down_even_in_a_closed_room(host, room):
+    (drawer := Browser()).draw(f"{room}strokes/")
+    run_jobs()
+    [tile] = tiles(host, room)
+    address = f"{room}take-down/{tile['key']}/"
+    assert host.send(address).status_code == 403
+    host.send(f"{room}host/", action="close")
+    assert [drawer.send(address).status_code for _ in range(2)] == [200, 200]
+    assert not Sample.objects.exists()
+
+
 def test_a_host_has_no_say_outside_their_room(host, room):
     Browser().draw()
     elsewhere = str(Sample.objects.get().key)
