@@ -3,6 +3,7 @@ import { nameOf, Stage } from "./ask/stage.js";
 import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
+import { Removals } from "./lib/removals.js";
 import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
 
@@ -12,6 +13,7 @@ const urls = byId("ask").dataset;
 const limits = JSON.parse(byId("limits").textContent);
 const [staging, hearing] = [new Waiting(byId("staging")), new Waiting(byId("hearing"))];
 const stage = new Stage(byId("stage"), limits, move);
+const removals = new Removals(byId("put-back"));
 const pad = new Pad(byId("workshop"), { keep: "ask", onchange: showAddButton });
 let scene = inTab.get(KEPT);
 let asked = null; // the last question, which is put again when the scene is rearranged
@@ -57,13 +59,21 @@ function showScene(next) {
 }
 
 function removeButton(character, index) {
-  const remove = () => arrange(scene.characters.filter((_, n) => n !== index));
-  const made = button(`${nameOf(character)} ✕`, "button small quiet", remove);
+  const made = button(`${nameOf(character)} ✕`, "button small quiet");
+  removals.offer(made, () => keepOnly(scene.characters.filter((_, n) => n !== index)));
   made.setAttribute("aria-label", `Remove the ${nameOf(character)}`);
   return made;
 }
 
+/** Takes the other characters out of the scene, and returns the function that puts them back. */
+function keepOnly(characters) {
+  const before = scene?.characters ?? [];
+  arrange(characters);
+  return () => arrange(before);
+}
+
 function newScene() {
+  removals.forget();
   asked = null;
   staging.run("Drawing…", async () => staging.job(await postJSON(urls.scene)), showScene);
 }
@@ -88,7 +98,10 @@ function add(event) {
   event.preventDefault();
   const drawing = pad.strokes.map((stroke) => [0, 1, 2].map((axis) => stroke.map((point) => point[axis])));
   const character = { ...Object.fromEntries(new FormData(event.target)), drawing };
-  arrange([...(scene?.characters ?? []), character], () => pad.reset());
+  arrange([...(scene?.characters ?? []), character], () => {
+    removals.forget();
+    pad.reset();
+  });
 }
 
 function ask(question) {
@@ -120,7 +133,7 @@ byId("own").addEventListener("click", () => {
   byId("own").setAttribute("aria-expanded", !byId("workshop").hidden);
 });
 byId("new-scene").addEventListener("click", newScene);
-byId("empty").addEventListener("click", () => arrange([]));
+removals.offer(byId("empty"), () => keepOnly([]));
 byId("workshop").addEventListener("submit", add);
 if (scene) showScene(scene);
 else newScene();

@@ -4,6 +4,7 @@ import { ModelChoice } from "./lib/models.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { write } from "./lib/player.js";
+import { Removals } from "./lib/removals.js";
 import { offerDownloads } from "./lib/sharing.js";
 import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
@@ -15,6 +16,7 @@ const model = new ModelChoice(invent);
 const slots = [...byId("examples").children];
 const letters = inTab.get(KEPT) ?? [];
 const waiting = new Waiting(byId("invent"));
+const removals = new Removals(byId("put-back"));
 const pad = new Pad(document, { keep: "invent", onchange: showButtons });
 const alphabet = () => byId("alphabet")?.value ?? "";
 const canAdd = () => !pad.isEmpty && letters.length < slots.length;
@@ -38,15 +40,13 @@ function showLetters() {
 function thumbnail(index) {
   const button = byId("letter").content.firstElementChild.cloneNode(true);
   paint(button.firstElementChild, letters[index].strokes);
-  button.addEventListener("click", () => {
-    letters.splice(index, 1);
-    showLetters();
-  });
+  removals.offerItem(button, letters, index, showLetters);
   return button;
 }
 
 function addLetter() {
   letters.push(pad.payload());
+  removals.forget();
   pad.reset();
   showLetters();
 }

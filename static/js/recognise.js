@@ -3,6 +3,7 @@ import { postJSON } from "./lib/http.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { showInk } from "./lib/player.js";
+import { Removals } from "./lib/removals.js";
 import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
 
@@ -18,6 +19,7 @@ const { url, prepare } = byId("recognise").dataset;
 const slots = [...byId("classes").children];
 const signs = inTab.get(KEPT) ?? [];
 const waiting = new Waiting(byId("recognise"));
+const removals = new Removals(byId("put-back"));
 const pad = new Pad(document, { keep: "recognise", onchange: showButtons });
 
 function showButtons() {
@@ -37,10 +39,7 @@ function thumbnail(index, answer) {
   button.lastElementChild.textContent = label;
   button.ariaLabel = `Remove sign ${label}`;
   button.classList.toggle("chosen", index === answer?.choice);
-  button.addEventListener("click", () => {
-    signs.splice(index, 1);
-    showSigns();
-  });
+  removals.offerItem(button, signs, index, showSigns);
   return button;
 }
 
@@ -78,6 +77,7 @@ function ask() {
 
 function teach() {
   signs.push(pad.payload());
+  removals.forget();
   pad.reset();
   showSigns();
 }

@@ -1,5 +1,7 @@
 // A rectangle over an image: drag to draw it, or move its two corners by pointer or by key.
 
+import { preventFlings } from "./taps.js";
+
 export const WHOLE = Object.freeze({ left: 0, top: 0, right: 1, bottom: 1 });
 
 const SMALLEST = 0.04; // of the image's side; a smaller drag was a tap
@@ -20,6 +22,7 @@ export class Cropper {
     this.onchange = onchange;
     frame.addEventListener("pointerdown", (event) => this.#drag(event));
     frame.addEventListener("keydown", (event) => this.#nudge(event));
+    preventFlings(frame);
   }
 
   set(box) {

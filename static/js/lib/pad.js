@@ -5,6 +5,7 @@ import { bounds } from "./detail.js";
 import { newKey } from "./http.js";
 import { choosePen, paint } from "./pen.js";
 import { inTab } from "./storage.js";
+import { preventFlings } from "./taps.js";
 
 const FRAME = 105;
 const MIDDLE = (FRAME - 1) / 2;
@@ -86,6 +87,7 @@ export class Pad {
       on(name, (event) => this.#end(event));
     }
     on("contextmenu", (event) => event.preventDefault());
+    preventFlings(this.surface);
     this.element.querySelector("[data-undo]").addEventListener("click", () => this.undo());
     this.element.querySelector("[data-clear]").addEventListener("click", () => this.clear());
   }

@@ -9,11 +9,25 @@ export function showInk(element, markup) {
 /** Whether the visitor asked for no motion that is only decoration. */
 export const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+/** In ms. A visitor's pen may rest for minutes, and a replay for pleasure waits no longer than this. */
+export const SHORT_PAUSE = 700;
+
 const numbers = (text) => text.match(/-?[\d.]+/g).map(Number);
 
+/** A function that takes each time in the order drawn, and cuts any longer pause to `longest`. */
+function pauseCutter(longest) {
+  let before = 0;
+  let cut = 0;
+  return (time) => {
+    cut = time < before ? 0 : cut + Math.max(0, time - before - longest); // each drawing starts at 0
+    before = time;
+    return time - cut;
+  };
+}
+
 /** A stroke appears by a dash that grows along it. */
-function strokeMark(path) {
-  const times = numbers(path.dataset.times);
+function strokeMark(path, retime) {
+  const times = numbers(path.dataset.times).map(retime);
   const xy = numbers(path.getAttribute("d"));
   const lengths = [0];
   for (let i = 2; i < xy.length; i += 2) {
@@ -51,9 +65,10 @@ export class Player {
   #settle = () => {};
 
   /** Plays all the ink under `root` on one clock. `onframe` gets the player after each change. */
-  constructor(root, { onframe = () => {} } = {}) {
+  constructor(root, { onframe = () => {}, longestPause = Infinity } = {}) {
+    const retime = pauseCutter(longestPause);
     this.#marks = [
-      ...Array.from(root.querySelectorAll("[data-times]"), strokeMark),
+      ...Array.from(root.querySelectorAll("[data-times]"), (path) => strokeMark(path, retime)),
       ...Array.from(root.querySelectorAll("[data-at]"), patchMark),
     ];
     /** In ms, as drawn. */
@@ -105,7 +120,7 @@ export class Player {
 
 /** Animates ink quickly, as decoration. Under reduced motion it appears at once. */
 export function write(element, markup, { longest = 1800, delay = 0 } = {}) {
-  const player = new Player(showInk(element, markup));
+  const player = new Player(showInk(element, markup), { longestPause: SHORT_PAUSE });
   if (prefersStill()) return Promise.resolve(true);
   return player.play({ duration: Math.min(player.duration, longest), delay });
 }
