@@ -145,6 +145,14 @@ def hide(study: Study, sample: int) -> None:
     notifications.study_changed(study)
 
 
+def delete(study: Study) -> None:
+    """Delete a game, with its players, their drawings and their answers. Safe to repeat."""
+    with suppress(Study.DoesNotExist), transaction.atomic():
+        study.lock()
+        notifications.study_changed(study)
+        lifecycle.erase(study)
+
+
 def _demonstrations() -> QuerySet[Study]:
     """The current one of each preset. Earlier ones are closed."""
     return Study.objects.filter(kind=kinds.DEMO.name).exclude(phase=Phase.CLOSED)
@@ -167,8 +175,7 @@ def _replace(study: Study) -> None:
         return
     notifications.study_changed(study)
     if not study.participants.filter(model="").exists():
-        build.discard(Item.objects.filter(condition__study=study))
-        study.delete()
+        lifecycle.erase(study)
     demonstration(study.preset)
 
 

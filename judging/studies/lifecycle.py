@@ -88,18 +88,24 @@ def redraft(study: Study) -> None:
 def delete(study: Study) -> None:
     """Only a study that never opened, and so holds nobody's answers or drawings."""
     lock_unfrozen(study)
-    if user := Study.objects.filter(design__people_collection=study.collection_id or 0).first():
+    for preview in study.participants.all():
+        stages.erase(preview)
+    uploads = uploads_of(study)
+    erase(study)
+    discard_unused(uploads)
+
+
+def erase(study: Study) -> None:
+    """Delete a study's rows, its stimuli and its collection. Call it in a transaction."""
+    users = Study.objects.filter(kind__in=kinds.where(lambda rules: rules.is_managed))
+    if user := users.filter(design__people_collection=study.collection_id or 0).first():
         raise InputError(
             f"“{user}” takes its people from this collection. Change its design first."
         )
-    for preview in study.participants.all():
-        stages.erase(preview)
     build.discard(Item.objects.filter(condition__study=study))
     if study.collection:
         study.collection.delete()
-    uploads = uploads_of(study)
     study.delete()
-    discard_unused(uploads)
 
 
 def uploads_of(study: Study) -> list[int | None]:

@@ -11,8 +11,8 @@ from generation import rooms
 from generation.models import Collection, Sample
 from generation.tasks.invent import INVENTION, LETTER
 from judging import kinds
-from judging.models import Cell, Item, Participant, Study
-from judging.studies import build
+from judging.models import Cell, Participant, Study
+from judging.studies import games
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,6 @@ def _used_by_studies() -> list[int]:
     return [pk for pk in managed.values_list("design__people_collection", flat=True) if pk]
 
 
-def _delete_games(games: QuerySet[Study]) -> None:
-    for study in games:
-        study.lock()
-        build.discard(Item.objects.filter(condition__study=study))
-        collection = study.collection
-        study.delete()
-        if collection:
-            collection.delete()
+def _delete_games(old: QuerySet[Study]) -> None:
+    for study in old:
+        games.delete(study)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -15,8 +15,7 @@ from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
-from generation.web.visitors import visitor_id
-from judging import kinds
+from judging import access, kinds
 from judging.models import Participant, Study
 from judging.results.figures import Row, forest
 from judging.runner import drawing_tasks, scores
@@ -77,9 +76,8 @@ def _classes() -> QuerySet[Study]:
 
 
 def _hosted(request: HttpRequest, key: str) -> Study:
-    """A researcher's class goes with their account, and any other with the teacher's browser."""
-    mine = Q(host=visitor_id(request), owner=None) | Q(owner=request.user.pk or 0)
-    return get_object_or_404(_classes().select_related("collection"), mine, key=key)
+    own = _classes() & access.hosted(request)
+    return get_object_or_404(own.select_related("collection"), key=key)
 
 
 def _slide_context(request: HttpRequest, study: Study) -> dict[str, object]:

@@ -1,14 +1,16 @@
 """The ways into a game: each preset's demonstration, and each kind that visitors start."""
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from generation.web.rates import spend
 from generation.web.visitors import visitor
-from judging import kinds, presets
+from judging import access, kinds, presets
+from judging.models import Study
 from judging.studies import games
 from judging.views import runner
 
@@ -37,9 +39,19 @@ def start(request: HttpRequest, kind: kinds.Rules) -> HttpResponse:
     return redirect("judging:projector", games.start(kind, visitor(request), teacher).key)
 
 
+@require_POST
+def delete(request: HttpRequest, key: str) -> HttpResponse:
+    """A host takes their game down. A second press finds it gone, and says so too."""
+    if Study.objects.filter(key=key).exists():
+        games.delete(get_object_or_404(access.hosted(request), key=key))
+    messages.success(request, "It has been taken down, with all its drawings and answers.")
+    return redirect("/")
+
+
 urlpatterns = [
     path("judge/", play, name="judge"),
     path("play/<slug:preset>/", play, name="play"),
+    path("s/<slug:key>/delete/", delete, name="delete"),
     *(
         path(f"{name}/", start, {"kind": kind}, name=name)
         for name, kind in kinds.KINDS.items()

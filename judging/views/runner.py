@@ -70,14 +70,14 @@ class Drawn(DrawingPayload):
 
 
 def _unless_withdrawn(view: View) -> View:
-    """A participant may be deleted at any moment, from another tab or by the researcher."""
+    """A participant may be deleted at any moment: from another tab, or by a researcher or host."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **route: str) -> HttpResponse:
         try:
             return view(request, **route)
-        except Participant.DoesNotExist:
-            return JsonResponse(screens.withdrawn(None))
+        except (Participant.DoesNotExist, Study.DoesNotExist):
+            return JsonResponse(screens.withdrawn(None) | {"is_lost": True})
 
     return guarded
 
@@ -91,7 +91,11 @@ def page(request: HttpRequest, study: Study, join_url: str | None = None) -> Htt
 @require_http_methods(["GET", "POST"])
 @_unless_withdrawn
 def study(request: HttpRequest, key: str) -> HttpResponse:
-    found = get_object_or_404(Study, key=key)
+    found = Study.objects.filter(key=key).first()
+    if found is None and request.method == "GET":
+        return render(request, "judging/gone.html", status=404)
+    if found is None:
+        raise Http404
     if request.method == "GET":
         return page(request, found)
     spend(request, "join", JOINS)

@@ -88,6 +88,8 @@ RULES = {
     "POST /p/{judge}/withdraw/": KEY_HOLDERS,
     "POST /p/{judge}/screen/": KEY_HOLDERS,
     "POST /p/{judge}/reveal/": NOBODY,
+    "POST /s/{lesson}/delete/": ADA,
+    "POST /s/{study}/delete/": NOBODY,
     "GET /c/{class_code}/": KEY_HOLDERS,
     "GET /class/{lesson}/": ADA,
     "POST /class/{lesson}/slide/": ADA,

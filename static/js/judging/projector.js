@@ -3,6 +3,7 @@
 import { byId } from "../lib/dom.js";
 import { getJSON, postJSON } from "../lib/http.js";
 import { follow } from "../lib/socket.js";
+import { reload } from "./forms.js";
 
 const REFRESH_MS = 1000;
 
@@ -19,7 +20,10 @@ function show({ html }) {
 }
 
 async function refresh() {
-  const state = await getJSON(slide.dataset.url);
+  const state = await getJSON(slide.dataset.url).catch((error) => {
+    if (error.status !== 404) throw error;
+  });
+  if (!state) return reload(); // the class has been deleted
   // Replacing a button between its press and its release would lose the click.
   if (isPressed) setTimeout(refresh, REFRESH_MS);
   else show(state);

@@ -5,6 +5,7 @@ import { postJSON } from "../lib/http.js";
 import { enableCopy } from "../lib/sharing.js";
 import { follow } from "../lib/socket.js";
 import { DrawingScreen } from "./drawing.js";
+import { reload } from "./forms.js";
 import { Outbox } from "./outbox.js";
 import { TrialScreen } from "./trials.js";
 
@@ -57,6 +58,9 @@ function answer(given) {
 }
 
 function show(state) {
+  if (shown.screen === "withdrawn") return;
+  // A game's own page says whether its host took it down.
+  if (state.is_lost && "reloads" in root.dataset) return reload();
   listen(state.socket);
   if (state.screen !== shown.screen || state.html !== shown.html) {
     const isNewScreen = state.screen !== shown.screen;
@@ -90,9 +94,9 @@ function fieldsOf(form, submitter) {
 }
 
 root.addEventListener("submit", async (event) => {
-  event.preventDefault();
   const form = event.target;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
+  if (!form.dataset.action) return;
+  event.preventDefault();
   const body = fieldsOf(form, event.submitter);
   form.inert = true;
   await step(form.dataset.action, body);

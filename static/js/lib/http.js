@@ -29,7 +29,7 @@ export function postJSON(url, body = {}) {
   return request(url, options, isForm ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
 }
 
-function csrfToken() {
+export function csrfToken() {
   // The cookie is the fresher of the two after a sign-in in another tab.
   const cookie = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
   return cookie?.[1] ?? document.querySelector("meta[name=csrf-token]").content;

@@ -2,7 +2,7 @@ import pytest
 
 from generation.ink.errors import InputError
 from generation.jobs import jobs, worker
-from generation.models import Job, Sample
+from generation.models import Collection, Job, Sample
 from judging import presets
 from judging.items import makers
 from judging.models import Cell, Item, Study, Trial
@@ -27,6 +27,10 @@ def started(path):
 
 def names_a_source(state):
     return "Machine</" in state["html"] or 'id="score"' in state["html"]
+
+
+def nothing_is_left():
+    return not any(model.objects.exists() for model in (Study, Collection, Sample, Item, Trial))
 
 
 class TestDuel:
@@ -60,11 +64,18 @@ class TestDuel:
         friend.judge()
         assert not Trial.objects.by_people().exists()
 
-    def test_the_host_can_take_it_down(self, duel):
+    @pytest.mark.parametrize("step", ["screen", "reveal"])
+    def test_the_host_can_take_it_down_before_or_after_the_reveal(self, duel, step):
         host, study = duel
-        host.do("withdraw")
-        assert "taken down" in Player().join(study).state["html"]
-        assert not Sample.objects.exclude(visitor=None).exists()
+        (friend := Player().join(study)).judge()
+        delete = f"/s/{study.key}/delete/"
+        assert delete in host.do(step)["html"] and delete not in friend.do()["html"]
+        assert friend.post(delete).status_code == 404
+        for _ in range(2):
+            assert "has been taken down" in host.post(delete, follow=True).text
+        run_jobs()
+        assert friend.do()["is_lost"] and "taken down" in friend.get(f"/s/{study.key}/").text
+        assert nothing_is_left() and not Job.objects.filter(state="failed").exists()
 
     def test_a_friend_who_comes_early_waits_and_cannot_draw_for_the_host(self):
         _, study = started("/duel/")
@@ -139,6 +150,16 @@ class TestClass:
         assert hide in teacher.get(f"/class/{study.key}/drawings/").text
         teacher.post(hide)
         assert len(judge.join(study).judge()) == 2
+
+    def test_the_teacher_can_delete_it_while_the_machine_is_drawing(self):
+        teacher, study = started("/class/")
+        Player().join(study).copy_all()
+        run_jobs()
+        student = Player().join(study).copy_all()
+        assert f"/s/{study.key}/delete/" in teacher.get(f"/class/{study.key}/").text
+        teacher.post(f"/s/{study.key}/delete/")
+        run_jobs()
+        assert student.do()["is_lost"] and nothing_is_left()
 
     def test_only_the_teacher_has_the_projector_and_anyone_has_the_code(self):
         _, study = started("/class/")
