@@ -5,6 +5,7 @@ Each remembers what the server acknowledged, so that the database can be checked
 
 import json
 import random
+import re
 import threading
 import time
 from collections import Counter
@@ -37,12 +38,14 @@ while Study.objects.get(pk=study.pk).phase == "building":
     time.sleep(0.1)
 lifecycle.open_study(study)
 """
+GAMES = ("exemplars", "dynamic", "unconstrained")
 STORED = """
-import json
+import datetime, json
 from django.db.models import Count, Q
-drawn = Sample.objects.filter(label="character")
+drawn = Sample.objects.filter(label="character").exclude(submission="")
 nines = drawn.annotate(count=Count("replies", Q(replies__label="exemplar")))
-answers = dict(Trial.objects.exclude(choice=None).values_list("key", "choice"))
+today = datetime.datetime.now(datetime.UTC) - datetime.timedelta(days=1)
+answers = dict(Trial.objects.by_people().filter(answered_at__gt=today).values_list("key", "choice"))
 print(json.dumps([answers, list(nines.values_list("submission", "count"))]))
 """
 
@@ -62,6 +65,11 @@ def build_study(site, **design):
 
 def open_study(site, **design):
     return site.python(STUDY.format(design=design) + OPEN)
+
+
+def age(site, samples=110_000, answers=100_000):
+    """Make the public GAMES, which need the 2015 stimuli, and store a year's rows beside them."""
+    site.python(f"from tests.support.old_rows import fill; fill({GAMES}, {samples}, {answers})")
 
 
 @dataclass
@@ -85,6 +93,11 @@ class Crowd:
     def add(self, behaviour, *arguments):
         self._running.append(self._threads.submit(behaviour, Visitor(self), *arguments))
         return self._running[-1]
+
+    def add_players(self, count=50, pause=2.0):
+        """People who play the public games, on a site that `age` has filled, until all leave."""
+        for _ in range(count):
+            self.add(keep_playing, pause)
 
     def times(self, what):
         return np.array([seconds for name, seconds in self.seconds if name == what])
@@ -138,16 +151,32 @@ class Visitor:
 
 def judge(visitor, study, pause, arrive_within=0.0):
     """Join, then answer every `pause` seconds until the trials run out or the crowd leaves."""
-    crowd = visitor.crowd
-    if crowd.leaving.wait(random.uniform(0, arrive_within)):
+    if visitor.crowd.leaving.wait(random.uniform(0, arrive_within)):
         return
     visitor.request("page", f"/s/{study}/")
     screen = visitor.request("join", f"/s/{study}/", {}).json()
-    held, due = [trial["key"] for trial in screen["trials"]], time.monotonic()
+    _answer_all(visitor, "answer", screen["home"], screen, pause)
+
+
+def keep_playing(visitor, pause):
+    """Be one new visitor after another, who plays two rounds of a public game to their scores."""
+    while not visitor.crowd.leaving.wait(random.uniform(0, 2 * pause)):
+        visitor.cookies.clear()
+        page = visitor.request("game page", f"/play/{random.choice(GAMES)}/").data.decode()
+        screen = visitor.request("game join", re.search(r'data-join="(.+?)"', page)[1], {}).json()
+        assert screen["screen"] == "trials", screen["html"]
+        _answer_all(visitor, "game answer", home := screen["home"], screen, pause)
+        screen = visitor.request("game join", f"{home}again/", {}).json()
+        _answer_all(visitor, "game answer", home, screen, pause)
+
+
+def _answer_all(visitor, what, home, screen, pause):
+    crowd = visitor.crowd
+    held, due = [trial["key"] for trial in screen.get("trials", [])], time.monotonic()
     while held and not crowd.leaving.wait((due := due + pause) - time.monotonic()):
         key, *held = held
         answer = {"key": key, "choice": random.randrange(2), "response_ms": 900, "held": held}
-        reply = visitor.request("answer", f"{screen['home']}answer/", answer).json()
+        reply = visitor.request(what, f"{home}answer/", answer).json()
         crowd.answers[key] = answer["choice"]
         held += [trial["key"] for trial in reply.get("trials", []) if trial["key"] not in held]
 
