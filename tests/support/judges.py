@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.support.hands import draw, draw_by_touch
 
 SETTLE_MS = 300  # the page takes no answer in a trial's first quarter of a second
+DOUBLE_TAP_MS = 420  # Chromium counts two taps within 400 ms as a double, which answers once
 ORDER = 'SELECT CAST("order" AS TEXT) FROM judging_trial WHERE key = ?'
 ARROWS = ("ArrowLeft", "ArrowRight")
 
@@ -42,6 +43,7 @@ def judge(site, page, outcomes):
         [[order]] = query(site, ORDER, key)
         side = json.loads(order).index(int(is_right))
         if by_touch:
+            page.wait_for_timeout(DOUBLE_TAP_MS - SETTLE_MS)
             page.locator(".choice").nth(side).tap()
         elif number % 2:
             page.locator(".choice").nth(side).click()
