@@ -1,10 +1,12 @@
 """Rooms, and what hangs on their walls."""
 
-import re
+import hashlib
+from uuid import UUID
 
 from django.db.models import Min, QuerySet
 
 from generation.models import Collection, Sample, withheld
+from generation.models.collection import as_code
 from generation.tasks.draw import EXEMPLAR
 from generation.web import changes
 
@@ -16,13 +18,35 @@ def all_rooms() -> QuerySet[Collection]:
 
 
 def find(typed: str) -> Collection | None:
-    """The room with this code, whatever its case and spacing."""
-    return all_rooms().filter(code=re.sub(r"[^A-Z0-9]", "", typed.upper())).first()
+    return all_rooms().filter(code=as_code(typed)).first()
 
 
 def pens_topic(room: Collection) -> str:
     """Where strokes go while they are being drawn."""
     return f"pens.{room.pk}"
+
+
+def host_topic(room: Collection) -> str:
+    """What phones follow. The wall's own topic would wake them all for every drawing."""
+    return f"host.{room.pk}"
+
+
+def pen_of(room: Collection, visitor: UUID) -> str:
+    """The name by which this room's walls know a visitor's pen."""
+    return hashlib.sha256(f"{room.code}{visitor}".encode()).hexdigest()[:12]
+
+
+def set_pen_hidden(room: Collection, pen: str, hidden: bool) -> None:
+    if hidden:
+        room.hidden_pens.get_or_create(pen=pen)
+    else:
+        room.hidden_pens.filter(pen=pen).delete()
+
+
+def announce_to_all(room: Collection) -> None:
+    """Tell the room's walls and its phones that something has changed."""
+    changes.announce(room.topic)
+    changes.announce(host_topic(room))
 
 
 def take_down(character: Sample) -> None:
@@ -35,14 +59,18 @@ def take_down(character: Sample) -> None:
 
 def delete(room: Collection) -> None:
     """Delete a room, with all that hangs in it."""
-    topic = room.topic
-    room.delete()
-    changes.announce(topic)
+    all_rooms().filter(pk=room.pk).delete()  # `room` keeps its pk, which names its topics
+    announce_to_all(room)
 
 
-def tiles(room: Collection, with_hidden: bool) -> list[tuple[Sample, Sample | None]]:
+def seen_by(room: Collection, visitor: UUID) -> QuerySet[Sample]:
+    """What hangs on this visitor's view of the wall. The host also gets what is hidden."""
+    hung = room.samples.all()
+    return withheld.exclude(hung) if room.host_id == visitor else hung.shown()
+
+
+def tiles(hung: QuerySet[Sample]) -> list[tuple[Sample, Sample | None]]:
     """Drawings, newest first, each with the machine's first reply if that has come."""
-    hung = withheld.exclude(room.samples.all()) if with_hidden else room.samples.shown()
     characters = list(hung.order_by("-pk")[:WALL_SIZE])
     replies = Sample.objects.filter(prompt__in=characters, label=EXEMPLAR)
     firsts = replies.values("prompt").annotate(first=Min("pk")).values("first")

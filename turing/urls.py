@@ -1,11 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from turing.views import errors, health, home, signing_in
+from turing.views import errors, health, home, joining, signing_in
 
 urlpatterns = [
     *home.urlpatterns,
     *health.urlpatterns,
+    *joining.urlpatterns,
     *signing_in.urlpatterns,
     path("", include("judging.urls")),
     path("", include("generation.urls")),

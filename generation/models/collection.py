@@ -1,3 +1,5 @@
+import re
+
 from django.conf import settings
 from django.db import models
 from django.utils.crypto import get_random_string
@@ -8,6 +10,11 @@ CODE_LENGTH = 6
 
 def join_code() -> str:
     return get_random_string(CODE_LENGTH, CODE_LETTERS)
+
+
+def as_code(typed: str) -> str:
+    """A code as it is stored, whatever the case and spacing in which it was typed."""
+    return re.sub(r"[^A-Z0-9]", "", typed.upper())
 
 
 class Collection(models.Model):

@@ -49,7 +49,7 @@ def _sampled(sample: int) -> tuple[Ink, Picture]:
 def _stranger(seed: int) -> tuple[Ink, Picture, str]:
     if not (writer := from_omniglot(np.random.default_rng(seed))):
         raise InputError(NO_DATA)
-    return writer.drawing, as_character(writer.drawing), writer.who
+    return writer.ink, as_character(writer.ink), writer.who
 
 
 def _explanation(ink: Ink, image: Picture, who: str) -> dict[str, Any]:

@@ -24,24 +24,35 @@ from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, alike
 CANDIDATES = 30  # records looked at, of which some are withheld or slow
 OTHERS = 8  # of the person's drawings, that the machine imitates
 LONGEST_MS = 10_000  # some of Omniglot's drawers paused for minutes
-POOL_SHARE = 0.25  # of the turns, at most, go to the public pool
 NOBODY = "There is no handwriting here yet. Draw a character, then come back to watch it."
 
 
 @dataclass(frozen=True)
 class Writer:
-    drawing: Drawing
+    ink: Ink  # a picture, if it was uploaded
     who: str
     others: list[Ink]  # their drawings of other characters
 
 
 @jobs.job("watch.write", jobs.LIVE)
-def write_beside(job: Job, visitor: str, own: bool, seed: int) -> dict[str, Any]:
-    rng = np.random.default_rng(seed)
-    writer = (None if own else _stranger(rng)) or _oneself(UUID(visitor), rng)
+def write_beside(
+    job: Job,
+    visitor: str,
+    own: bool,
+    seed: int,
+    turn: int = 0,
+    start: int = 0,
+    drawing: int | None = None,
+) -> dict[str, Any]:
+    """One pair: of this `drawing`, or else the page's `turn` among strangers or its own."""
+    rng, viewer = np.random.default_rng(seed), UUID(visitor)
+    if drawing:
+        writer = _writer(drawing, viewer)
+    else:
+        writer = (None if own else _stranger(viewer, turn, start, rng)) or _oneself(viewer, turn)
     model = registry.imitating(DEFAULT_MODEL, [[ink] for ink in writer.others], writers=1)
-    [machine] = model.exemplars(as_image(writer.drawing), 1, rng)
-    figures = svg.figures([writer.drawing, machine], coloured=True)
+    [machine] = model.exemplars(as_image(writer.ink), 1, rng)
+    figures = svg.figures([writer.ink, machine], coloured=True)
     return {"who": writer.who, "person": figures[0], "machine": figures[1]}
 
 
@@ -56,12 +67,13 @@ def alphabet_title(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _stranger(rng: np.random.Generator) -> Writer | None:
-    pool = list(Sample.objects.public().exclude(pointer="").values_list("pk", flat=True))
+def _stranger(viewer: UUID, turn: int, start: int, rng: np.random.Generator) -> Writer | None:
+    """The pool, in order from `start`, takes every other turn until the page has seen it all."""
+    pool = list(Sample.objects.public().order_by("-pk").values_list("pk", flat=True))
     drawer = from_omniglot(rng)
-    if pool and (not drawer or rng.random() < min(POOL_SHARE, len(pool) / 100)):
-        return _writer(pool, "A visitor", rng)
-    return drawer
+    if not pool or (drawer and (turn % 2 or turn >= 2 * len(pool))):
+        return drawer
+    return _writer(pool[(start + (turn // 2 if drawer else turn)) % len(pool)], viewer)
 
 
 def from_omniglot(rng: np.random.Generator) -> Writer | None:
@@ -76,15 +88,19 @@ def from_omniglot(rng: np.random.Generator) -> Writer | None:
     return None
 
 
-def _oneself(visitor: UUID, rng: np.random.Generator) -> Writer:
-    drawn = Sample.objects.filter(visitor=visitor, label=CHARACTER).exclude(pointer="")
-    if not (latest := list(drawn.order_by("-pk").values_list("pk", flat=True)[:10])):
+def _oneself(viewer: UUID, turn: int) -> Writer:
+    """Their latest drawing, and on later turns the ones before it."""
+    drawn = Sample.objects.filter(visitor=viewer, label=CHARACTER).order_by("-pk")
+    if not (count := drawn.count()):
         raise InputError(NOBODY)
-    return _writer(latest, "You", rng)
+    return _writer(drawn.values_list("pk", flat=True)[turn % count], viewer)
 
 
-def _writer(choices: list[int], who: str, rng: np.random.Generator) -> Writer:
-    sample = Sample.objects.get(pk=int(rng.choice(choices)))
-    drawing = centred(sample.ink)
-    assert isinstance(drawing, Drawing)  # only the pad records a pointer
-    return Writer(drawing, who, [centred(other.ink) for other in alike(sample)[:OTHERS]])
+def _writer(drawing: int, viewer: UUID) -> Writer:
+    if not (sample := Sample.objects.filter(pk=drawing).first()):
+        raise InputError("That drawing has been deleted.")
+    ink, is_own = centred(sample.ink), sample.visitor_id == viewer
+    if not isinstance(ink, Drawing):
+        return Writer(ink, "Your upload" if is_own else "A visitor's upload", [])
+    others: list[Ink] = [centred(other.ink) for other in alike(sample)[:OTHERS]]
+    return Writer(ink, "You" if is_own else "A visitor", others)

@@ -147,6 +147,7 @@ def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:
         "link": public_url(request, address("shared") + query),
         "state": address("reply") + query,
         "ask": address("ask-again"),
+        "watch": f"{reverse('generation:watch')}?drawing={reply.character.key}",
         "downloads": downloads.addresses("generation:download", reply.character.key, query),
         "sharing": _sharing(request, reply.character),
     }

@@ -1,6 +1,5 @@
 """A room: a join code, a pad on each phone, and a wall that shows them all."""
 
-import hashlib
 from typing import Any, Literal
 from uuid import UUID
 
@@ -10,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from generation import registry, rooms, samples
 from generation.ink import svg
@@ -24,6 +23,7 @@ from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited, spend
+from generation.web.refusals import UnknownCodeError
 from generation.web.visitors import sign_for, visitor, visitor_id
 
 GUESSES = "20/minute"  # at a code
@@ -32,12 +32,11 @@ GUESSES = "20/minute"  # at a code
 class Hosting(BaseModel):
     action: Literal["hide", "show", "open", "close"]
     sample: UUID | None = None
+    pen: str | None = Field(None, pattern=r"^[0-9a-f]{12}$")
 
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    if typed := request.GET.get("code"):
-        return redirect("generation:room", _room(request, typed).code)
     hosted = rooms.all_rooms().filter(host=visitor_id(request)).order_by("-pk")[:10]
     return render(request, "generation/lobby.html", {"hosted": hosted})
 
@@ -52,9 +51,15 @@ def create(request: HttpRequest) -> HttpResponse:
 @require_safe
 def pad(request: HttpRequest, code: str) -> HttpResponse:
     room = _room(request, code)
-    pen = hashlib.sha256(f"{code}{visitor_id(request)}".encode()).hexdigest()[:12]
-    socket = f"/ws/pen/{sign_for(request, 'pen', f'{rooms.pens_topic(room)}.{pen}')}/"
-    shown = {"room": room, "socket": socket, "models": registry.entries("exemplars")}
+    pen = rooms.pen_of(room, visitor_id(request))
+    addresses = {
+        "pen": pen,
+        "pens": f"/ws/pen/{sign_for(request, 'pen', f'{rooms.pens_topic(room)}.{pen}')}/",
+        "changes": changes.socket_url(request, rooms.host_topic(room)),
+        "state": reverse("generation:room-state", args=[room.code]),
+        "submit": reverse("generation:room-submit", args=[room.code]),
+    }
+    shown = {"room": room, "addresses": addresses, "models": registry.entries("exemplars")}
     return render(request, "generation/room.html", shown)
 
 
@@ -64,8 +69,10 @@ def submit(request: HttpRequest, code: str) -> JsonResponse:
     room, drawn, who = _room(request, code), read_json(request, Drawn), visitor(request)
     if not room.is_open:
         raise InputError("The host has closed this room.")
+    hidden = room.hidden_pens.filter(pen=rooms.pen_of(room, who.pk)).exists()
     with transaction.atomic():
-        character, _ = samples.keep_drawing(who, drawn, label=CHARACTER, collection=room)
+        place = {"collection": room, "hidden": hidden}
+        character, _ = samples.keep_drawing(who, drawn, label=CHARACTER, **place)
         changes.announce(room.topic)
         job = (reply := drawn.reply_to(character)).ask()
     return JsonResponse(awaited(request, reply, job))
@@ -87,14 +94,17 @@ def wall(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_GET
-def state(request: HttpRequest, code: str) -> JsonResponse:
-    """The wall's tiles, with ink only for those that the page says it lacks."""
-    room, has = _room(request, code), request.GET.get("has", "").split(",")
-    tiles = rooms.tiles(room, with_hidden=_hosts(request, room))
-    return JsonResponse({"open": room.is_open, "tiles": [_tile(*tile, has) for tile in tiles]})
+def state(request: HttpRequest, code: str, own: bool = False) -> JsonResponse:
+    """The wall's tiles, or the visitor's own. Only those that the page lacks have their ink."""
+    room, viewer = _room(request, code), visitor_id(request)
+    hung = room.samples.filter(visitor=viewer) if own else rooms.seen_by(room, viewer)
+    tiles = [_tile(request, room, *tile) for tile in rooms.tiles(hung)]
+    pens = list(room.hidden_pens.order_by("pk").values_list("pen", flat=True))
+    return JsonResponse({"open": room.is_open, "hidden_pens": pens, "tiles": tiles})
 
 
 @require_POST
+@rate_limited("hosting", "120/minute")
 def host(request: HttpRequest, code: str) -> JsonResponse:
     room = _room(request, code)
     if not _hosts(request, room):
@@ -102,9 +112,11 @@ def host(request: HttpRequest, code: str) -> JsonResponse:
     hosting = read_json(request, Hosting)
     if hosting.action in ("open", "close"):
         rooms.all_rooms().filter(pk=room.pk).update(is_open=hosting.action == "open")
+    elif hosting.pen:
+        rooms.set_pen_hidden(room, hosting.pen, hosting.action == "hide")
     else:
         samples.set_sharing(get_object_or_404(room.samples, key=hosting.sample), hosting.action)
-    changes.announce(room.topic)
+    rooms.announce_to_all(room)
     return JsonResponse({})
 
 
@@ -122,17 +134,21 @@ def _room(request: HttpRequest, typed: str) -> Collection:
     if room := rooms.find(typed):
         return room
     spend(request, "room code", GUESSES)
-    raise InputError("No room has that code. Check it against the wall, and try again.")
+    raise UnknownCodeError("room", typed)
 
 
 def _hosts(request: HttpRequest, room: Collection) -> bool:
     return room.host_id == visitor_id(request)
 
 
-def _tile(character: Sample, reply: Sample | None, has: list[str]) -> dict[str, Any]:
+def _tile(
+    request: HttpRequest, room: Collection, character: Sample, reply: Sample | None
+) -> dict[str, Any]:
     tile = {"key": character.key, "id": character.key.hex[:8], "hidden": character.hidden}
-    if tile["id"] in has:
+    if tile["id"] in request.GET.get("has", "").split(","):
         return tile
+    if character.visitor_id == visitor_id(request):
+        tile["take_down"] = reverse("generation:take-down", args=[room.code, character.key])
     link = reverse("generation:shared", args=[character.key])
     person, *machine = svg.figures([framed(character.ink), *([reply.ink] if reply else [])])
     inks = {"person": person, "machine": machine[0] if machine else None}
@@ -144,6 +160,7 @@ urlpatterns = [
     path("rooms/new/", create, name="new-room"),
     path("room/<slug:code>/", pad, name="room"),
     path("room/<slug:code>/strokes/", submit, name="room-submit"),
+    path("room/<slug:code>/state/", state, {"own": True}, name="room-state"),
     path("room/<slug:code>/wall/", wall, name="wall"),
     path("room/<slug:code>/wall/state/", state, name="wall-state"),
     path("room/<slug:code>/host/", host, name="host"),

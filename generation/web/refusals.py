@@ -18,11 +18,19 @@ class BusyError(InputError):
     """A sound request that must wait: too many have come, or the queue is full."""
 
 
-def refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:
+class UnknownCodeError(InputError):
+    """A mistyped code. Its page offers it for correction."""
+
+    def __init__(self, kind: str, typed: str) -> None:
+        super().__init__(f"No {kind} has that code. It may be mistyped, or have been deleted.")
+        self.typed = typed
+
+
+def refuse(request: HttpRequest, message: str, status: int, typed: str = "") -> HttpResponse:
     if request.headers.get("Accept") == "application/json":
         return JsonResponse({"error": message}, status=status)
     # Rendered without the request, since the signed-in user would have to come from the database.
-    page = render_to_string("refusal.html", {"message": message, "status": status})
+    page = render_to_string("refusal.html", {"message": message, "status": status, "typed": typed})
     return HttpResponse(page, status=status)
 
 
@@ -31,6 +39,8 @@ class Refusals(MiddlewareMixin):
         match error:
             case BusyError():
                 return refuse(request, str(error), 429)
+            case UnknownCodeError():
+                return refuse(request, str(error), 404, error.typed)
             case InputError():
                 return refuse(request, str(error), 400)
             case RequestDataTooBig():

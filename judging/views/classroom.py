@@ -11,10 +11,12 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from pydantic import BaseModel
 
 from generation.ink import svg
+from generation.models.collection import as_code
 from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
+from generation.web.refusals import UnknownCodeError
 from judging import access, kinds
 from judging.models import Participant, Study
 from judging.results.figures import Row, forest
@@ -36,7 +38,9 @@ class Move(BaseModel):
 @rate_limited("class code", "60/minute")
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """The short address on the projector."""
-    return redirect(get_object_or_404(_classes(), collection__code=code.upper()))
+    if not (study := _classes().filter(collection__code=as_code(code)).first()):
+        raise UnknownCodeError("class", code)
+    return redirect(study)
 
 
 @require_GET

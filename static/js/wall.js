@@ -1,27 +1,39 @@
-import { byId } from "./lib/dom.js";
-import { getJSON, postJSON } from "./lib/http.js";
+import { byId, fromTemplate } from "./lib/dom.js";
+import { postJSON } from "./lib/http.js";
 import { choosePen, paint } from "./lib/pen.js";
-import { showInk, write } from "./lib/player.js";
 import { follow, Socket } from "./lib/socket.js";
+import { isSecondTap } from "./lib/taps.js";
+import { Tiles } from "./lib/tiles.js";
 
 const IDLE_MS = 60_000; // a pen that rests this long leaves the wall
 const PAUSE_MS = 300;
 
-const fromTemplate = (id) => byId(id).content.firstElementChild.cloneNode(true);
 const addresses = JSON.parse(byId("addresses").textContent);
 const pens = new Map();
-const mutedPens = new Set();
-const tiles = new Map();
-let isOpen = true;
+const tiles = new Tiles(byId("tiles"), addresses.state, {
+  onhide: (sample, hides) => host({ action: hides ? "hide" : "show", sample }),
+  ontakedown: report,
+});
+let room = null; // until the server has said which pens are hidden, none is shown
 
-function host(action, sample) {
-  postJSON(addresses.host, { action, sample }).catch(({ message }) => {
-    byId("error").textContent = message;
-  });
+function report(request) {
+  byId("error").textContent = "";
+  request.catch(({ message }) => (byId("error").textContent = message));
 }
 
+function host(order) {
+  report(postJSON(addresses.host, order));
+}
+
+/** Makes the host's `button` send what `order` returns. */
+function sends(button, order) {
+  button?.addEventListener("click", (event) => isSecondTap(event) || host(order()));
+}
+
+const mayShow = (pen) => room?.open && !room.hidden_pens.includes(pen);
+
 function showWhetherBare() {
-  byId("bare").hidden = pens.size + tiles.size > 0;
+  byId("bare").hidden = pens.size + tiles.count > 0 || !room?.open;
 }
 
 function liftPen(pen) {
@@ -33,16 +45,13 @@ function liftPen(pen) {
 
 function addPen(pen) {
   const element = byId("pens").appendChild(fromTemplate("pen"));
-  element.querySelector("button")?.addEventListener("click", () => {
-    mutedPens.add(pen);
-    liftPen(pen);
-  });
+  sends(element.querySelector("button"), () => ({ action: "hide", pen }));
   pens.set(pen, { element });
   showWhetherBare();
 }
 
 function showPen({ pen, strokes }) {
-  if (!strokes.length || !isOpen || mutedPens.has(pen)) return liftPen(pen);
+  if (!strokes.length || !mayShow(pen)) return liftPen(pen);
   if (!pens.has(pen)) addPen(pen);
   const shown = pens.get(pen);
   clearTimeout(shown.timer);
@@ -51,43 +60,26 @@ function showPen({ pen, strokes }) {
   return paint(shown.element.querySelector("svg"), strokes);
 }
 
-function addTile({ key, person }) {
-  const element = fromTemplate("tile");
-  showInk(element.querySelector("[data-person]"), person);
-  element.querySelector("button")?.addEventListener("click", () => {
-    host(element.matches(".veiled") ? "show" : "hide", key);
-  });
-  return element;
-}
-
-function showTile(tile) {
-  if (!tiles.has(tile.id)) tiles.set(tile.id, addTile(tile));
-  const element = tiles.get(tile.id);
-  if (tile.link) element.querySelector("a").href = tile.link;
-  if (tile.machine) write(element.querySelector("[data-machine]"), tile.machine);
-  element.classList.toggle("veiled", tile.hidden);
-  element.querySelector("button")?.replaceChildren(tile.hidden ? "Hidden: show" : "Hide");
-  return element;
+function hiddenPen(pen, index) {
+  const button = fromTemplate("hidden-pen");
+  button.textContent = `Show hidden pen ${index + 1}`;
+  sends(button, () => ({ action: "show", pen }));
+  return button;
 }
 
 async function refresh() {
-  const whole = [...tiles].filter(([, element]) => element.querySelector("[data-machine] svg"));
-  const state = await getJSON(`${addresses.state}?has=${whole.map(([id]) => id)}`);
-  const hung = state.tiles.map(showTile);
-  for (const [id, element] of tiles) {
-    if (!hung.includes(element) && tiles.delete(id)) element.remove();
+  const before = room;
+  room = await tiles.refresh();
+  for (const pen of pens.keys()) if (!mayShow(pen)) liftPen(pen);
+  if (String(room.hidden_pens) !== String(before?.hidden_pens)) {
+    byId("hidden-pens")?.replaceChildren(...room.hidden_pens.map(hiddenPen));
   }
-  // Moving a tile that is already in place would take the keyboard's focus from it.
-  hung.forEach((element, n) => {
-    const there = byId("tiles").children[n] ?? null;
-    if (there !== element) byId("tiles").insertBefore(element, there);
-  });
-  isOpen = state.open;
-  byId("closed").hidden = isOpen;
-  byId("door")?.replaceChildren(isOpen ? "Close the room" : "Open it again");
+  for (const part of document.querySelectorAll("[data-while-open]")) part.hidden = !room.open;
+  byId("closed").hidden = room.open;
+  byId("door")?.replaceChildren(room.open ? "Close the room" : "Open it again");
   showWhetherBare();
 }
 
-byId("door")?.addEventListener("click", () => host(isOpen ? "close" : "open"));
+sends(byId("door"), () => ({ action: room?.open === false ? "open" : "close" }));
 new Socket(addresses.pens, { onmessage: showPen });
 follow(addresses.changes, refresh, { pause: PAUSE_MS });

@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from generation.ink import files
-from tests.support.hands import LETTER, PHONE, draw
+from tests.support.hands import LETTER, PHONE, draw, draw_by_touch, tap
 from tests.support.letters import painted, saved
 
 pytestmark = pytest.mark.browser
@@ -127,6 +127,35 @@ def test_letters_are_added_and_removed_and_the_sheet_is_saved(bare_site, page):
     expect(page.locator("#examples button")).to_have_count(2)
     page.click("#go")
     assert len(saved_strokes(page)) == 10
+
+
+def test_a_rejected_drawing_is_not_ticked_and_watch_shows_it_without_its_pause(bare_site, phone):
+    def pause_12_s(route):
+        sent = route.request.post_data_json
+        sent["strokes"][1] = [[x, y, t + 12_000] for x, y, t in sent["strokes"][1]]
+        route.continue_(post_data=sent)
+
+    phone.route("**/draw/strokes/", pause_12_s)
+    phone.goto(bare_site.url)
+    draw_by_touch(phone, steps=1)
+    phone.tap("#submit")
+    nine(phone)
+    phone.route("**/share/", lambda r: r.fulfill(json=r.fetch().json() | {"review": "rejected"}))
+    phone.tap("[data-offer]")
+    expect(phone.get_by_label("Staff did not take it")).to_be_disabled()
+    expect(phone.locator("[data-offer]")).not_to_be_checked()
+
+    phone.clock.install()
+    tap(phone, "Watch both pens")
+    expect(phone.locator("#who")).to_have_text("You")
+    phone.clock.pause_at(phone.evaluate("Date.now() / 1000") + 60)
+    strokes = phone.locator("#person path")
+    first_ends = int(strokes.first.get_attribute("data-times").split()[-1])
+    assert int(strokes.last.get_attribute("data-times").split()[0]) > first_ends + 12_000
+    phone.fill("#scrub", "0")
+    phone.tap("#play")
+    phone.clock.run_for(first_ends + 1000)
+    assert strokes.last.evaluate("(path) => path.style.visibility") == ""
 
 
 def test_watching_plays_pauses_scrubs_and_changes_speed(bare_site, page):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hands import PHONE, draw, on_screen
+from tests.support.hands import LETTER, control, draw, draw_by_touch, press, tap
 from tests.support.processes import until
 
 pytestmark = pytest.mark.browser
@@ -21,21 +21,44 @@ def join(site, phone, code):
     return phone
 
 
-def test_the_wall_shows_a_moving_pen_then_the_reply_and_its_host_can_hide_it(bare_site, new_page):
-    code = host(bare_site, wall := new_page())
-    phone = join(bare_site, new_page(**PHONE), code)
-    phone.mouse.move(*on_screen(phone, 30, 30))
-    phone.mouse.down()
-    phone.mouse.move(*on_screen(phone, 70, 70), steps=3)
-    expect(wall.locator(".live path")).to_have_count(1)
-    phone.mouse.up()
+def test_a_phone_and_the_wall_agree_as_the_host_hides_and_closes(bare_site, page, phone):
+    code = host(bare_site, wall := page)
+    live, hung, own = wall.locator(".live"), wall.locator(".tile a"), phone.locator("#own .tile")
+    join(bare_site, phone, code[:-1])
+    expect(phone.locator("[name=code]")).to_have_value(code[:-1].lower())
+    phone.fill("[name=code]", code)
+    tap(phone, "Join")
+    draw_by_touch(phone, steps=1)
+    expect(live.locator("path")).to_have_count(len(LETTER))
+    phone.tap("#submit")
+    expect(hung.locator("[data-machine] svg")).to_have_count(1)
+    expect(live).to_have_count(0)
 
-    phone.click("#submit")
-    expect(wall.locator("#tiles [data-machine] svg")).to_have_count(1)
-    expect(wall.locator(".live")).to_have_count(0)
-    phone.click("text=See the wall")
-    expect(phone.locator("#tiles .tile")).to_have_count(1)
-    wall.click("#tiles >> text=Hide")
+    draw_by_touch(phone, LETTER[:1], steps=1)
+    press(wall, "Hide this pen")
+    expect(phone.locator("h1")).to_contain_text("hidden your pen", use_inner_text=True)
+    wall.reload()
+    expect(control(wall, "Show hidden pen")).to_be_visible()
+    phone.tap("#submit")
+    expect(wall.locator(".veiled")).to_have_count(1)
+    expect(own.first.get_by_text("Hidden by the host")).to_be_visible()
+    draw_by_touch(phone, LETTER[:1], steps=1)
+    expect(live).to_have_count(0)
+    press(wall, "Show hidden pen")
+    expect(live).to_have_count(1)
+
+    press(wall, "Close the room")
+    expect(live).to_have_count(0)
+    expect(wall.locator(".qr")).to_be_hidden()
+    expect(phone.locator("h1")).to_contain_text("closed it", use_inner_text=True)
+    expect(phone.locator("[data-pad]")).to_be_hidden()
+    phone.once("dialog", lambda dialog: dialog.accept())
+    tap(phone, "Take down")
+    expect(own).to_have_count(1)
+    expect(hung).to_have_count(1)
+    tap(phone, "Look at the wall")
+    expect(phone.locator("#tiles [data-machine] svg")).to_have_count(1)
+    wall.click("#tiles [data-hide]")
     expect(phone.locator("#tiles .tile")).to_have_count(0)
 
 

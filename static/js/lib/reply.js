@@ -7,6 +7,12 @@ import { enableCopy, offerDownloads } from "./sharing.js";
 import { Waiting } from "./waiting.js";
 
 const STAGGER_MS = 70;
+const REVIEWS = {
+  none: "Offer it to the public pool (staff approve each)",
+  offered: "Offered to the public pool, and waiting for staff",
+  approved: "In the public pool, which Watch shows",
+  rejected: "Staff did not take it for the public pool",
+};
 
 export class ReplyPanel {
   #reply = null;
@@ -66,6 +72,7 @@ export class ReplyPanel {
     this.#showDetails(true);
     this.choice.name = reply.model;
     this.#part("link").value = reply.link;
+    this.#part("watch").href = reply.watch;
     if (!reply.parses.length) this.#part("parse").replaceChildren();
     this.#part("reading").textContent = "";
     this.#part("files").hidden = !reply.exemplars.length;
@@ -95,6 +102,8 @@ export class ReplyPanel {
     this.#part("sharing").hidden = !sharing;
     this.#part("hide").checked = sharing?.hidden;
     this.#part("offer").checked = ["offered", "approved"].includes(sharing?.review);
+    this.#part("offer").disabled = sharing?.review === "rejected";
+    this.#part("review").textContent = REVIEWS[sharing?.review ?? "none"];
   }
 
   async #share(action) {
@@ -102,8 +111,8 @@ export class ReplyPanel {
       this.#sharing = await postJSON(this.#sharing.url, { action });
     } catch (error) {
       this.waiting.error.textContent = error.message;
-      this.#showSharing(this.#sharing);
     }
+    this.#showSharing(this.#sharing);
   }
 
   #part(name) {

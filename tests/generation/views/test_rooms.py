@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from generation import rooms
 from generation.models import Collection, Sample
 from tests.support.visitors import Browser, run_jobs
 
@@ -20,20 +23,15 @@ def tiles(browser, room, has=""):
     return browser.read(f"{room}wall/state/?has={has}")["tiles"]
 
 
-def test_a_code_is_found_however_it_is_typed(room):
-    code = room.split("/")[2].lower()
-    assert Browser().get("/rooms/", {"code": f" {code[:3]}-{code[3:]} "}).url == room
-
-
 def test_another_kind_of_collection_is_no_room():
     code = Collection.objects.create(kind=Collection.Kind.STUDY).code
-    assert Browser().get(f"/room/{code}/wall/state/").status_code == 400
+    assert Browser().get(f"/room/{code}/wall/state/").status_code == 404
 
 
 def test_guessing_at_codes_is_slowed():
     guesser = Browser()
-    answers = [guesser.get("/rooms/", {"code": "NOPE"}).status_code for _ in range(21)]
-    assert answers == [400] * 20 + [429]
+    answers = [guesser.get("/room/NOPE/").status_code for _ in range(21)]
+    assert answers == [404] * 20 + [429]
 
 
 def test_a_drawing_hangs_at_once_and_the_reply_joins_it(host, room):
@@ -55,6 +53,30 @@ def test_the_host_alone_hides_a_drawing_and_its_drawer_cannot_bring_it_back(host
     assert tiles(guest, room) == []
     assert guest.get(tile["link"]).status_code == 404
     assert tiles(host, room)[0]["hidden"]
+
+
+def test_what_a_hidden_pen_hangs_is_hidden_until_the_host_shows_the_pen(host, room):
+    drawer, guest = Browser(), Browser()
+    pen = re.search(r'"pen": "(\w+)"', drawer.get(room.lower()).text)[1]
+    assert drawer.send(f"{room}host/", action="show", pen=pen).status_code == 403
+    for _ in range(2):
+        host.send(f"{room}host/", action="hide", pen=pen)
+    assert guest.read(f"{room}wall/state/")["hidden_pens"] == [pen]
+    drawer.draw(f"{room}strokes/")
+    guest.draw(f"{room}strokes/")
+    host.send(f"{room}host/", action="show", pen=pen)
+    drawer.draw(f"{room}strokes/")
+    assert [tile["hidden"] for tile in tiles(host, room)] == [False, False, True]
+    assert ["take_down" in tile for tile in tiles(guest, room)] == [False, True]
+    assert [tile["hidden"] for tile in drawer.read(f"{room}state/")["tiles"]] == [False, True]
+
+
+def test_a_deleted_room_takes_its_drawings_with_it(room):
+    Browser().draw(f"{room}strokes/")
+    run_jobs()
+    rooms.delete(Collection.objects.get())
+    assert Browser().get(room).status_code == 404
+    assert not Sample.objects.exists()
 
 
 def test_its_drawer_alone_takes_a_drawing_down_even_in_a_closed_room(host, room):

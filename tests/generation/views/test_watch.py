@@ -3,7 +3,9 @@ import pytest
 from generation import registry
 from generation.ink import datasets
 from generation.models import Sample, withheld
+from generation.tasks import watch as watching
 from generation.tasks.watch import NOBODY
+from tests.support.letters import letter, photographed
 from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -14,8 +16,8 @@ def no_data(monkeypatch, tmp_path):
     monkeypatch.setenv("INKLING_DATA", str(tmp_path))
 
 
-def watch(browser):
-    ticket = browser.send("/watch/another/").json()
+def watch(browser, **wanted):
+    ticket = browser.send("/watch/another/", **wanted).json()
     run_jobs()
     return browser.read(ticket["status"])
 
@@ -43,6 +45,31 @@ def test_the_machine_imitates_the_persons_other_drawings_and_not_the_one_shown(m
     shown = watch(drawer)["result"]["person"].count("<path")
     [([[other]], options)] = asked
     assert ({shown, len(other.strokes)}, options) == ({1, 2}, {"writers": 1})
+
+
+@pytest.mark.parametrize("start", [0, 7])
+def test_the_whole_pool_uploads_included_takes_the_first_even_turns(monkeypatch, start):
+    monkeypatch.setattr(watching, "from_omniglot", lambda _: watching.Writer(letter(), "-", []))
+    for ink in (letter(), photographed(letter(), 210, 6)):
+        Sample.of(ink, label="character", review="approved").save()
+    shown = [watch(Browser(), turn=turn, start=start)["result"]["who"] for turn in range(5)]
+    assert {shown[0], shown[2]} == {"A visitor", "A visitor's upload"}
+    assert shown[1] == shown[3] == shown[4] == "-"
+
+
+@pytest.mark.usefixtures("no_data")
+def test_it_shows_ones_latest_drawing_first_or_any_whose_link_one_may_open():
+    drawer = Browser()
+    links = [drawer.draw(strokes=strokes).json()["watch"] for strokes in (STROKES, STROKES[:1])]
+    older = links[0].partition("=")[2]
+
+    def strokes(browser, **wanted):
+        return watch(browser, **wanted)["result"]["person"].count("<path")
+
+    assert [strokes(drawer, own=True, turn=turn) for turn in range(3)] == [1, 2, 1]
+    assert strokes(Browser(), drawing=older) == 2
+    Sample.objects.update(hidden=True)
+    assert Browser().send("/watch/another/", drawing=older).status_code == 404
 
 
 @pytest.mark.data
