@@ -72,7 +72,7 @@ class Rules:
     # Pages
     has_navigation: bool = True  # the site's menu
     has_withdraw_button: bool = False  # and whoever presses it cannot join again
-    all_players: str = "Everyone here"
+    other_players: str = "Other people"
     score_caveat: str = ""
     results_caveat: str = ""
 
@@ -83,6 +83,11 @@ class Rules:
     @property
     def has_trials(self) -> bool:
         return self.judges is not Who.NOBODY
+
+    @property
+    def has_result_pages(self) -> bool:
+        """Whether a round ends at an address of its own. A class's waits on its teacher."""
+        return self.ending is Ending.SCORE and not self.has_projector
 
     @property
     def has_drawing_phase(self) -> bool:
@@ -121,7 +126,6 @@ DEMO = Rules(
     label="Demonstration",
     has_rounds=True,
     is_public=True,
-    all_players="Everyone here lately",
     has_planned_sample=True,
     is_shared_with_staff=True,
 )
@@ -138,7 +142,7 @@ PRACTICE = Rules(
         steps={
             "Copy": "The machine invents five characters. You copy each, and so does it.",
             "Judge": "Both copies come back in the same pen. Pick the machine’s.",
-            "Score": "See how you did. The dashboard lists it as practice on your own drawings.",
+            "Score": "See which were yours, and which fooled you.",
         },
     ),
     drawers=Who.EVERYONE,
@@ -199,7 +203,7 @@ CLASS = Rules(
     drawers=Who.EVERYONE,
     has_navigation=False,
     has_withdraw_button=True,
-    all_players="The class",
+    other_players="Your classmates",
 )
 
 KINDS = {rules.name: rules for rules in (STUDY, COLLECTION, DEMO, PRACTICE, DUEL, CLASS)}

@@ -13,9 +13,11 @@ from pydantic import ValidationError
 from generation import registry
 from generation.ink.errors import InputError
 from judging import presets
+from judging.admin import sections
 from judging.admin.base import WIDGETS, Form, page
 from judging.admin.fields import Lines, Points, Quiz, Text
-from judging.design import UPLOAD, Codes, Design, Exclusions
+from judging.admin.sections import CODES, Section
+from judging.design import UPLOAD, Design, Exclusions
 from judging.models import Condition, Study
 from judging.studies import lifecycle
 from judging.studies.checks import SettingError
@@ -28,51 +30,7 @@ PEOPLE_SOURCES = {
 }
 COLLECTED = "collection:"  # before a collection's id, among the choices of people
 LONGEST_NAME = Condition._meta.get_field("name").max_length
-CODES = tuple(Codes.model_fields)
 CODE_RULE = "A code is up to 32 letters and digits."
-JUDGING_SECTIONS = {
-    "What is compared": (
-        "title",
-        "people",
-        "omniglot_prompt",
-        "prompt",
-        "words",
-        "new_models",
-        "machines",
-        "items",
-        "cells",
-    ),
-    "Trials": (
-        "trials",
-        "control_trials",
-        "catch_trials",
-        "feedback_every",
-        "blank_ms",
-        "movie_ms",
-    ),
-    "Analysis plan": ("judges", "margin", *Exclusions.model_fields),
-    "What participants read": ("consent", "instructions", "quiz", "survey"),
-    "Recruiting": (*CODES, "lapse_minutes", "count_unfinished_recruits"),
-}
-COLLECTION_SECTIONS = {
-    "What is drawn": (
-        "title",
-        "people",
-        "omniglot_prompt",
-        "words",
-        "items",
-        "prompts",
-        "copies",
-        "seconds_to_draw",
-    ),
-    "What participants read": ("consent", "instructions", "quiz", "survey"),
-    "Recruiting": ("judges", *CODES, "lapse_minutes", "count_unfinished_recruits"),
-}
-ACCURACY_SECTIONS = {
-    "Trials": ("title", "items", "trials", "catch_trials", "feedback_every", "blank_ms"),
-    "Analysis plan": ("judges", "min_catch_accuracy", "min_median_ms"),
-    **{heading: JUDGING_SECTIONS[heading] for heading in ("What participants read", "Recruiting")},
-}
 ACCURACY_LABELS = {
     "items": "Items in all",
     "trials": "Trials for each participant",
@@ -130,7 +88,7 @@ class DesignForm(Form):
     )
     catch_trials = forms.IntegerField(help_text="Extra trials that say which one to pick.")
     feedback_every = forms.IntegerField(
-        label="Trials between scores", help_text="0 shows judges no score."
+        label="Trials between scores", help_text="0 shows nobody a score."
     )
     blank_ms = forms.IntegerField(label="Blank between trials (ms)")
     movie_ms = forms.IntegerField(label="Length of a movie (ms)")
@@ -176,17 +134,17 @@ class DesignForm(Form):
     def __init__(self, study: Study, data: Any = None) -> None:
         super().__init__(data, initial=_initial(study))
         self.study, self.test = study, presets.turing_tests().get(study.preset)
-        sections, labels, unused = ACCURACY_SECTIONS, ACCURACY_LABELS, set[str]()
+        layout: tuple[Section, ...]
+        layout, labels, unused = sections.ACCURACY, ACCURACY_LABELS, set[str]()
         if test := self.test:
             is_judged, unused = study.rules.has_trials, _unused(study, test)
-            sections = JUDGING_SECTIONS if is_judged else COLLECTION_SECTIONS
+            layout = sections.JUDGING if is_judged else sections.COLLECTION
             labels = {} if is_judged else COLLECTION_LABELS
             self.initial["prompt"] = test.prompt_in(study.plan)
             self._offer("people", _people_choices(study, test))
             self._offer("machines", _machine_choices(test))
         self.layout = {
-            heading: [name for name in names if name not in unused]
-            for heading, names in sections.items()
+            section: [name for name in section.names if name not in unused] for section in layout
         }
         self.own_models = self._add_own_models()
         self.fields = {name: self.fields[name] for names in self.layout.values() for name in names}
@@ -196,8 +154,12 @@ class DesignForm(Form):
                 field.label, field.help_text = labels[name], ""
 
     @property
-    def sections(self) -> dict[str, list[forms.BoundField]]:
-        return {heading: [self[name] for name in names] for heading, names in self.layout.items()}
+    def parts(self) -> list[tuple[Section, list[forms.BoundField], bool]]:
+        """Each section, with its fields and whether one of them has an error."""
+        return [
+            (section, [self[name] for name in names], any(name in self.errors for name in names))
+            for section, names in self.layout.items()
+        ]
 
     def save(self) -> bool:
         """Keep the design, or put what is wrong with it on the form. Says which it did."""
@@ -267,8 +229,8 @@ class DesignForm(Form):
                 help_text="A new name keeps its outputs. An empty box removes it, with them.",
                 widget=WIDGETS[forms.TextInput],
             )
-            compared = self.layout["What is compared"]
-            compared.insert(compared.index("new_models"), box)
+            leading = next(iter(self.layout.values()))
+            leading.insert(leading.index("judges"), box)
         return boxes
 
     def _former_names(self) -> dict[str, str]:

@@ -174,13 +174,29 @@ def save(
     item: Item, sides: tuple[list[Ink], list[Ink]], places: dict[int | None, list[Sample]]
 ) -> Item:
     """Render an item's blinded sides, and store it with the samples in each place."""
-    from judging.blinding import blinding
-
-    item.truth = MACHINE
-    item.options = blinding.options(sides, as_movies=bool(movie_ms(item.condition.study)))
+    item.truth, item.options = MACHINE, _options(item, sides)
     cells = [(option, sample) for option, samples in places.items() for sample in samples]
+    stored = [sample.pk for _, sample in cells if sample.pk]
     with transaction.atomic():
+        # A teacher may have hidden the drawing while the machine drew beside it.
+        item.is_retired = Sample.objects.filter(pk__in=stored, hidden=True).exists()
         item.save()
         Sample.objects.bulk_create(sample for _, sample in cells if sample.pk is None)
         Cell.objects.bulk_create(Cell(item=item, option=n, sample=sample) for n, sample in cells)
     return item
+
+
+def restore(item: Item) -> None:
+    """Render a game's retired item again, from its samples."""
+    from judging.blinding import blinding
+
+    shown, people, machine = inks(item)
+    item.prompt, item.options = blinding.prompt(shown), _options(item, (people, machine))
+    item.is_retired = False
+    item.save(update_fields=["prompt", "options", "is_retired"])
+
+
+def _options(item: Item, sides: tuple[list[Ink], list[Ink]]) -> list[str]:
+    from judging.blinding import blinding
+
+    return blinding.options(sides, as_movies=bool(movie_ms(item.condition.study)))

@@ -24,6 +24,7 @@ class Item(models.Model):
     is_catch = models.BooleanField(default=False, help_text="It checks attention, and never counts")
     is_control = models.BooleanField(default=False, help_text="A catch with a flawed machine")
     is_retired = models.BooleanField(default=False, help_text="A drawing in it was withdrawn")
+    is_revealed = models.BooleanField(default=False, help_text="A projector has shown its answer")
     prompt = models.TextField(blank=True)
     options = models.JSONField()
     explanation = models.TextField(blank=True, help_text="Shown in a game, after the answer")

@@ -59,6 +59,9 @@ class Participant(models.Model):
     )
     seat = models.PositiveIntegerField(null=True, blank=True, help_text="Picks the sample of items")
     quota = models.PositiveIntegerField(default=0, help_text="Trials to be dealt in all")
+    round_starts = models.JSONField(
+        default=list, blank=True, help_text="The first position of each round after the first"
+    )
     visitor = models.ForeignKey(
         "generation.Visitor", models.SET_NULL, null=True, blank=True, related_name="participants"
     )

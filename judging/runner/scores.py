@@ -1,5 +1,6 @@
 """What a game's pages show after the reveal: scores, reviews and the ID level."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
@@ -10,12 +11,14 @@ from judging.runner.withholding import withheld_items
 from judging.stats.level import Level, id_level
 
 LATEST_PLAYERS = 500
+REVEALED_PAIRS = 4  # each of the machine's best and worst
 
 
 @dataclass(frozen=True)
 class ReviewedTrial:
     """An answered trial with its truth. Places count from the left."""
 
+    item: int
     prompt: str
     options: list[str]
     choice: int
@@ -31,6 +34,7 @@ class ReviewedTrial:
 class Tally:
     """One item of a Turing test, with how many judged it and how many picked the person."""
 
+    item: int
     prompt: str
     person: str
     machine: str
@@ -48,40 +52,43 @@ def level(study: Study) -> Level | None:
     return id_level(correct, judges, items, clusters)
 
 
-def overall(study: Study) -> trials.Score:
-    """Everyone's score; or in a public game, where players pile up for ever, the latest ones'."""
-    people = study.participants.counted().order_by("-pk").values_list("pk", flat=True)
-    chosen = list(people[:LATEST_PLAYERS]) if study.rules.is_public else people
-    return trials.score(Trial.objects.filter(participant__in=chosen))
+def others(participant: Participant, items: Collection[int]) -> dict[int, trials.Score]:
+    """Other people's score on each of `items` that they have answered.
+
+    A public game's players pile up for ever, so only the latest are read, and by player: a filter
+    on the items would have the database read every answer that those have ever had.
+    """
+    study = participant.study
+    people = study.participants.counted().exclude(visitor=None).exclude(pk=participant.pk)
+    latest = people.order_by("-pk").values_list("pk", flat=True)
+    chosen = list(latest[:LATEST_PLAYERS]) if study.rules.is_public else latest
+    rows = _counted(Trial.objects.filter(participant__in=chosen), "item")
+    return {item: trials.Score(right, count) for item, right, count in rows if item in items}
 
 
-def model_scores(participant: Participant) -> dict[str, trials.Score]:
-    """Each model's score on the items that the participant answered, best first."""
-    models = list(participant.study.participants.machines().values_list("pk", flat=True))
+def model_scores(study: Study, items: Collection[int]) -> dict[str, trials.Score]:
+    """Each model's score on `items`, best first."""
+    models = list(study.participants.machines().values_list("pk", flat=True))
     # A model's trial has its item's id as its position, which is indexed beside the participant.
-    answered = participant.trials.answered().values("item")
-    same = Trial.objects.filter(participant__in=models, position__in=answered)
-    rows = (
-        same.values_list("participant__model")
-        .annotate(right=Count("pk", Q(correct=True)), answered=Count("choice"))
-        .order_by("-right", "participant__model")
-    )
+    same = Trial.objects.filter(participant__in=models, position__in=items)
+    rows = _counted(same, "participant__model").order_by("-right", "participant__model")
     return {model: trials.Score(right, answered) for model, right, answered in rows}
 
 
-def review(participant: Participant, count: int) -> list[ReviewedTrial]:
-    """The last `count` answers, but for drawings that have since been hidden or withheld."""
-    answered = participant.trials.answered().filter(item__is_retired=False).order_by("-position")
+def review(participant: Participant, positions: Collection[int]) -> list[ReviewedTrial]:
+    """The answers at `positions`, but for drawings that have since been hidden or withheld."""
+    answered = participant.trials.answered().filter(position__in=positions, item__is_retired=False)
     shown = answered.exclude(item__in=withheld_items(participant)).select_related("item")
     return [
         ReviewedTrial(
+            item=trial.item_id,
             prompt=trial.item.prompt,
             options=trials.arranged(trial.item.options, trial.order),
             choice=trial.choice or 0,
             truth=trial.order.index(trial.item.truth),
             explanation=trial.item.explanation,
         )
-        for trial in reversed(list(shown[:count]))
+        for trial in shown.order_by("position")
     ]
 
 
@@ -90,12 +97,18 @@ def tallies(items: QuerySet[Item]) -> list[Tally]:
     return [_tally(*row) for row in _ranked(items)]
 
 
-def extremes(study: Study, count: int) -> tuple[list[Tally], list[Tally]]:
-    """The items on which the machine did best, and those on which it did worst."""
-    ranked = [row for row in _ranked(Item.objects.filter(condition__study=study)) if row[1]]
-    count = min(count, (len(ranked) + 1) // 2)
+def extremes(items: QuerySet[Item]) -> tuple[list[Tally], list[Tally]]:
+    """The judged items on which the machine did best, and those on which it did worst."""
+    ranked = [row for row in _ranked(items) if row[1]]
+    count = min(REVEALED_PAIRS, (len(ranked) + 1) // 2)
     best, worst = ranked[:count], ranked[count:][::-1][:count]
     return [_tally(*row) for row in best], [_tally(*row) for row in worst]
+
+
+def _counted(answers: QuerySet[Trial], by: str) -> QuerySet:
+    """Each value of `by`, with its right answers and all its answers."""
+    grouped = answers.answered().values_list(by)
+    return grouped.annotate(right=Count("pk", Q(correct=True)), answered=Count("pk"))
 
 
 def _ranked(items: QuerySet[Item]) -> list[tuple[int, int, int]]:
@@ -109,9 +122,9 @@ def _ranked(items: QuerySet[Item]) -> list[tuple[int, int, int]]:
             fooled=Count("trials", by_people & Q(trials__correct=False)),
         )
     )
-    return sorted(rows, key=lambda row: -(row[2] + 1) / (row[1] + 2))
+    return sorted(rows, key=lambda row: (-(row[2] + 1) / (row[1] + 2), row[0]))
 
 
 def _tally(pk: int, judged: int, fooled: int) -> Tally:
     prompt, (person, machine) = Item.objects.values_list("prompt", "options").get(pk=pk)
-    return Tally(prompt, person, machine, judged, fooled)
+    return Tally(pk, prompt, person, machine, judged, fooled)

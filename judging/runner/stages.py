@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from generation.ink.errors import InputError
@@ -142,9 +143,13 @@ def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
 
 
 def start_round(participant: Participant) -> None:
-    """Another round, on items not yet seen."""
+    """For a finisher who comes back to a game with rounds, another, if any item is unseen."""
+    if participant.stage != Stage.DONE or not participant.study.rules.has_rounds:
+        return
     with locked(participant) as stage:
-        if stage == Stage.DONE and participant.study.rules.has_rounds:
+        if stage == Stage.DONE and trials.has_more(participant):
+            if (last := participant.trials.aggregate(last=Max("position"))["last"]) is not None:
+                participant.round_starts.append(last + 1)
             _enter(participant, Stage.TRIALS)
 
 
@@ -246,17 +251,15 @@ def _has_finished_drawing(participant: Participant) -> bool:
 
 
 def _is_judging(participant: Participant) -> bool:
+    """A reveal leaves the unfinished where they are: they did not finish, and it may be undone."""
     study = participant.study
-    return not study.rules.has_drawing_phase or study.phase in (Phase.OPEN, Phase.REVEALED)
+    return not study.rules.has_drawing_phase or study.phase == Phase.OPEN
 
 
 def _deal_or_finish(participant: Participant) -> None:
     study, waiting = participant.study, participant.trials.filter(choice=None)
-    if study.phase == Phase.REVEALED:
-        waiting.delete()
-    else:
-        trials.drop_withheld(participant)
-        trials.deal(participant)
+    trials.drop_withheld(participant)
+    trials.deal(participant)
     if (dealt := participant.trials.count()) < participant.quota:
         if study.phase in (Phase.DRAFT, Phase.BUILDING):
             return

@@ -57,6 +57,10 @@ class Score:
     def percent(self) -> int:
         return round(100 * self.right / self.answered) if self.answered else 0
 
+    @classmethod
+    def total(cls, scores: Collection["Score"]) -> "Score":
+        return cls(sum(each.right for each in scores), sum(each.answered for each in scores))
+
 
 def deal(participant: Participant) -> int:
     """Top the participant's trials up to their quota, as far as items allow. Returns how many."""
@@ -184,7 +188,7 @@ def drop_withheld(participant: Participant) -> None:
 
 
 def _barred_items(participant: Participant) -> Set[int]:
-    """Items that this participant must not be dealt: withheld ones, or their own drawings."""
+    """Items that this participant must not be dealt: withheld, revealed, or their own drawings."""
     study = participant.study
     if study.rules.judges_own_drawings or study.plan.people != "collection":
         return withheld_items(participant)
@@ -192,7 +196,11 @@ def _barred_items(participant: Participant) -> Set[int]:
     if participant.recruiter_id:
         own |= Q(sample__visitor__participants__recruiter_id=participant.recruiter_id)
     cells = Cell.objects.filter(own, item__condition=participant.condition_id)
-    return set(cells.values_list("item", flat=True))
+    barred = set(cells.values_list("item", flat=True))
+    if study.rules.has_projector:
+        revealed = Item.objects.filter(condition=participant.condition_id, is_revealed=True)
+        barred.update(revealed.values_list("pk", flat=True))
+    return barred
 
 
 def _in_order(option_count: int) -> list[int]:

@@ -128,9 +128,8 @@ def make_game_items(job: Job, condition: int) -> jobs.Outcome:
 
 
 def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
-    building = Condition.objects.filter(study__phase__in=[Phase.DRAWING, Phase.BUILDING])
-    condition = building.select_related("study").filter(pk=pk).first()
-    if condition is None:
+    condition = Condition.objects.select_related("study").filter(pk=pk).first()
+    if condition is None or not _takes_items(condition.study):
         return None
     deadline = time.monotonic() + CHUNK_SECONDS
     with _reporting_failure(condition.study):
@@ -145,6 +144,11 @@ def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
         _finish_if_complete(condition.study)
     # A game has one job, and a drawing may have come in while it worked.
     return jobs.AGAIN if shards == 1 and _missing(condition) else None
+
+
+def _takes_items(study: Study) -> bool:
+    """A class does at any time, since its teacher may put a hidden drawing back."""
+    return study.phase in (Phase.DRAWING, Phase.BUILDING) or study.rules.has_projector
 
 
 def _makers(condition: Condition) -> Makers:

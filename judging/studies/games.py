@@ -1,6 +1,7 @@
 """The studies that set themselves up: demonstrations, duels, practice and classes."""
 
 from contextlib import suppress
+from itertools import chain
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -15,8 +16,8 @@ from generation.models import Job, Sample, Visitor
 from judging import kinds, notifications, presets
 from judging.design import Arm, Design, Exclusions
 from judging.items import turing
-from judging.models import Item, Participant, Study
-from judging.runner import drawing_tasks, trials
+from judging.models import Item, Participant, Study, Trial
+from judging.runner import drawing_tasks, scores, trials
 from judging.studies import build, lifecycle, withdrawal
 
 Phase = Study.Phase
@@ -110,14 +111,29 @@ def retry(study: Study) -> None:
             build.start(study)
         case Phase.REVEALED if study.rules.machine_judges_at_reveal:
             guess_duel.submit(topic=study.results_topic, study=study.pk)
+        case _ if study.rules.has_projector:
+            build.start_early(study)
     notifications.study_changed(study)
 
 
 @transaction.atomic
 def reveal(study: Study) -> None:
     """End the judging of a duel or a class, and let its pages name the sources."""
-    if build.move(study, Phase.OPEN, Phase.REVEALED) and study.rules.machine_judges_at_reveal:
+    if not build.move(study, Phase.OPEN, Phase.REVEALED):
+        return
+    if study.rules.machine_judges_at_reveal:
         guess_duel.submit(topic=study.results_topic, study=study.pk)
+    if study.rules.has_projector:
+        items = Item.objects.filter(condition__study=study)
+        shown = [tally.item for tally in chain(*scores.extremes(items))]
+        items.filter(pk__in=shown).update(is_revealed=True)
+
+
+@transaction.atomic
+def undo_reveal(study: Study) -> None:
+    """Let a class judge on. Waiting trials are dealt afresh, without those on the projector."""
+    if build.move(study, Phase.REVEALED, Phase.OPEN):
+        Trial.objects.filter(participant__study=study, choice=None).delete()
 
 
 @jobs.job("game.guess", jobs.LIVE)
@@ -138,10 +154,21 @@ def guess_duel(job: Job, study: int) -> None:
 def hide(study: Study, sample: int) -> None:
     """Take one of the players' drawings out of the game."""
     study.lock()
-    drawing = Sample.objects.filter(pk=sample, collection=study.collection_id or 0)
-    drawing = drawing.exclude(visitor=None)
+    drawing = drawing_tasks.handed_in(study.collection_id).filter(pk=sample)
     drawing.update(hidden=True)
     withdrawal.retire(drawing)
+    notifications.study_changed(study)
+
+
+@transaction.atomic
+def unhide(study: Study, sample: int) -> None:
+    """Put a hidden drawing back, with the answers that it had."""
+    study.lock()
+    if not drawing_tasks.handed_in(study.collection_id).filter(pk=sample).update(hidden=False):
+        return
+    for item in Item.objects.filter(condition__study=study, cells__sample=sample, is_retired=True):
+        turing.restore(item)
+    build.start_early(study)  # it may have been hidden before the machine had drawn beside it
     notifications.study_changed(study)
 
 

@@ -18,7 +18,7 @@ from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
 from generation.web.refusals import UnknownCodeError
 from judging import access, kinds
-from judging.models import Participant, Study
+from judging.models import Item, Participant, Study
 from judging.results.figures import Row, forest
 from judging.runner import drawing_tasks, scores
 from judging.stats.verdict import verdict_of
@@ -26,12 +26,16 @@ from judging.studies import games, lifecycle
 
 Phase = Study.Phase
 
-REVEALED_PAIRS = 4  # each of the machine's best and worst
-ACTIONS = {"judge": games.end_drawing, "reveal": games.reveal, "retry": games.retry}
+ACTIONS = {
+    "judge": games.end_drawing,
+    "reveal": games.reveal,
+    "undo": games.undo_reveal,
+    "retry": games.retry,
+}
 
 
 class Move(BaseModel):
-    move: Literal["judge", "reveal", "retry"]
+    move: Literal["judge", "reveal", "undo", "retry"]
 
 
 @require_GET
@@ -64,15 +68,15 @@ def slide(request: HttpRequest, key: str) -> JsonResponse:
 @require_GET
 def drawings(request: HttpRequest, key: str) -> HttpResponse:
     study = _hosted(request, key)
-    drawn = drawing_tasks.drawings_in(study.collection_id).order_by("-pk")
-    figures = [(sample.pk, svg.figure(sample.ink)) for sample in drawn]
+    drawn = drawing_tasks.handed_in(study.collection_id).order_by("-pk")
+    figures = [(sample, svg.figure(sample.ink)) for sample in drawn]
     return render(request, "judging/class_drawings.html", {"study": study, "figures": figures})
 
 
 @require_POST
-def hide(request: HttpRequest, key: str, sample: int) -> HttpResponse:
-    games.hide(_hosted(request, key), sample)
-    return redirect("judging:class-drawings", key)
+def hide(request: HttpRequest, key: str, sample: int, is_hidden: bool) -> JsonResponse:
+    (games.hide if is_hidden else games.unhide)(_hosted(request, key), sample)
+    return JsonResponse({"is_hidden": is_hidden})
 
 
 def _classes() -> QuerySet[Study]:
@@ -94,22 +98,27 @@ def _slide_context(request: HttpRequest, study: Study) -> dict[str, object]:
         "qr": qr_svg(link),
         "is_private": is_private(link),
         "joined": study.participants.count(),
-        "finished": study.participants.filter(stage=Participant.Stage.DONE).count(),
+        "finished": study.participants.filter(stage=Participant.Stage.DONE, quota__gt=0).count(),
         "drawn": drawing_tasks.drawings_in(study.collection_id).count(),
         "progress": lifecycle.progress(study),
     }
     if level := scores.level(study):
         plot = forest([Row("This class", level=level)])
         context |= {"level": level, "plot": plot, "verdict": verdict_of(level)}
+    revealed = Item.objects.filter(condition__study=study, is_revealed=True)
     if study.phase == Phase.REVEALED:
-        context["best"], context["worst"] = scores.extremes(study, REVEALED_PAIRS)
+        context["best"], context["worst"] = scores.extremes(revealed)
+    else:
+        context["spent"] = revealed.count()
     return context
 
 
+DRAWING = "class/<slug:key>/drawings/<int:sample>"
 urlpatterns = [
     path("c/<slug:code>/", join, name="class-join"),
     path("class/<slug:key>/", projector, name="projector"),
     path("class/<slug:key>/slide/", slide, name="slide"),
     path("class/<slug:key>/drawings/", drawings, name="class-drawings"),
-    path("class/<slug:key>/drawings/<int:sample>/hide/", hide, name="class-hide"),
+    path(f"{DRAWING}/hide/", hide, {"is_hidden": True}, name="class-hide"),
+    path(f"{DRAWING}/unhide/", hide, {"is_hidden": False}, name="class-unhide"),
 ]

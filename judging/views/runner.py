@@ -105,7 +105,9 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     browser = visitor(request)
     if recruit and recruit.person:
         withdrawal.keep_one_record(found, browser, recruit)
-    return _first_screen(request, stages.join(found, browser, recruit))
+    participant = stages.join(found, browser, recruit)
+    stages.start_round(participant)
+    return _first_screen(request, participant)
 
 
 @staff_member_required
@@ -193,7 +195,6 @@ STEPS: dict[str, Callable[[HttpRequest, Participant], None]] = {
     "quiz": _quiz,
     "drawing": _drawing,
     "survey": lambda request, who: stages.answer_survey(who, read_json(request, Survey).answers),
-    "again": lambda request, who: stages.start_round(who),
     "retry": lambda request, who: games.retry(who.study),
     "reveal": _reveal,
 }

@@ -10,10 +10,12 @@ from generation.ink import svg
 from generation.web import changes
 from generation.web.addresses import is_private, public_url, qr_svg
 from judging import presets
+from judging.items.turing import MACHINE, PERSON
 from judging.kinds import Ending
 from judging.models import Item, Participant, Study, Trial
 from judging.models.participant import PAID
-from judging.runner import drawing_tasks, places, scores, trials
+from judging.runner import drawing_tasks, places, rounds, scores, trials
+from judging.views.rounds import describe
 
 Stage, Phase = Participant.Stage, Study.Phase
 Screen = dict[str, Any]
@@ -43,7 +45,7 @@ def feedback(participant: Participant, position: int) -> str | None:
         return None
     preset = presets.find(participant.study.preset)
     explains = preset.explains and not participant.study.rules.is_experiment
-    review = scores.review(participant, 1) if explains else []
+    review = scores.review(participant, [position]) if explains else []
     context = {"score": score, "review": review, "preset": preset}
     return render_to_string("judging/parts/feedback.html", context)
 
@@ -78,7 +80,7 @@ def _screen(request: HttpRequest, participant: Participant) -> Screen:
         return _page(participant.stage, participant)
     if participant.stage == Stage.DRAWING:
         return _drawing(participant)
-    if participant.stage == Stage.TRIALS:
+    if participant.stage == Stage.TRIALS and participant.study.phase != Phase.REVEALED:
         return _trials(participant)
     match participant.study.rules.ending:
         case Ending.COMPLETION_CODE:
@@ -133,35 +135,47 @@ def _score(participant: Participant) -> Screen:
     study = participant.study
     if study.rules.has_projector and study.phase != Phase.REVEALED:
         return _page("waiting", participant)
+    played = rounds.of(participant)
+    if played and study.rules.has_result_pages:
+        return {"screen": "score", "address": played[-1].address}
     own = Item.objects.filter(cells__sample__in=drawing_tasks.drawings_by(participant))
-    return _page(
-        "score",
-        participant,
-        score=trials.score(participant.trials.all()),
-        overall=scores.overall(study),
-        model_scores=scores.model_scores(participant),
-        review=scores.review(participant, study.plan.trials),
-        own=scores.tallies(own) if study.rules.has_projector else [],
-        has_more=study.rules.has_rounds and trials.has_more(participant),
-    )
+    result = describe(participant, played[-1]) if played else {}
+    return _page("score", participant, own=scores.tallies(own), **result)
 
 
 def _duel(request: HttpRequest, participant: Participant) -> Screen:
     study = participant.study
     if study.phase not in (Phase.OPEN, Phase.REVEALED):
         return _page("waiting", participant)
-    found = scores.tallies(Item.objects.filter(condition__study=study))
-    is_revealed = study.phase == Phase.REVEALED
+    tally = next(iter(scores.tallies(Item.objects.filter(condition__study=study))), None)
     link = public_url(request, study.get_absolute_url())
     return _page(
         "duel",
         participant,
         is_host=participant.is_host,
-        is_revealed=is_revealed,
-        tally=found[0] if found else None,
-        answer=participant.trials.answered().first() if is_revealed else None,
-        guess=Trial.objects.filter(participant__in=study.participants.machines()).first(),
+        tally=tally,
         link=link,
         is_private=is_private(link),
         qr=qr_svg(link) if participant.is_host else "",
+        **(_revealed(participant, tally) if tally and study.phase == Phase.REVEALED else {}),
     )
+
+
+def _revealed(participant: Participant, tally: scores.Tally) -> dict[str, object]:
+    """A duel's two sides, where this friend saw them, and who picked each."""
+    own = participant.trials.first()
+    guess = Trial.objects.filter(participant__in=participant.study.participants.machines()).first()
+    grids = {PERSON: tally.person, MACHINE: tally.machine}
+    picks = {PERSON: tally.fooled, MACHINE: tally.judged - tally.fooled}
+    sides = [
+        {
+            "grid": grids[option],
+            "is_machine": option == MACHINE,
+            "picks": picks[option],
+            "is_own_pick": own and own.choice == place,
+            "is_guess": guess and guess.choice == option,
+        }
+        for place, option in enumerate(own.order if own else grids)
+    ]
+    answer = own if own and own.choice is not None else None
+    return {"sides": sides, "answer": answer, "guess": guess}

@@ -23,3 +23,7 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
   if (event.target.matches("[data-waits]")) event.target.querySelector("progress").hidden = false;
 });
+
+// The browser can point at a field that it refuses only if the field is in view.
+const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
+document.addEventListener("invalid", unfold, { capture: true });

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from generation.ink import ndjson
 from tests.judging.researching import example, run_example_model
-from tests.support.hands import PHONE, press, sign_in
+from tests.support.hands import PHONE, press, sign_in, unfold
 from tests.support.judges import query
 from tests.support.letters import LETTERS, handwritten
 from tests.support.simulated import write_evaluation_set
@@ -39,6 +39,12 @@ def design(page):
     page.get_by_label("Title").fill("Turned copies")
     press(page, "Create the study")
     press(page, "Edit the design")
+    unfold(page)
+    page.get_by_label("Completion code").fill("")
+    page.get_by_text("Recruiting", exact=True).click()
+    expect(page.get_by_label("Completion code")).to_be_hidden()
+    press(page, "Save the design")
+    expect(page.get_by_label("Completion code")).to_be_focused()
     for label, value in {
         "Drawings on each side": 4,
         "Trials for each judge": TRIALS,

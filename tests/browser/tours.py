@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from generation.ink.geometry import arc_lengths
 from tests.support.crowd import Crowd, Visitor
-from tests.support.hands import LETTER, draw, press, sign_in
+from tests.support.hands import LETTER, draw, press, sign_in, unfold
 from tests.support.judges import copy, judge, query, trial_on
 from tests.support.letters import LETTERS, handwritten
 
@@ -179,6 +179,7 @@ def study(site, new_page):
     steps = page.url.removeprefix(site.url)
     yield "a study's steps", page
     press(page, "Edit the design")
+    unfold(page)
     small = {"items": 2, "trials": 2, "control_trials": 0, "judges": 2, "survey": "Any remarks?"}
     for name, value in small.items():
         page.locator(f"[name={name}]").fill(str(value))

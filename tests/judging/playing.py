@@ -145,20 +145,26 @@ class Player(Browser):
     """A participant. `state` is the last screen that the server sent."""
 
     def join(self, study, url=None, **query):
-        self.state = self.send(url or study.get_absolute_url(), **query).json()
+        self.state = self._shown(self.send(url or study.get_absolute_url(), **query).json())
         self.home = self.state.get("home")
         return self
 
     def do(self, action="screen", **body):
-        self.state = self.send(f"{self.home}{action}/", **body).json()
+        self.state = self._shown(self.send(f"{self.home}{action}/", **body).json())
         return self.state
+
+    def _shown(self, screen):
+        """A round's result is a page of its own."""
+        return (
+            screen | {"html": self.get(screen["address"]).text} if "address" in screen else screen
+        )
 
     def answer(self, trial, is_right=True, **body):
         row = Trial.objects.select_related("item").filter(key=trial["key"]).first()
         choice = row.order.index(row.item.truth) ^ (not is_right) if row else 0  # taken back
         sent = {"key": trial["key"], "choice": choice, "response_ms": 900, **body}
         reply = self.send(f"{self.home}answer/", **sent).json()
-        self.state = reply if "screen" in reply else self.state | reply
+        self.state = self._shown(reply) if "screen" in reply else self.state | reply
         return reply
 
     def judge(self, is_right=True):

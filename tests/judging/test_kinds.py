@@ -107,7 +107,7 @@ def test_a_new_kind_is_one_record(monkeypatch, rf, admin_client):
         drawers=kinds.Who.HOST,
         judges_own_drawings=True,
         is_shared_with_staff=True,
-        all_players="The party",
+        other_players="The party",
     )
     use_scribe(monkeypatch)
     monkeypatch.setitem(kinds.KINDS, party.name, party)
@@ -124,7 +124,7 @@ def test_a_new_kind_is_one_record(monkeypatch, rf, admin_client):
     for player, is_right in ((host, True), (guest, False)):
         player.do()
         assert len(player.judge(is_right)) == 2
-    assert "The party together has 50%" in guest.state["html"]
+    assert re.search("The party.*>100%<", guest.state["html"])
     assert "Party game" in admin_client.get("/dashboard/").text
 
 

@@ -36,6 +36,11 @@ def tap(page, name):
     control(page, name).tap()
 
 
+def unfold(page):
+    for fold in page.locator("details.fold summary").all():
+        fold.click()
+
+
 def sign_in(page, site, name="owner"):
     page.goto(site.sign_in_link(name))
     press(page, "Sign in")

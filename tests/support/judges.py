@@ -37,12 +37,11 @@ def has_touch(page):
 
 def judge(site, page, outcomes):
     """Answer rightly or wrongly for each of `outcomes`: by touch, or by click and key in turn."""
-    by_touch = has_touch(page)
     for number, is_right in enumerate(outcomes, 1):
         key = trial_on(page, number)
         [[order]] = query(site, ORDER, key)
         side = json.loads(order).index(int(is_right))
-        if by_touch:
+        if has_touch(page):
             page.wait_for_timeout(DOUBLE_TAP_MS - SETTLE_MS)
             page.locator(".choice").nth(side).tap()
         elif number % 2:
@@ -52,6 +51,7 @@ def judge(site, page, outcomes):
 
 
 def copy(page, count):
+    expect(page.locator(".task")).to_be_visible()
     pen, press = (draw_by_touch, page.tap) if has_touch(page) else (draw, page.click)
     for number in range(1, count + 1):
         expect(page.locator(".task #count")).to_have_text(f"{number} of {count}")

@@ -92,11 +92,13 @@ RULES = {
     "POST /p/{judge}/reveal/": NOBODY,
     "POST /s/{lesson}/delete/": ADA,
     "POST /s/{study}/delete/": NOBODY,
+    "GET /round/{trial}/": NOBODY,
     "GET /c/{class_code}/": KEY_HOLDERS,
     "GET /class/{lesson}/": ADA,
     "POST /class/{lesson}/slide/": ADA,
     "GET /class/{lesson}/drawings/": ADA,
     "POST /class/{lesson}/drawings/{collected_pk}/hide/": ADA,
+    "POST /class/{lesson}/drawings/{collected_pk}/unhide/": ADA,
     # Results
     "GET /dashboard/": STAFF,
     "GET /dashboard/questions/": STAFF,
@@ -224,6 +226,7 @@ def world(monkeypatch, tmp_path):
         "token": sheet.split("/")[2],
         "refit": ada.send("/how/omniglot/").json()["refit"].split("/")[3],
         "room": ada.post("/rooms/new/").url.split("/")[2],
+        "trial": judge.trials.earliest("position").key,
         "class_code": lesson.collection.code,
         "study_type": ContentType.objects.get_for_model(Study).pk,
     }

@@ -3,6 +3,7 @@
 import { byId } from "../lib/dom.js";
 import { getJSON, postJSON } from "../lib/http.js";
 import { follow } from "../lib/socket.js";
+import { isSecondTap } from "../lib/taps.js";
 import { reload } from "./forms.js";
 
 const REFRESH_MS = 1000;
@@ -32,10 +33,11 @@ async function refresh() {
 slide.addEventListener("pointerdown", () => (isPressed = true));
 for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => (isPressed = false));
 
-slide.addEventListener("click", async ({ target, detail }) => {
-  if (!target.dataset.move || detail > 1) return;
+slide.addEventListener("click", async (event) => {
+  const { move } = event.target.dataset;
+  if (!move || isSecondTap(event)) return;
   try {
-    show(await postJSON(slide.dataset.url, { move: target.dataset.move }));
+    show(await postJSON(slide.dataset.url, { move }));
     problem.textContent = "";
   } catch (error) {
     problem.textContent = error.message;

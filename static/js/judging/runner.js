@@ -61,6 +61,7 @@ function show(state) {
   if (shown.screen === "withdrawn") return;
   // A game's own page says whether its host took it down.
   if (state.is_lost && "reloads" in root.dataset) return reload();
+  if (state.address) return location.replace(state.address);
   listen(state.socket);
   if (state.screen !== shown.screen || state.html !== shown.html) {
     const isNewScreen = state.screen !== shown.screen;

@@ -46,7 +46,7 @@ def test_no_stage_can_be_skipped(study):
     player = Player().join(study)
     assert player.do("quiz", answers=RIGHT, attempt=0)["screen"] == "consent"
     assert player.do("survey", answers=[])["screen"] == "consent"
-    assert player.do("again")["screen"] == "consent"
+    assert player.join(study).state["screen"] == "consent"
 
 
 def test_there_is_no_code_until_the_last_answer_is_saved():

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from generation.ink.errors import InputError
@@ -6,6 +8,7 @@ from generation.models import Collection, Job, Sample
 from judging import presets
 from judging.items import makers
 from judging.models import Cell, Item, Study, Trial
+from judging.runner import scores
 from judging.studies import build, games, lifecycle
 from tests.judging.playing import Player, Scribe, built, use_scribe
 from tests.support.visitors import run_jobs
@@ -50,6 +53,21 @@ class TestDuel:
         assert "fooled 1 of 1 judge" in host.do("reveal")["html"]
         assert "fooled you" in friend.do()["html"] and names_a_source(friend.state)
 
+    @pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+    def test_the_reveal_leaves_the_grids_where_a_friend_saw_them(self, duel, order):
+        host, study = duel
+        friend, undecided = Player().join(study), Player().join(study)
+        Trial.objects.update(order=order)
+        friend.do()
+        [seen] = friend.judge(is_right=False)
+        host.do("reveal")
+        for player, picks in ((friend, 1), (undecided, 0)):
+            sides = re.findall("<figure>.*?</figure>", player.do()["html"], re.DOTALL)
+            assert all(grid in side for grid, side in zip(seen["options"], sides, strict=True))
+            person, machine = (sides[order.index(option)] for option in (0, 1))
+            assert "Machine</" in machine and "0 votes" in machine and "1 vote" in person
+            assert person.count("✗ your pick") == player.state["html"].count("your pick") == picks
+
     def test_the_machine_judge_guesses_after_the_reveal_and_is_not_counted_as_a_friend(self, duel):
         host, _ = duel
         assert 'id="guess"' not in host.do()["html"]
@@ -93,6 +111,7 @@ def test_practice_is_on_ones_own_drawings():
     player.do()
     assert len(player.judge()) == 5
     assert "5 of 5" in player.state["html"] and "your own drawings" in player.state["html"]
+    assert "dashboard" not in player.state["html"].partition("<main")[2]
     assert set(Cell.objects.filter(option=0).values_list("sample__visitor")) == {(player.id,)}
 
 
@@ -151,6 +170,78 @@ class TestClass:
         teacher.post(hide)
         assert len(judge.join(study).judge()) == 2
 
+    def test_a_hidden_drawing_can_be_put_back_as_it_was_with_its_answers(self):
+        teacher, study = started("/class/")
+        Player().join(study).copy_all()
+        first, second, _ = (
+            f"/class/{study.key}/drawings/{sample.pk}/"
+            for sample in Sample.objects.exclude(visitor=None)
+        )
+        teacher.post(f"{first}hide/")  # before the machine has drawn beside it
+        self.move(teacher, study, "judge")
+        assert len((early := Player().join(study)).judge()) == 2
+        before = set(Item.objects.values_list("pk", "prompt", "options__0", "options__1"))
+        teacher.post(f"{second}hide/")
+        self.move(teacher, study, "reveal")
+        assert early.do()["html"].count("your pick") == 1
+        assert "1 of your 2 trials is not shown" in early.state["html"]
+        for address in (first, second, second):
+            assert teacher.post(f"{address}unhide/").json() == {"is_hidden": False}
+        run_jobs()
+        assert early.do()["html"].count("your pick") == 2 and "not shown" not in early.state["html"]
+        assert before < set(Item.objects.values_list("pk", "prompt", "options__0", "options__1"))
+
+    def test_a_drawing_hidden_while_the_machine_draws_beside_it_is_never_dealt(self, monkeypatch):
+        teacher, study = started("/class/")
+        Player().join(study).copy_all()
+        rude, draw = Sample.objects.exclude(visitor=None).first(), Scribe.exemplars
+        monkeypatch.setattr(
+            Scribe, "exemplars", lambda *given: games.hide(study, rude.pk) or draw(*given)
+        )
+        self.move(teacher, study, "judge")
+        assert len(Player().join(study).judge()) == 2
+
+    def test_a_reveal_marks_nobody_as_finished(self):
+        teacher, study = started("/class/")
+        drawer = Player().join(study).copy_all()
+        self.move(teacher, study, "judge")
+        assert "Nothing for you to judge" in drawer.do()["html"]
+        idle = Player().join(study)
+        self.move(teacher, study, "reveal")
+        for student in (drawer, idle, Player().join(study)):
+            assert "Judging is over" in student.do()["html"]
+        slide = self.move(teacher, study, "reveal")["html"]
+        assert "Nobody judged" in slide and '"finished">0 of 3<' in slide
+
+    def test_after_an_undone_reveal_nobody_judges_what_was_shown(self, monkeypatch):
+        monkeypatch.setattr(scores, "REVEALED_PAIRS", 1)
+        teacher, study = started("/class/")
+        for _ in range(2):
+            Player().join(study).copy_all()
+        self.move(teacher, study, "judge")
+        done, halfway, offline = (Player().join(study) for _ in range(3))
+        done.judge()
+        halfway.answer(halfway.state["trials"][0])
+        stale = list(offline_trials := Trial.objects.filter(participant__visitor=offline.id))
+        slide = self.move(teacher, study, "reveal")["html"]
+        shown = {item.pk for item in Item.objects.all() if item.options[1] in slide}
+        assert len(shown) == 2 and "1 of 1" in halfway.do()["html"]
+        earlier = list(Trial.objects.answered().values_list("pk", flat=True))
+
+        for _ in range(2):
+            assert "answers to 2 pairs" in self.move(teacher, study, "undo")["html"]
+        assert not names_a_source(done.do())
+        for trial in stale:
+            offline.answer({"key": trial.key})
+        assert not offline_trials.answered().exists()
+        for student in (halfway, offline, late := Player().join(study)):
+            student.do()
+            student.judge()
+        later = Trial.objects.answered().exclude(pk__in=earlier)
+        assert not later.filter(item__in=shown).exists()
+        assert '"finished">4 of 6<' in self.move(teacher, study, "reveal")["html"]
+        assert "4 of 4" in late.do()["html"]
+
     def test_the_teacher_can_delete_it_while_the_machine_is_drawing(self):
         teacher, study = started("/class/")
         Player().join(study).copy_all()
@@ -193,7 +284,7 @@ class TestDemonstration:
         run_jobs()
         player.do()
         assert len(player.judge()) == 8 and "Play on" in player.state["html"]
-        player.do("again")
+        player.join(Study.objects.get())
         assert len(player.judge()) == 2 and "Play on" not in player.state["html"]
         assert Trial.objects.values("item").distinct().count() == 12
 
@@ -238,6 +329,7 @@ class TestDemonstration:
         done.judge()
         lifecycle.open_study(study)
         assert done.do()["html"].count("your pick") == 1
+        assert "2 of your 3 trials are not shown" in done.state["html"]
         done.do("withdraw")
         asked = set(Item.objects.filter(condition__study=study).values_list("name"))
         midway.answer(midway.state["trials"][0])
