@@ -1,7 +1,5 @@
 """Draw or upload a character, get the machine's reply, and share it."""
 
-from functools import cache
-from pathlib import Path
 from typing import Any, Literal
 from uuid import UUID
 
@@ -14,18 +12,17 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 from pydantic import BaseModel, Field
 
 from generation import registry, samples
-from generation.ink import files, svg
-from generation.ink.framing import centred, framed
+from generation.ink import svg
+from generation.ink.framing import framed
 from generation.models import Job, Sample
 from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply
+from generation.views import showcase
 from generation.views.jobs import asks_the_machine, ticket
 from generation.views.uploads import read_upload
 from generation.web import downloads
 from generation.web.addresses import public_url
 from generation.web.payloads import DrawingPayload, Key, read_form, read_json
 from generation.web.visitors import visitor, visitor_id
-
-SHOWCASE = Path(__file__).with_name("showcase.ndjson")  # inkling invent -n 27 --seed 1
 
 
 class Choice(BaseModel):
@@ -52,7 +49,7 @@ class Sharing(BaseModel):
 
 def context() -> dict[str, Any]:
     """What the drawing game's template needs."""
-    return {"models": registry.entries("exemplars"), "showcase": _showcase()}
+    return {"models": registry.entries("exemplars"), "showcase": showcase.examples_with_copies()}
 
 
 @require_safe
@@ -158,11 +155,6 @@ def _sharing(request: HttpRequest, character: Sample) -> dict[str, Any] | None:
         return None
     url = reverse("generation:share", args=[character.key])
     return {"url": url, "hidden": character.hidden, "review": character.review}
-
-
-@cache
-def _showcase() -> list[str]:
-    return [svg.figure(centred(named.ink)) for named in files.read(SHOWCASE)]
 
 
 urlpatterns = [

@@ -56,6 +56,30 @@ def test_from_strokes_to_nine_exemplars_another_model_and_a_friends_screen(
     assert friend.reload().status == 404
 
 
+def test_the_idle_sheet_moves_on_unless_motion_is_reduced_and_gives_way_to_a_reply(
+    bare_site, phone
+):
+    example = phone.locator(".example.aside path").first
+    phone.clock.install()
+    phone.emulate_media(reduced_motion="reduce")
+    phone.goto(bare_site.url)
+    first = example.get_attribute("d")
+    expect(phone.locator("[data-sheet] svg")).to_have_count(9)
+    for _ in range(3):
+        phone.clock.fast_forward(5000)
+    assert example.get_attribute("d") == first
+    phone.emulate_media(reduced_motion="no-preference")
+    phone.clock.fast_forward(5000)
+    expect(phone.locator(".example path").first).not_to_have_attribute("d", first)
+    draw_by_touch(phone, steps=1)
+    phone.tap("#submit")
+    reply = nine(phone)
+    for _ in range(3):
+        phone.clock.fast_forward(5000)
+    assert nine(phone) == reply
+    expect(phone.locator(".example")).to_be_hidden()
+
+
 def test_a_large_upload_gets_nine_and_a_broken_one_gets_the_reason(bare_site, page):
     page.goto(f"{bare_site.url}/draw/")
     photo = {

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 
 def touch(page, *gestures):
-    """Each gesture is a list of places, 10 ms apart by the events' own clock, however busy we are."""
+    """Each gesture is a list of places, 10 ms apart by the events' own clock."""
     session, clock = page.context.new_cdp_session(page), time.time()
     for first, *rest in gestures:
         events = [("Start", [first]), *(("Move", [place]) for place in rest), ("End", [])]
