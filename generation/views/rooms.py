@@ -17,6 +17,7 @@ from generation.ink.errors import InputError
 from generation.ink.framing import framed
 from generation.models import Collection, Sample
 from generation.tasks.draw import CHARACTER
+from generation.views import showcase
 from generation.views.draw import Drawn, awaited
 from generation.views.jobs import asks_the_machine
 from generation.web import changes
@@ -38,7 +39,8 @@ class Hosting(BaseModel):
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
     hosted = rooms.all_rooms().filter(host=visitor_id(request)).order_by("-pk")[:10]
-    return render(request, "generation/lobby.html", {"hosted": hosted})
+    shown = {"hosted": hosted, "showcase": showcase.examples_with_copies()}
+    return render(request, "generation/lobby.html", shown)
 
 
 @require_POST

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hands import LETTER, draw_by_touch, on_screen, tap
+from tests.support.hands import LETTER, draw_by_touch, on_screen
 
 pytestmark = pytest.mark.browser
 
@@ -44,9 +44,9 @@ def test_a_tap_after_a_flick_counts_and_a_double_tap_removes_one_sign_that_can_b
     expect(signs).to_have_count(2)
 
     touch(phone, *[[middle(signs.first)]] * 2)
-    expect(phone.locator("#put-back")).to_be_visible()
+    expect(phone.locator("#put-back")).to_be_in_viewport(ratio=1)
     expect(signs.locator("path")).to_have_count(len(LETTER))
-    tap(phone, "Put it back")
+    phone.press("#put-back", "Enter")
     expect(signs).to_have_count(2)
     expect(signs.first.locator("path")).to_have_count(1)
     expect(phone.locator("#put-back")).to_be_hidden()

@@ -8,7 +8,8 @@ export class Removals {
 
   constructor(button) {
     this.#button = button;
-    button.addEventListener("click", () => {
+    button.addEventListener("click", (event) => {
+      if (isSecondTap(event)) return; // the button may have appeared under the finger
       this.#undos.pop()();
       this.#show();
     });
