@@ -69,9 +69,9 @@ def seen_by(room: Collection, visitor: UUID) -> QuerySet[Sample]:
     return withheld.exclude(hung) if room.host_id == visitor else hung.shown()
 
 
-def tiles(hung: QuerySet[Sample]) -> list[tuple[Sample, Sample | None]]:
+def tiles(hung: QuerySet[Sample], most: int = WALL_SIZE) -> list[tuple[Sample, Sample | None]]:
     """Drawings, newest first, each with the machine's first reply if that has come."""
-    characters = list(hung.order_by("-pk")[:WALL_SIZE])
+    characters = list(hung.order_by("-pk")[:most])
     replies = Sample.objects.filter(prompt__in=characters, label=EXEMPLAR)
     firsts = replies.values("prompt").annotate(first=Min("pk")).values("first")
     by_prompt = {reply.prompt_id: reply for reply in Sample.objects.filter(pk__in=firsts)}

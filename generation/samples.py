@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import ink_length
 from generation.ink.picture import Ink
@@ -30,6 +31,13 @@ def keep_ink(visitor: Visitor, ink: Ink, submission: str, **fields: Any) -> tupl
     except IntegrityError:
         return Sample.objects.get(visitor=visitor, submission=submission), False
     return sample, True
+
+
+def as_sent(sample: Sample) -> dict[str, Any]:
+    """A drawing as its pad sent it, so that a page can show it and send it again."""
+    assert isinstance(sample.ink, Drawing)
+    strokes = [stroke.tolist() for stroke in sample.ink.strokes]
+    return {"strokes": strokes, "pointer": sample.pointer, "key": sample.submission}
 
 
 def set_sharing(sample: Sample, action: str) -> None:

@@ -1,4 +1,4 @@
-from generation.views import ask, draw, invent, jobs, parses, recognise, rooms, watch
+from generation.views import ask, draw, invent, jobs, made, parses, recognise, rooms, watch
 
 app_name = "generation"
 urlpatterns = [
@@ -6,6 +6,7 @@ urlpatterns = [
     *draw.urlpatterns,
     *invent.urlpatterns,
     *jobs.urlpatterns,
+    *made.urlpatterns,
     *parses.urlpatterns,
     *recognise.urlpatterns,
     *rooms.urlpatterns,

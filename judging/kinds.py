@@ -36,6 +36,7 @@ class Game:
     lede: str
     button: str
     steps: Mapping[str, str]  # each one's name and text
+    invitation: str = ""  # in the preview of its link
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,6 +166,7 @@ DUEL = Rules(
         heading="Duel the machine",
         lede="Can your friends tell your handwriting from a program’s?",
         button="Start a duel",
+        invitation="Your friend and a machine both copied this character. Can you tell who is who?",
         steps={
             "Copy": "Draw a character you have never seen, four times. The machine does the same.",
             "Share": "Friends open your link and pick the grid they think is the machine’s.",
@@ -189,6 +191,7 @@ CLASS = Rules(
             "Ten minutes, a projector and everyone’s phones. Nobody signs in or installs anything."
         ),
         button="Start a class",
+        invitation="Copy a few characters, then try to tell your classmates from a machine.",
         steps={
             "Draw": "Students scan a QR code and copy three characters. So does the machine.",
             "Judge": (

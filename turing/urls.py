@@ -1,10 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from turing.views import errors, health, home, joining, signing_in
+from turing.views import errors, health, home, joining, mine, signing_in
 
 urlpatterns = [
     *home.urlpatterns,
+    *mine.urlpatterns,
     *health.urlpatterns,
     *joining.urlpatterns,
     *signing_in.urlpatterns,

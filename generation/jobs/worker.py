@@ -102,8 +102,8 @@ def hand_back() -> None:
 
 
 def forget_old() -> None:
-    """Delete the rows of jobs long finished. What they made is kept elsewhere."""
-    Job.objects.filter(finished__lt=timezone.now() - KEEP_FINISHED).delete()
+    """Delete the rows of jobs long finished, but for those that a visitor's result holds."""
+    Job.objects.filter(finished__lt=timezone.now() - KEEP_FINISHED, kept=None).only("pk").delete()
 
 
 def _attempt(job: Job) -> dict[str, Any]:

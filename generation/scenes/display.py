@@ -2,9 +2,12 @@
 
 from functools import cache
 
+from PIL import Image
+
 from generation.ink import svg
-from generation.ink.drawing import CENTRE, FRAME
+from generation.ink.drawing import CENTRE, FRAME, Drawing
 from generation.ink.look import LINE_WIDTH, ORDINARY
+from generation.ink.raster import film
 from generation.scenes.scene import PALETTE, PEN_WIDTH, Character, Scene, span_of
 from generation.scenes.shapes import LETTERS, prototypes
 from generation.scenes.world import SHAPES, SIDE
@@ -21,6 +24,17 @@ def picture(scene: Scene) -> str:
         f'role="img" aria-label="{describe(scene)}"><rect width="{SIDE}" height="{SIDE}" '
         f'fill="white"/>{"".join(map(_character, scene.characters))}</svg>'
     )
+
+
+def image(scene: Scene, side: int) -> Image.Image:
+    """The same picture in pixels, `side` across."""
+    paper, scale = Image.new("RGB", (side, side), "white"), side / SIDE
+    for each in scene.characters:
+        drawing, pen = ORDINARY.inked(_in_frame(each))
+        ink = Image.fromarray(film(drawing, round(BOX * scale), pen).pixels)
+        left, top = (round((middle - BOX / 2) * scale) for middle in (each.x, each.y))
+        paper.paste(PALETTE[each.color], (left, top), ink)
+    return paper
 
 
 @cache
@@ -56,8 +70,12 @@ def _sample(label: str, shape: str, size: str, x: float) -> str:
     return f'{"".join(lines)}<text x="{x}" y="{KEY_HEIGHT - 2}">{label}</text>'
 
 
+def _in_frame(character: Character) -> Drawing:
+    return character.drawing.fitted(span_of(character.size) * FRAME / BOX)
+
+
 def _character(character: Character) -> str:
-    figure = svg.figure(character.drawing.fitted(span_of(character.size) * FRAME / BOX), ORDINARY)
+    figure = svg.figure(_in_frame(character), ORDINARY)
     return (
         f'<g class="character" color="rgb{PALETTE[character.color]}" '
         f'transform="translate({character.x} {character.y})">'

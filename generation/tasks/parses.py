@@ -13,6 +13,7 @@ from generation.ink.look import Look
 from generation.ink.picture import Ink, Picture
 from generation.jobs import jobs
 from generation.models import Job, Sample
+from generation.tasks.invent import LETTER
 from generation.tasks.watch import from_omniglot
 
 MODEL = "bpl-2015"
@@ -21,23 +22,33 @@ NO_DATA = "This site has no pen data from Omniglot. Draw or upload a character."
 
 @jobs.job("parse.sample", jobs.LIVE)
 def explain_sample(job: Job, sample: int) -> dict[str, Any]:
-    return _explanation(*_sampled(sample), "You")
+    return _explained(sample, 0)[1]
 
 
 @jobs.job("parse.omniglot", jobs.LIVE)
 def explain_stranger(job: Job, seed: int) -> dict[str, Any]:
-    return _explanation(*_stranger(seed))
+    return _explained(None, seed)[1]
 
 
 @jobs.job("parse.refit", jobs.LIVE)
 def refit(job: Job, test: int, sample: int | None = None, seed: int = 0) -> dict[str, Any]:
-    """The parses that either job above showed, each refitted to the drawing `test`."""
+    """What either job above gave, with each parse refitted to the drawing `test`."""
     from generation.oneshot import display
 
-    image = _stranger(seed)[1] if sample is None else _sampled(sample)[1]
+    image, explanation = _explained(sample, seed)
     drawn = as_character(_sampled(test)[0])
     refits = registry.load(MODEL, "parse").refits(image, drawn)
-    return {"refits": display.scored(refits, drawn, moving=True)}
+    return {**explanation, "refits": display.scored(refits, drawn, moving=True)}
+
+
+def _explained(sample: int | None, seed: int) -> tuple[Picture, dict[str, Any]]:
+    """A visitor's drawing, or else one of Omniglot's, which is saved so that it can be withheld."""
+    if sample is not None:
+        ink, image = _sampled(sample)
+        return image, _explanation(ink, image, "The real strokes")
+    ink, image, who = _stranger(seed)
+    (borrowed := Sample.of(ink, dataset="omniglot", label=LETTER)).save()
+    return image, {**_explanation(ink, image, who), "examples": [borrowed.pk]}
 
 
 def _sampled(sample: int) -> tuple[Ink, Picture]:

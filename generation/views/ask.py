@@ -1,6 +1,7 @@
 """Get a scene or arrange one, ask a question, and see how each network answers."""
 
 import secrets
+from typing import Any
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -9,24 +10,27 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import Field
 
-from generation import registry
+from generation import registry, results
 from generation.ink.errors import InputError
+from generation.models import Result
 from generation.scenes import arranging, display, shapes, wording, world
 from generation.scenes.arranging import Arrangement
 from generation.scenes.scene import PALETTE, Scene
 from generation.tasks import ask
 from generation.views import jobs
+from generation.views.results import Page, describe
+from generation.web.cards import Card
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
+from generation.web.visitors import visitor
 
 
 class Asked(Arrangement):
     question: str = Field(max_length=wording.MAX_LENGTH)
 
 
-@require_safe
-def page(request: HttpRequest) -> HttpResponse:
-    shown = {
+def context() -> dict[str, Any]:
+    return {
         "models": registry.entries("answer"),
         "shapes": shapes.LETTERS,
         "colors": PALETTE,
@@ -39,7 +43,11 @@ def page(request: HttpRequest) -> HttpResponse:
             "side": world.SIDE,
         },
     }
-    return render(request, "generation/ask.html", shown)
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    return render(request, PAGE.template, context())
 
 
 @require_POST
@@ -62,8 +70,27 @@ def question(request: HttpRequest) -> JsonResponse:
     asked = read_json(request, Asked)
     scene = _scene(asked, np.random.default_rng())
     scene.check_complete()
-    job = ask.answer.submit(scene=arranging.to_json(scene), question=asked.question)
-    return JsonResponse(jobs.ticket(request, job))
+    stored = arranging.to_json(scene)
+    result = results.keep(visitor(request), ask.answer, scene=stored, question=asked.question)
+    return JsonResponse(_asked(request, result))
+
+
+def _asked(request: HttpRequest, result: Result) -> dict[str, Any]:
+    return {**jobs.ticket(request, result.job), "made": describe(request, result)}
+
+
+def _first(request: HttpRequest, result: Result) -> dict[str, Any]:
+    scene = ask.shown(_stored_scene(result), np.random.default_rng())
+    return {**_asked(request, result), "scene": scene, "question": result.job.arguments["question"]}
+
+
+def _card(result: Result) -> Card:
+    return Card(result.job.arguments["question"], scene=_stored_scene(result))
+
+
+def _stored_scene(result: Result) -> Scene:
+    characters = result.job.arguments["scene"]["characters"]
+    return arranging.from_characters(characters, np.random.default_rng(0))
 
 
 def _scene(arrangement: Arrangement, rng: np.random.Generator) -> Scene:
@@ -71,6 +98,15 @@ def _scene(arrangement: Arrangement, rng: np.random.Generator) -> Scene:
         raise InputError("Each character needs a drawing.")  # BPL draws on a worker, never here
     return arranging.arrange(arrangement.characters, rng)
 
+
+PAGE = Page(
+    "generation/ask.html",
+    context,
+    (ask.answer,),
+    _first,
+    _card,
+    about="See how six networks answered this question about the scene, and ask your own.",
+)
 
 urlpatterns = [
     path("ask/", page, name="ask"),

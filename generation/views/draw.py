@@ -4,23 +4,27 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST, require_safe
 from pydantic import BaseModel, Field
 
-from generation import registry, samples
+from generation import registry, rooms, samples
 from generation.ink import svg
 from generation.ink.framing import framed
-from generation.models import Job, Sample
+from generation.models import Collection, Job, Sample
 from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, EXEMPLAR, PARSE, Reply
 from generation.views import showcase
 from generation.views.jobs import asks_the_machine, ticket
 from generation.views.uploads import read_upload
 from generation.web import downloads
 from generation.web.addresses import public_url
+from generation.web.cards import Card
+from generation.web.deleting import deleted, own_or_gone
 from generation.web.payloads import DrawingPayload, Key, read_form, read_json
 from generation.web.visitors import visitor, visitor_id
 
@@ -80,11 +84,13 @@ def upload(request: HttpRequest) -> JsonResponse:
 
 
 @require_safe
+@never_cache
 def shared(request: HttpRequest, key: UUID) -> HttpResponse:
     reply = read_form(request.GET, Choice).reply_to(visible_character(request, key))
     [character] = svg.figures([framed(reply.character.ink)])
     first = {**describe(request, reply), "character": character}
-    shown = {"models": registry.entries("exemplars"), "reply": first}
+    shown: dict[str, Any] = {"models": registry.entries("exemplars"), "reply": first}
+    shown["is_own"] = reply.character.visitor_id == visitor_id(request)
     return render(request, "generation/shared.html", shown)
 
 
@@ -109,12 +115,40 @@ def download(request: HttpRequest, key: UUID, suffix: str) -> HttpResponse:
     return downloads.download(f"{reply.model}-{key.hex[:8]}", suffix, inks, columns=3)
 
 
+@require_safe
+@downloads.limited
+def picture(request: HttpRequest, key: UUID) -> HttpResponse:
+    reply = read_form(request.GET, Choice).reply_to(visible_character(request, key))
+    nine = [sample.ink for sample in reply.samples(EXEMPLAR)]
+    return Card(person=[framed(reply.character.ink)], machine=nine).png()
+
+
+@require_safe
+@downloads.limited
+def site_picture(request: HttpRequest) -> HttpResponse:
+    return showcase.card().png()
+
+
+@require_POST
+def delete(request: HttpRequest, key: UUID) -> HttpResponse:
+    if character := own_or_gone(drawn_by(request), key=key):
+        rooms.take_down(character)
+    return deleted(request)
+
+
 @require_POST
 def share(request: HttpRequest, key: UUID) -> JsonResponse:
     mine = Sample.objects.filter(label=CHARACTER, visitor=visitor_id(request), collection=None)
     character = get_object_or_404(mine, key=key)
     samples.set_sharing(character, read_json(request, Sharing).action)
     return JsonResponse(_sharing(request, character))
+
+
+def drawn_by(request: HttpRequest) -> QuerySet[Sample]:
+    """What this visitor drew here and in rooms. A study's drawings leave only by its withdrawal."""
+    own = Sample.objects.filter(visitor=visitor_id(request), label=CHARACTER, drawer="")
+    in_no_study = Q(collection=None) | Q(collection__kind=Collection.Kind.ROOM)
+    return own.filter(in_no_study, results=None)
 
 
 def visible_character(request: HttpRequest, key: UUID) -> Sample:
@@ -141,6 +175,8 @@ def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:
         **choice,
         "parses": svg.figures([parse.ink for parse in reply.samples(PARSE)], coloured=True),
         "exemplars": svg.figures([exemplar.ink for exemplar in reply.samples(EXEMPLAR)]),
+        "address": address("shared") + query,
+        "picture": address("picture") + query,
         "link": public_url(request, address("shared") + query),
         "state": address("reply") + query,
         "ask": address("ask-again"),
@@ -153,8 +189,8 @@ def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:
 def _sharing(request: HttpRequest, character: Sample) -> dict[str, Any] | None:
     if character.visitor_id != visitor_id(request) or character.collection_id:
         return None
-    url = reverse("generation:share", args=[character.key])
-    return {"url": url, "hidden": character.hidden, "review": character.review}
+    url, remove = (reverse(f"generation:{to}", args=[character.key]) for to in ("share", "delete"))
+    return {"url": url, "delete": remove, "hidden": character.hidden, "review": character.review}
 
 
 urlpatterns = [
@@ -165,5 +201,8 @@ urlpatterns = [
     path("drawn/<uuid:key>/ask/", ask_again, name="ask-again"),
     path("drawn/<uuid:key>/reply/", state, name="reply"),
     path("drawn/<uuid:key>/share/", share, name="share"),
+    path("drawn/<uuid:key>/delete/", delete, name="delete"),
+    path("drawn/<uuid:key>/picture.png", picture, name="picture"),
+    path("picture.png", site_picture, name="site-picture"),
     path("drawn/<uuid:key>/exemplars.<slug:suffix>", download, name="download"),
 ]

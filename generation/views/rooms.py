@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -20,8 +21,10 @@ from generation.tasks.draw import CHARACTER
 from generation.views import showcase
 from generation.views.draw import Drawn, awaited
 from generation.views.jobs import asks_the_machine
-from generation.web import changes
+from generation.web import changes, downloads
 from generation.web.addresses import is_private, public_url, qr_svg
+from generation.web.cards import MOST_IN_PICTURE, Card
+from generation.web.deleting import deleted, own_or_gone
 from generation.web.payloads import read_json
 from generation.web.rates import rate_limited, spend
 from generation.web.refusals import UnknownCodeError
@@ -38,7 +41,7 @@ class Hosting(BaseModel):
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    hosted = rooms.all_rooms().filter(host=visitor_id(request)).order_by("-pk")[:10]
+    hosted = hosted_by(request).order_by("-pk")[:10]
     shown = {"hosted": hosted, "showcase": showcase.examples_with_copies()}
     return render(request, "generation/lobby.html", shown)
 
@@ -132,6 +135,32 @@ def take_down(request: HttpRequest, code: str, key: UUID) -> JsonResponse:
     return JsonResponse({})
 
 
+@require_POST
+def delete(request: HttpRequest, code: str) -> HttpResponse:
+    spend(request, "room code", GUESSES)
+    if room := own_or_gone(hosted_by(request), code=code):
+        rooms.delete(room)
+    return deleted(request)
+
+
+@require_safe
+@downloads.limited
+def picture(request: HttpRequest, code: str) -> HttpResponse:
+    hung = card(_room(request, code))
+    return (hung if hung.person else showcase.card()).png()
+
+
+def hosted_by(request: HttpRequest) -> QuerySet[Collection]:
+    return rooms.all_rooms().filter(host=visitor_id(request))
+
+
+def card(room: Collection) -> Card:
+    """The latest drawings that anyone with the code may see, and the machine's replies."""
+    latest = rooms.tiles(room.samples.shown(), MOST_IN_PICTURE)
+    replies = [reply.ink for _, reply in latest if reply]
+    return Card(f"Room {room.code}", [framed(character.ink) for character, _ in latest], replies)
+
+
 def _room(request: HttpRequest, typed: str) -> Collection:
     if room := rooms.find(typed):
         return room
@@ -167,4 +196,6 @@ urlpatterns = [
     path("room/<slug:code>/wall/state/", state, name="wall-state"),
     path("room/<slug:code>/host/", host, name="host"),
     path("room/<slug:code>/take-down/<uuid:key>/", take_down, name="take-down"),
+    path("room/<slug:code>/delete/", delete, name="room-delete"),
+    path("room/<slug:code>/picture.png", picture, name="room-picture"),
 ]

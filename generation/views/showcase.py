@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from generation.ink import sources, svg
 from generation.ink.look import ORDINARY
+from generation.web.cards import Card
 
 SHOWCASE = Path(__file__).with_name("showcase.ndjson")
 EXAMPLES = ("ampersand", "fish", "letter", "star")
@@ -26,3 +27,10 @@ def figures(coloured: bool = False) -> dict[str, list[SafeString]]:
 def examples_with_copies() -> list[list[SafeString]]:
     """For each example, itself and then the machine's nine."""
     return [figures()[name] + figures()[f"{name}_copies"] for name in EXAMPLES]
+
+
+@cache
+def card() -> Card:
+    """The first example beside its nine, for the preview of a page with no picture of its own."""
+    entries, groups = sources.read(SHOWCASE), (EXAMPLES[0], f"{EXAMPLES[0]}_copies")
+    return Card("", *([entry.ink for entry in entries if entry.target == g] for g in groups))

@@ -7,8 +7,8 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from generation import rooms
-from generation.models import Collection, Sample
+from generation import results, rooms
+from generation.models import Collection, Result, Sample
 from generation.tasks.invent import INVENTION, LETTER
 from judging import kinds
 from judging.models import Cell, Participant, Study
@@ -37,6 +37,7 @@ def stale(before: datetime) -> list[Stale]:
         Stale("games", _games(before), 1, _delete_games),
         Stale("players of the public games", _players(before), 200),
         Stale("rooms", _rooms(before), 1),
+        Stale("results", Result.objects.filter(created__lt=before), 50, _delete_results),
         Stale("drawings", _drawings(before), 200),
     ]
 
@@ -68,7 +69,9 @@ def _drawings(before: datetime) -> QuerySet[Sample]:
     old = Sample.objects.filter(from_pages, collection=None, created__lt=before)
     in_item = Cell.objects.filter(sample=OuterRef("pk"))
     answered = Sample.objects.filter(prompt=OuterRef("pk"), created__gte=before)
-    kept = Exists(in_item) | Exists(answered) | Q(review=Sample.Review.APPROVED)
+    in_result = Result.objects.filter(drawings=OuterRef("pk"), created__gte=before)
+    kept = Exists(in_item) | Exists(answered) | Exists(in_result)
+    kept |= Q(review=Sample.Review.APPROVED)
     return old.exclude(kept).only("pk")
 
 
@@ -81,3 +84,8 @@ def _used_by_studies() -> list[int]:
 def _delete_games(old: QuerySet[Study]) -> None:
     for study in old:
         games.delete(study)
+
+
+def _delete_results(old: QuerySet[Result]) -> None:
+    for result in old:
+        results.delete(result)

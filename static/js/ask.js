@@ -2,6 +2,7 @@ import { element, hideAnswers, showAnswers } from "./ask/answers.js";
 import { nameOf, Stage } from "./ask/stage.js";
 import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
+import { first, Made } from "./lib/made.js";
 import { Pad } from "./lib/pad.js";
 import { Removals } from "./lib/removals.js";
 import { inTab } from "./lib/storage.js";
@@ -15,7 +16,8 @@ const [staging, hearing] = [new Waiting(byId("staging")), new Waiting(byId("hear
 const stage = new Stage(byId("stage"), limits, move);
 const removals = new Removals(byId("put-back"));
 const pad = new Pad(byId("workshop"), { keep: "ask", onchange: showAddButton });
-let scene = inTab.get(KEPT);
+const made = new Made();
+let scene = first?.scene ?? inTab.get(KEPT);
 let asked = null; // the last question, which is put again when the scene is rearranged
 
 function button(text, className, onclick) {
@@ -46,16 +48,25 @@ function aboutScene({ characters, unseen }) {
   return "Drag a character to move it.";
 }
 
-function showScene(next) {
+function changeScene(next) {
   scene = next;
   inTab.set(KEPT, scene);
+  showScene();
+  if (asked && scene.characters.length >= limits.fewest) ask(asked);
+  else clearAnswers();
+}
+
+function clearAnswers() {
+  hideAnswers();
+  made.leave();
+}
+
+function showScene() {
   stage.show(scene);
   byId("about-scene").textContent = aboutScene(scene);
   byId("cast").replaceChildren(...scene.characters.map(removeButton));
   byId("suggestions").replaceChildren(...scene.questions.map(questionButton));
   showAddButton();
-  if (asked && scene.characters.length >= limits.fewest) ask(asked);
-  else hideAnswers();
 }
 
 function removeButton(character, index) {
@@ -75,7 +86,7 @@ function keepOnly(characters) {
 function newScene() {
   removals.forget();
   asked = null;
-  staging.run("Drawing…", async () => staging.job(await postJSON(urls.scene)), showScene);
+  staging.run("Drawing…", async () => staging.job(await postJSON(urls.scene)), changeScene);
 }
 
 function arrange(characters, then = () => {}) {
@@ -86,7 +97,7 @@ function arrange(characters, then = () => {}) {
   const work = () => postJSON(urls.arrange, { characters }).catch(putBack);
   staging.run("", work, (arranged) => {
     then();
-    showScene(arranged);
+    changeScene(arranged);
   });
 }
 
@@ -105,19 +116,26 @@ function add(event) {
 }
 
 function ask(question) {
-  const about = scene;
-  const body = { characters: about?.characters ?? [], question };
+  hear(question, postJSON(urls.question, { characters: scene?.characters ?? [], question }));
+}
+
+/** Shows the answers to the ticket that `asking` resolves with. */
+function hear(question, asking) {
+  const [about, isNew] = [scene, question !== asked];
   const forget = (error) => {
     asked = null;
-    hideAnswers();
+    clearAnswers();
     throw error;
   };
-  const work = () => postJSON(urls.question, body).then((ticket) => hearing.job(ticket)).catch(forget);
-  const isNew = question !== asked;
+  const work = async () => {
+    const ticket = await asking;
+    return { ticket, heard: await hearing.job(ticket) };
+  };
   asked = question;
   byId("question").value = question;
-  hearing.run("Answering…", work, (heard) => {
+  hearing.run("Answering…", () => work().catch(forget), ({ ticket, heard }) => {
     if (about !== scene) return;
+    made.show(ticket.made, { replace: !isNew });
     if (heard.refusal) return showRefusal(heard);
     showAnswers(question, about.picture, heard);
     if (isNew) byId("answers").scrollIntoView({ block: "nearest" });
@@ -135,5 +153,6 @@ byId("own").addEventListener("click", () => {
 byId("new-scene").addEventListener("click", newScene);
 removals.offer(byId("empty"), () => keepOnly([]));
 byId("workshop").addEventListener("submit", add);
-if (scene) showScene(scene);
+if (scene) showScene();
 else newScene();
+if (first) hear(first.question, first);

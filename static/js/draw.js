@@ -1,9 +1,11 @@
+import { leaveFor, moveTo } from "./lib/address.js";
 import { byId } from "./lib/dom.js";
 import { DrawingGame } from "./lib/drawing-game.js";
 import { showcase } from "./lib/showcase.js";
 import { Uploads } from "./lib/uploads.js";
 
-const game = new DrawingGame({ keep: "draw" });
+const home = location.pathname;
+const game = new DrawingGame({ keep: "draw" }, { onshow: moveTo, onclear: () => leaveFor(home) });
 const submit = byId("submit");
 
 submit.addEventListener("click", () => game.submit(submit.dataset.url));

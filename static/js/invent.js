@@ -1,5 +1,6 @@
 import { byId } from "./lib/dom.js";
 import { getJSON, newKey, postJSON } from "./lib/http.js";
+import { first, Made } from "./lib/made.js";
 import { ModelChoice } from "./lib/models.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
@@ -14,7 +15,8 @@ const KEPT = "invent.letters";
 const files = document.querySelector("[data-files]");
 const model = new ModelChoice(invent);
 const slots = [...byId("examples").children];
-const letters = inTab.get(KEPT) ?? [];
+const letters = first?.letters ?? inTab.get(KEPT) ?? [];
+const made = new Made();
 const waiting = new Waiting(byId("invent"));
 const removals = new Removals(byId("put-back"));
 const pad = new Pad(document, { keep: "invent", onchange: showButtons });
@@ -27,8 +29,21 @@ function showButtons() {
   byId("go").textContent = hasExamples ? "Invent more like these" : "Invent from nothing";
 }
 
-function showLetters() {
+/** Inventions stand only beside the letters that they were made from. */
+function changeLetters() {
   inTab.set(KEPT, letters);
+  waiting.stop();
+  clearInventions();
+  showLetters();
+}
+
+function clearInventions() {
+  fill([...byId("inventions").children], []);
+  files.hidden = true;
+  made.leave();
+}
+
+function showLetters() {
   if (byId("alphabet")) byId("alphabet").value = "";
   slots.forEach((slot, n) => slot.replaceChildren(...(letters[n] ? [thumbnail(n)] : [])));
   byId("about-examples").textContent = letters.length
@@ -40,7 +55,7 @@ function showLetters() {
 function thumbnail(index) {
   const button = byId("letter").content.firstElementChild.cloneNode(true);
   paint(button.firstElementChild, letters[index].strokes);
-  removals.offerItem(button, letters, index, showLetters);
+  removals.offerItem(button, letters, index, changeLetters);
   return button;
 }
 
@@ -48,40 +63,50 @@ function addLetter() {
   letters.push(pad.payload());
   removals.forget();
   pad.reset();
-  showLetters();
+  changeLetters();
 }
 
 function fill(cells, inks) {
   cells.forEach((cell, n) => (inks[n] ? write(cell, inks[n], { delay: n * 90 }) : cell.replaceChildren()));
 }
 
-function show({ examples, inventions, downloads }) {
+function show({ examples, inventions, downloads, ordered }) {
   if (examples.length) {
     fill(slots, examples);
-    const title = byId("alphabet").selectedOptions[0].text;
+    const title = byId("alphabet")?.selectedOptions[0]?.text ?? "An alphabet";
     byId("about-examples").textContent = `${title}, as one of Omniglot’s drawers wrote it.`;
   }
   fill([...byId("inventions").children], inventions);
   offerDownloads(files, downloads);
   files.hidden = false;
+  made.show(ordered.made);
   showButtons();
+  byId("inventions").scrollIntoView({ block: "nearest" });
+}
+
+function receive(ordering) {
+  const work = async () => {
+    const ordered = await ordering;
+    await waiting.job(ordered.job);
+    return { ...(await getJSON(ordered.sheet)), ordered };
+  };
+  waiting.run("Inventing…", work, show);
 }
 
 function invent() {
   if (!alphabet() && canAdd()) addLetter();
   const examples = alphabet() ? { alphabet: alphabet() } : { letters };
   const order = { ...examples, model: model.name, key: newKey() };
-  const work = async () => {
-    const { job, sheet } = await postJSON(byId("invent").dataset.url, order);
-    await waiting.job(job);
-    return getJSON(sheet);
-  };
-  fill([...byId("inventions").children], []);
-  files.hidden = true;
-  waiting.run("Inventing…", work, show);
+  clearInventions();
+  receive(postJSON(byId("invent").dataset.url, order));
 }
 
 byId("add").addEventListener("click", addLetter);
 byId("go").addEventListener("click", invent);
-byId("alphabet")?.addEventListener("change", () => (alphabet() ? invent() : showLetters()));
+byId("alphabet")?.addEventListener("change", () => (alphabet() ? invent() : changeLetters()));
 showLetters();
+if (first) {
+  model.name = first.model;
+  if (byId("alphabet")) byId("alphabet").value = first.alphabet;
+  receive(first);
+}

@@ -1,5 +1,6 @@
 import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
+import { first, Made } from "./lib/made.js";
 import { Pad } from "./lib/pad.js";
 import { showInk, write } from "./lib/player.js";
 import { Uploads } from "./lib/uploads.js";
@@ -9,6 +10,7 @@ const RANKS = ["Best guess", "Second", "Third", "Fourth", "Fifth"];
 const LONGEST_MS = 2500;
 
 let refitUrl = null; // for the guesses on show, unless they are of a word
+const made = new Made();
 const waiting = new Waiting(byId("how"));
 const pad = new Pad(document, { keep: "parses", onchange: showButton });
 
@@ -67,6 +69,7 @@ function clear() {
   byId("real").disabled = true;
   byId("who").textContent = "The real strokes";
   offerRefit(null);
+  made.leave();
   waiting.stop("Its guesses appear here, once it has your drawing.");
 }
 
@@ -77,21 +80,22 @@ function offerRefit(url) {
   showButton();
 }
 
-function explain(asking, { scroll = true } = {}) {
+function explain(asking, { scroll = true, message = "Taking it apart…" } = {}) {
   const work = async () => {
     const ticket = await asking;
     return { ticket, explanation: await waiting.job(ticket) };
   };
-  waiting.run("Taking it apart…", work, ({ ticket, explanation }) => {
+  waiting.run(message, work, ({ ticket, explanation }) => {
     show(explanation);
     offerRefit(explanation.can_refit && ticket.refit);
-    if (scroll) byId("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
+    if (ticket.made) made.show(ticket.made);
+    if (explanation.refits) showRefits(explanation);
+    else if (scroll) byId("parses").querySelector("h2").scrollIntoView({ block: "nearest" });
   });
 }
 
 byId("refit").addEventListener("click", () => {
-  const work = async () => waiting.job(await postJSON(refitUrl, pad.payload()));
-  waiting.run("Bending each guess onto your drawing…", work, showRefits);
+  explain(postJSON(refitUrl, pad.payload()), { message: "Bending each guess onto your drawing…" });
 });
 byId("submit").addEventListener("click", () => explain(ask("submit", pad.payload())));
 byId("stranger")?.addEventListener("click", () => explain(ask("stranger")));
@@ -101,4 +105,5 @@ new Uploads({
   onerror: (message) => (waiting.error.textContent = message),
 });
 showButton();
-if (byId("stranger")) explain(ask("stranger"), { scroll: false });
+if (first) explain(first);
+else if (byId("stranger")) explain(ask("stranger", { keep: false }), { scroll: false });

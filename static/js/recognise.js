@@ -1,5 +1,6 @@
 import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
+import { first, Made } from "./lib/made.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { showInk } from "./lib/player.js";
@@ -17,7 +18,8 @@ const ADVICE = [
 
 const { url, prepare } = byId("recognise").dataset;
 const slots = [...byId("classes").children];
-const signs = inTab.get(KEPT) ?? [];
+const signs = first?.signs ?? inTab.get(KEPT) ?? [];
+const made = new Made();
 const waiting = new Waiting(byId("recognise"));
 const removals = new Removals(byId("put-back"));
 const pad = new Pad(document, { keep: "recognise", onchange: showButtons });
@@ -39,12 +41,18 @@ function thumbnail(index, answer) {
   button.lastElementChild.textContent = label;
   button.ariaLabel = `Remove sign ${label}`;
   button.classList.toggle("chosen", index === answer?.choice);
-  removals.offerItem(button, signs, index, showSigns);
+  removals.offerItem(button, signs, index, changeSigns);
   return button;
 }
 
-function showSigns(answer) {
+function changeSigns() {
   inTab.set(KEPT, signs);
+  waiting.stop();
+  made.leave();
+  showSigns();
+}
+
+function showSigns(answer) {
   slots.forEach((slot, n) => slot.replaceChildren(...(signs[n] ? [thumbnail(n, answer)] : [])));
   byId("advice").textContent = ADVICE[Math.min(signs.length, ADVICE.length - 1)];
   byId("answer").hidden = !answer;
@@ -65,13 +73,23 @@ function show(answer) {
   byId("answer").scrollIntoView({ block: "nearest" });
 }
 
-function ask() {
-  const question = { classes: [...signs], test: pad.payload() };
-  const work = async () => waiting.job(await postJSON(url, question));
-  waiting.run("Comparing…", work, (answer) => {
-    if (JSON.stringify(question.classes) !== JSON.stringify(signs)) return; // they have changed
-    if (pad.payload().key === question.test.key && answer.familiar) pad.reset();
+/** `asking` resolves with a ticket. `then` gets the answer, unless the signs have changed. */
+function receive(asking, then = () => {}) {
+  const work = async () => {
+    const ticket = await asking;
+    return { ticket, answer: await waiting.job(ticket) };
+  };
+  waiting.run("Comparing…", work, ({ ticket, answer }) => {
+    then(answer);
+    made.show(ticket.made);
     show(answer);
+  });
+}
+
+function ask() {
+  const test = pad.payload();
+  receive(postJSON(url, { classes: signs, test }), ({ familiar }) => {
+    if (pad.payload().key === test.key && familiar) pad.reset();
   });
 }
 
@@ -79,10 +97,11 @@ function teach() {
   signs.push(pad.payload());
   removals.forget();
   pad.reset();
-  showSigns();
+  changeSigns();
 }
 
 byId("add").addEventListener("click", teach);
 byId("ask").addEventListener("click", ask);
 pad.surface.addEventListener("pointerdown", () => postJSON(prepare, {}).catch(() => {}), { once: true });
 showSigns();
+if (first) receive(first);

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from generation import registry
 from generation.ink.drawing import Drawing
+from generation.ink.errors import InputError
 from generation.models import Sample, Visitor
 from judging import kinds, presets
 from judging.blinding import blinding
@@ -37,6 +38,9 @@ class Scribe:
 
     def invent(self, examples, count, rng):
         return self.exemplars(None, count, rng)
+
+    def parse(self, target, rng, effort):
+        raise InputError("A scribe only copies.")
 
 
 def use_scribe(monkeypatch):

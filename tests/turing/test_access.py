@@ -14,7 +14,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.urls import get_resolver, resolve
 
-from generation.models import Job, Sample, Visitor
+from generation.models import Job, Result, Sample, Visitor
 from generation.web import sockets
 from judging import kinds
 from judging.models import Item, Study
@@ -34,6 +34,8 @@ EVERYONE = KEY_HOLDERS = {"stranger", "judge", *STAFF}
 
 RULES = {
     "GET /": EVERYONE,
+    "GET /picture.png": EVERYONE,
+    "GET /mine/": EVERYONE,
     "GET /health/": EVERYONE,
     "GET /sign-in/": EVERYONE,
     "GET /admin/login/": EVERYONE,
@@ -49,6 +51,17 @@ RULES = {
     "GET /drawn/{hidden}/reply/": ADA,
     "GET /drawn/{hidden}/exemplars.svg": ADA,
     "POST /drawn/{drawing}/share/": ADA,
+    "POST /drawn/{drawing}/delete/": ADA,
+    "POST /drawn/{collected}/delete/": NOBODY,
+    "GET /drawn/{hidden}/picture.png": ADA,
+    "GET /made/{made}/": ADA,
+    "GET /made/{made}/picture.png": ADA,
+    "POST /made/{made}/share/": ADA,
+    "POST /made/{made}/delete/": ADA,
+    "GET /made/{shared}/": KEY_HOLDERS,
+    "GET /made/{shared}/picture.png": KEY_HOLDERS,
+    "POST /made/{shared}/share/": ADA,
+    "POST /made/{shared}/delete/": ADA,
     "GET /jobs/{token}/": ADA,
     "GET /invent/": EVERYONE,
     "POST /invent/order/": EVERYONE,
@@ -66,6 +79,8 @@ RULES = {
     "GET /room/{room}/wall/state/": KEY_HOLDERS,
     "POST /room/{room}/host/": ADA,
     "POST /room/{room}/take-down/{hung}/": ADA,
+    "POST /room/{room}/delete/": ADA,
+    "GET /room/{room}/picture.png": KEY_HOLDERS,
     "GET /which/": EVERYONE,
     "POST /which/prepare/": EVERYONE,
     "POST /which/ask/": EVERYONE,
@@ -85,6 +100,8 @@ RULES = {
     "GET /practice/": EVERYONE,
     "GET /class/": EVERYONE,
     "GET /s/{study}/": KEY_HOLDERS,
+    "GET /s/{study}/picture.png": NOBODY,
+    "GET /s/{lesson}/picture.png": KEY_HOLDERS,
     "GET /s/{study}/preview/": ADA,
     "POST /p/{judge}/answer/": KEY_HOLDERS,
     "POST /p/{judge}/withdraw/": KEY_HOLDERS,
@@ -201,6 +218,8 @@ def world(monkeypatch, tmp_path):
     judge.save()
 
     sheet = ada.send("/invent/order/", key="k").json()["sheet"]
+    ada.send(ada.send("/invent/order/", key="other").json()["made"]["own"]["share"], is_shared=True)
+    made, shared = Result.objects.order_by("pk")
     lesson = games.start(kinds.CLASS, Visitor.objects.get(pk=ada.id), user)
     own = {"label": "character", "visitor_id": ada.id}
     drawing, hidden, collected = Sample.objects.bulk_create(
@@ -217,6 +236,7 @@ def world(monkeypatch, tmp_path):
     Job.objects.update(result={"examples": [], "inventions": [drawing.pk]})
 
     keys = {"study": study, "lesson": lesson, "judge": judge, "drawing": drawing, "hidden": hidden}
+    keys |= {"made": made, "shared": shared}
     rows = {"ada": user, "job": job, "item": Item.objects.first(), "offered_pk": drawing}
     rows |= {"study_pk": study, "judge_pk": judge, "collected_pk": collected}
     rows["collection"] = lesson.collection
@@ -259,7 +279,7 @@ def test_each_address_admits_whom_its_rule_names_and_shows_others_nothing_of_ada
             if response.status_code not in (403, 404):
                 admitted[rule].add(who)
             if who != "ada" and not response.streaming and not ("{" in rule and who in allowed):
-                shown = response.text + response.get("Location", "")
+                shown = response.content.decode(errors="replace") + response.get("Location", "")
                 unasked = (each for each in world.secrets if each not in rule.format(**world.names))
                 leaks += [(who, rule, secret) for secret in unasked if secret in shown]
     assert {rule: who for rule, who in admitted.items() if who != RULES[rule]} == {}

@@ -9,12 +9,12 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from generation.models import Collection, Job, Sample, Visitor, withheld
+from generation.models import Collection, Job, Result, Sample, Visitor, withheld
 from generation.web import disk
 from judging import kinds
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
 from tests.judging.playing import BARE, Player, plain_study, use_scribe
-from tests.support.visitors import Browser, run_jobs
+from tests.support.visitors import STROKES, Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
 NOW = timezone.now()
@@ -73,7 +73,14 @@ def pile_up(game, paid):
         Trial(participant=player, item=shown[n % len(shown)], position=0, order=[], choice=0)
         for n, player in enumerate(players)
     )
-    Job.objects.bulk_create(Job(queue="live", state="done") for _ in visitors)
+    jobs = Job.objects.bulk_create(Job(queue="live", state="done") for _ in visitors)
+    Result.objects.bulk_create(
+        Result(visitor=visitor, job=job) for visitor, job in zip(visitors, jobs, strict=True)
+    )
+    Collection.objects.bulk_create(Collection(kind="room", host=visitor) for visitor in visitors)
+    Study.objects.bulk_create(
+        Study(kind=kinds.DUEL.name, phase="open", design={}, host=visitor) for visitor in visitors
+    )
 
 
 def steps_of(deed):
@@ -109,7 +116,29 @@ def test_no_request_costs_more_as_old_rows_pile_up(monkeypatch):
         run_jobs()
         assert Browser().get(f"/room/{room.code}/wall/state/").status_code == 200
 
+    maker = Player()
+    maker.post("/duel/")
+    maker.post("/rooms/new/")
+    maker.draw()
+    maker.send("/invent/order/", key="k")
+    run_jobs()
+    maker.join(Study.objects.latest("pk"))
+
+    def invent_and_delete():
+        letters = [{"strokes": STROKES, "key": "a"}]
+        made = (
+            (browser := Browser()).send("/invent/order/", key="k", letters=letters).json()["made"]
+        )
+        run_jobs()
+        assert browser.get(made["address"]).status_code == 200
+        assert browser.post(made["own"]["delete"]).status_code == 302
+
+    def list_own():
+        assert maker.get("/mine/").text.count("data-delete") == 4
+
     deeds = {
+        "one's own things": list_own,
+        "a result": invent_and_delete,
         "a public game": lambda: Player().join(game).judge(),
         "a paid study": lambda: Player().join(paid).judge(),
         "a shared drawing": share,
@@ -169,7 +198,7 @@ def practice():
 
 
 def everything():
-    models = (Study, Collection, Sample, Item, Cell, Participant, Trial)
+    models = (Study, Collection, Result, Sample, Item, Cell, Participant, Trial)
     return {model.__name__: set(model.objects.values_list("pk", flat=True)) for model in models}
 
 
@@ -197,14 +226,15 @@ def test_pruning_removes_old_visitors_things_and_nothing_else(monkeypatch):
     Browser().draw()
     Browser().send("/invent/order/", key="k")
     run_jobs()
-    assert prune("--delete").count(": 0") == 4
+    assert prune("--delete").count(": 0") == 5
 
     Study.objects.update(created_at=LONG_AGO)
     Participant.objects.exclude(study=revisited).update(seen_at=LONG_AGO)
-    for model in (Sample, Collection):
+    for model in (Sample, Collection, Result):
         model.objects.update(created=LONG_AGO)
     full = everything()
-    assert "games: 1\n  players of the public games: 1\n  rooms: 1\n  drawings: 11" in prune()
+    assert "games: 1\n  players of the public games: 1\n  rooms: 1\n  results: 1\n" in prune()
+    assert "drawings: 11" in prune()
     assert everything() == full
     prune("--delete")
     assert everything() == kept

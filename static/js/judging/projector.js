@@ -1,10 +1,10 @@
 // Keeps the class's slide up to date, and sends the teacher's moves.
 
 import { byId } from "../lib/dom.js";
+import { reload } from "../lib/forms.js";
 import { getJSON, postJSON } from "../lib/http.js";
 import { follow } from "../lib/socket.js";
 import { isSecondTap } from "../lib/taps.js";
-import { reload } from "./forms.js";
 
 const REFRESH_MS = 1000;
 

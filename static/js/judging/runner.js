@@ -1,11 +1,11 @@
 // Plays any study or game: shows the screen that the server sends, and posts what is done on it.
 
 import { byId } from "../lib/dom.js";
+import { reload } from "../lib/forms.js";
 import { postJSON } from "../lib/http.js";
 import { enableCopy } from "../lib/sharing.js";
 import { follow } from "../lib/socket.js";
 import { DrawingScreen } from "./drawing.js";
-import { reload } from "./forms.js";
 import { Outbox } from "./outbox.js";
 import { TrialScreen } from "./trials.js";
 

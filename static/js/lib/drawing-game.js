@@ -7,9 +7,9 @@ import { prefersStill } from "./player.js";
 import { ReplyPanel } from "./reply.js";
 
 export class DrawingGame {
-  constructor(padOptions) {
+  constructor(padOptions, panelOptions) {
     this.refusal = byId("refusal");
-    this.panel = new ReplyPanel(byId("reply"));
+    this.panel = new ReplyPanel(byId("reply"), panelOptions);
     this.pad = new Pad(document, { ...padOptions, onchange: () => this.refusal.replaceChildren() });
   }
 

@@ -17,9 +17,11 @@ const REVIEWS = {
 export class ReplyPanel {
   #reply = null;
   #sharing = null;
+  #turn = 0;
 
-  constructor(root) {
-    this.root = root;
+  /** `onshow` gets each reply that is shown, and `onclear` is called when none is left. */
+  constructor(root, { onshow = () => {}, onclear = () => {} } = {}) {
+    Object.assign(this, { root, onshow, onclear });
     this.waiting = new Waiting(root);
     this.cells = [...this.#part("sheet").children];
     enableCopy(root);
@@ -34,24 +36,35 @@ export class ReplyPanel {
     return this.choice.name;
   }
 
-  /** Shows the reply that `asking` resolves with, once the machine has made it. */
-  receive(asking) {
-    this.#wipe();
+  /** Shows the reply that `asking` resolves with. If it is refused, `before` is shown, or nothing. */
+  receive(asking, before = null) {
+    const turn = ++this.#turn;
+    const refused = (error) => {
+      if (turn === this.#turn) before?.exemplars.length ? this.#show(before) : this.#takeAway();
+      throw error;
+    };
     const work = async () => {
-      const asked = await asking;
-      this.#showControls(asked);
+      const asked = await Promise.resolve(asking).catch(refused);
+      if (turn === this.#turn) this.#showControls(asked);
       if (!asked.job) return asked;
       await this.waiting.job(asked.job);
       return getJSON(asked.state);
     };
+    this.#wipe();
     return this.waiting.run("Taking it apart…", work, (reply) => this.#show(reply));
   }
 
   /** Takes the last reply away, and any that is on its way. */
   clear(message) {
+    this.#turn++;
+    this.#takeAway();
+    this.waiting.stop(message);
+  }
+
+  #takeAway() {
     this.#wipe();
     this.#showDetails(false);
-    this.waiting.stop(message);
+    this.onclear();
   }
 
   #wipe() {
@@ -64,7 +77,8 @@ export class ReplyPanel {
   }
 
   #askAgain(take) {
-    this.receive(postJSON(this.#reply.ask, { model: this.model, take }));
+    this.#part("sheet").scrollIntoView({ block: "nearest" });
+    this.receive(postJSON(this.#reply.ask, { model: this.model, take }), this.#reply);
   }
 
   #showControls(reply) {
@@ -87,6 +101,7 @@ export class ReplyPanel {
     reply.exemplars.forEach((ink, n) => write(this.cells[n], ink, { delay: n * STAGGER_MS }));
     this.#part("sheet").classList.toggle("words", Boolean(this.cells[0].querySelector(".word")));
     if (reply.parses.length) this.#showParse();
+    this.onshow(reply);
   }
 
   #showParse() {
@@ -100,6 +115,7 @@ export class ReplyPanel {
   #showSharing(sharing) {
     this.#sharing = sharing;
     this.#part("sharing").hidden = !sharing;
+    this.#part("delete").action = sharing?.delete ?? "";
     this.#part("hide").checked = sharing?.hidden;
     this.#part("offer").checked = ["offered", "approved"].includes(sharing?.review);
     this.#part("offer").disabled = sharing?.review === "rejected";

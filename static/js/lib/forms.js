@@ -1,6 +1,6 @@
 // Forms that ask first, and forms that leave the page.
 
-import { csrfToken } from "../lib/http.js";
+import { csrfToken } from "./http.js";
 
 let hasLeft = false;
 
@@ -23,3 +23,6 @@ document.addEventListener(
   },
   { capture: true },
 );
+
+// Back must not show, from the browser's memory, what a form has since deleted.
+addEventListener("pageshow", ({ persisted }) => persisted && hasLeft && location.reload());

@@ -1,0 +1,4 @@
+// What every page does.
+
+import "./lib/alerts.js";
+import "./lib/forms.js";
