@@ -5,6 +5,7 @@ import socket
 import sys
 from contextlib import suppress
 
+import psutil
 from django.conf import settings
 
 from generation.ink.errors import InputError
@@ -71,5 +72,18 @@ def _lan_address() -> str:
         try:
             probe.connect(UNROUTED_ADDRESS)
         except OSError:  # no route out, as on a hotspot with no internet
-            return socket.gethostname()
+            return _interface_address()
         return probe.getsockname()[0]
+
+
+def _interface_address() -> str:
+    """A connected interface's IPv4 address, since phones cannot look up this machine's name."""
+    connected = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    addresses = [
+        ipaddress.ip_address(entry.address)
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if name in connected and entry.family == socket.AF_INET
+    ]
+    best = min(addresses, key=lambda each: (each.is_loopback, each.is_link_local), default=None)
+    return str(best or "127.0.0.1")

@@ -1,3 +1,4 @@
+import socket
 from unittest.mock import MagicMock, Mock
 
 import pytest
@@ -13,7 +14,7 @@ def listener(host):
 def probe(monkeypatch):
     """Stands in for the socket that asks which way leads out."""
     opened = MagicMock()
-    monkeypatch.setattr(listening, "socket", Mock(socket=opened, gethostname=lambda: "laptop"))
+    monkeypatch.setattr(listening, "socket", Mock(socket=opened, AF_INET=socket.AF_INET))
     return opened.return_value.__enter__.return_value
 
 
@@ -23,9 +24,19 @@ def test_listening_on_all_addresses_gives_the_lans(probe):
     assert not listening.is_loopback(listener("0.0.0.0"))
 
 
-def test_with_no_route_out_the_machines_name_is_given(probe):
+@pytest.mark.parametrize(
+    ("connected", "expected"),
+    [("lo cable wifi", "192.168.1.20"), ("lo cable", "169.254.3.4"), ("lo", "127.0.0.1")],
+)
+def test_with_no_route_out_a_connected_interface_is_given(probe, monkeypatch, connected, expected):
     probe.connect.side_effect = OSError
-    assert listening.url(listener("0.0.0.0")) == "http://laptop:8000"
+    has = {"lo": "127.0.0.1", "idle": "172.17.0.1", "cable": "169.254.3.4", "wifi": "192.168.1.20"}
+    ipv6 = Mock(family=socket.AF_INET6, address="fd00::1")
+    entries = {name: [ipv6, Mock(family=socket.AF_INET, address=has[name])] for name in has}
+    states = {name: Mock(isup=name in connected.split()) for name in has}
+    monkeypatch.setattr("psutil.net_if_addrs", lambda: entries)
+    monkeypatch.setattr("psutil.net_if_stats", lambda: states)
+    assert listening.url(listener("0.0.0.0")) == f"http://{expected}:8000"
 
 
 def test_an_ipv6_address_is_bracketed():
