@@ -27,6 +27,9 @@ export default [
         ...["AbortSignal.timeout", "AbortSignal.any", "URL.canParse", "URL.parse", "Response.json"]
           .map((name) => name.split("."))
           .map(([object, property]) => ({ object, property, message: "Safari 15 lacks it." })),
+        ...["localStorage", "sessionStorage"].map((property) => ({ property, message: "Use lib/storage.js." })),
+        ...["randomUUID", "subtle", "clipboard"]
+          .map((property) => ({ property, message: "A classroom's plain HTTP lacks it." })),
       ],
       "no-restricted-syntax": [
         "error",
@@ -35,7 +38,7 @@ export default [
           message: "Safari ignores the submitter before 16.4.",
         },
         {
-          selector: "MemberExpression[property.name=/^((show|hide|toggle)Popover|requestSubmit|checkVisibility)$/]",
+          selector: "MemberExpression[property.name=/^((show|hide|toggle)Popover|showPicker|requestSubmit|checkVisibility)$/]",
           message: "Safari 15 lacks this method.",
         },
       ],

@@ -4,6 +4,7 @@ import { backoff, sleep } from "./http.js";
 
 const PING_MS = 10_000;
 const PONG_MS = 5000;
+const SLOWEST_POLL = 3; // a step of `backoff`: 2 s on average
 const RECHECK_MS = 30_000;
 
 export class Socket {
@@ -11,13 +12,19 @@ export class Socket {
   #handlers;
   #socket = null;
   #failures = 0;
+  #isWorking = false;
   #timer;
 
-  /** `onopen` and `ondrop` run at each connection and loss; `onmessage` gets parsed JSON. */
+  /** `onopen` runs at each connection; `onmessage` gets parsed JSON. */
   constructor(path, handlers) {
     this.#url = `${location.origin.replace(/^http/, "ws")}${path}`;
     this.#handlers = handlers;
     this.#open();
+  }
+
+  /** Whether this connection has carried a message. A proxy may accept one, and pass nothing on. */
+  get isWorking() {
+    return this.#isWorking;
   }
 
   /** Sends if connected. What must not be lost goes by HTTP. */
@@ -27,6 +34,7 @@ export class Socket {
 
   close() {
     clearTimeout(this.#timer);
+    this.#isWorking = false;
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
@@ -38,11 +46,13 @@ export class Socket {
     this.#after(PING_MS, () => this.#drop());
     this.#socket.onclose = () => this.#drop();
     this.#socket.onopen = () => {
+      this.send({ type: "ping" });
       this.#heard();
       this.#handlers.onopen?.();
     };
     this.#socket.onmessage = ({ data }) => {
       this.#failures = 0;
+      this.#isWorking = true;
       this.#heard();
       const message = JSON.parse(data);
       if (message.type !== "pong") this.#handlers.onmessage?.(message);
@@ -59,7 +69,6 @@ export class Socket {
   #drop() {
     this.close();
     this.#after(backoff(this.#failures++), () => this.#open());
-    this.#handlers.ondrop?.();
   }
 
   #after(ms, action) {
@@ -89,14 +98,27 @@ export function oneAtATime(refresh, pause = 0) {
 
 /**
  * Calls `refresh` whenever the state behind `path` may have changed, and returns a function that
- * stops. Where a network blocks WebSockets, the failed connections become polling.
+ * stops. It polls for as long as the socket is not working: some networks block WebSockets.
  */
 export function follow(path, refresh, { pause = 0 } = {}) {
   const update = oneAtATime(refresh, pause);
-  const socket = new Socket(path, { onopen: update, onmessage: update, ondrop: update });
+  const socket = new Socket(path, { onopen: update, onmessage: update });
   const recheck = setInterval(update, RECHECK_MS);
+  let timer;
+  const poll = (step) => {
+    timer = setTimeout(() => {
+      poll(Math.min(step + 1, SLOWEST_POLL));
+      if (!socket.isWorking) update();
+    }, backoff(step));
+  };
+  poll(1);
+  // A phone that was locked has heard nothing, and its socket may be dead without knowing it.
+  const wake = () => document.hidden || update();
+  document.addEventListener("visibilitychange", wake);
   return () => {
     clearInterval(recheck);
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", wake);
     socket.close();
   };
 }
