@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from generation.ink import public_data
 from generation.ink.errors import MissingDataError
+from tests.support import networks
 
 settings.register_profile(
     "quick",
@@ -42,6 +43,10 @@ def lacking(marker):
             return str(error)
     if marker == "browser" and not any(map(shutil.which, ("chromium", "chromium-browser"))):
         return "Chromium is not on the PATH"
+    if marker == "firefox" and not shutil.which("firefox"):
+        return "Firefox is not on the PATH"
+    if marker == "namespaces":
+        return networks.why_no_namespaces()
     postgres = shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     if marker == "servers" and not (postgres and shutil.which("redis-server")):
         return "PostgreSQL or Redis is not installed"

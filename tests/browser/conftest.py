@@ -1,9 +1,9 @@
-"""Real Chromium against a real `serve`. These tests reach the server only as a browser does."""
+"""Real browsers against a real `serve`. These tests reach the server only as a browser does."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.hands import PHONE, launch
+from tests.support.hands import PHONE, launch, visitors
 from tests.support.processes import PATIENCE, served
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -26,33 +26,21 @@ def bare_site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def playwright():
     """For a module only: Playwright's event loop would make later tests' queries fail."""
-    with sync_playwright() as playwright:
-        yield launch(playwright)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    return launch(playwright)
 
 
 @pytest.fixture
 def new_page(browser):
-    """Opens a page as a new visitor. A script error or a breach of the policy fails the test."""
-    contexts, faults = [], []
-
-    def note_breach(message):
-        if "Content Security Policy" in message.text:
-            faults.append(message.text)
-
-    def open_page(**options):
-        contexts.append(browser.new_context(**options))
-        contexts[-1].set_default_timeout(PATIENCE * 1000)
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error.stack))
-        page.on("console", note_breach)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
+    with visitors(browser) as open_page:
+        yield open_page
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hands import draw, on_screen
+from tests.support.hands import OLD_SAFARI, draw, on_screen
 from tests.support.judges import SETTLE_MS, query, trial_on
 from tests.support.processes import until
 
@@ -54,15 +54,6 @@ def press(page, numbers):
     for number in numbers:
         trial_on(page, number)
         page.keyboard.press("ArrowRight")
-
-
-OLD_SAFARI = """
-delete AbortSignal.timeout;
-window.FormData = class extends FormData { constructor(form) { super(form); } };
-for (const name of ["localStorage", "sessionStorage"]) {
-  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
-}
-"""
 
 
 def test_an_old_safari_with_no_storage_can_consent_answer_and_draw(page, links, answers, bare_site):

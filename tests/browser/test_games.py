@@ -1,11 +1,11 @@
-"""From the pen to the dashboard, and the games that need no data."""
+"""The games that need no data."""
 
 import time
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.hands import PHONE, control, draw_by_touch, sign_in, tap
+from tests.support.hands import PHONE, control, sign_in, tap
 from tests.support.judges import copy, fits_without_scrolling, judge, trial_on
 
 pytestmark = pytest.mark.browser
@@ -26,36 +26,6 @@ def double_tap(page, button):
         for phase, fingers in (("touchStart", [place]), ("touchEnd", [])):
             touch = {"type": phase, "touchPoints": fingers, "timestamp": began + delay}
             session.send("Input.dispatchTouchEvent", touch)
-
-
-@pytest.mark.data
-def test_from_pen_strokes_through_a_judging_run_to_the_id_level(site, phone, new_page):
-    page = phone
-    page.goto(site.url)
-    draw_by_touch(page)
-    page.tap("#submit")
-    expect(page.locator("[data-sheet] svg")).to_have_count(9)
-    dashboard = new_page()
-    sign_in(dashboard, site)
-
-    page.get_by_role("link", name="Judge", exact=True).click()
-    judge(site, page, [True] * 7 + [False] * 3)
-    expect(page.locator("#score")).to_have_text("7 of 10")
-    expect(page.get_by_text("✗ your pick")).to_have_count(3)
-    card = dashboard.locator("article", has_text="Demonstration: New examples")
-    expect(card.locator("[data-id-level]")).to_have_text("70.0%")
-    expect(card).to_contain_text("Inconclusive")
-
-    result = page.url
-    tap(page, "Play on")
-    trial_on(page, 1)
-    for go in (page.go_back, page.reload):
-        go()
-        expect(page.locator("#score")).to_have_text("7 of 10")
-    expect(page.locator(".reviewed")).to_have_count(10)
-    dashboard.goto(result)
-    expect(dashboard.locator("h1")).to_have_text("A player got 7 of 10 right")
-    expect(dashboard.locator(".reviewed")).to_have_count(0)
 
 
 def test_a_duel_is_revealed_in_place_and_taken_down(bare_site, phone, new_page):

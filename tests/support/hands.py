@@ -1,9 +1,12 @@
 """Opens Chromium, and draws on a page's pad as a visitor would."""
 
 import shutil
+from contextlib import contextmanager
 from itertools import pairwise
 
 import numpy as np
+
+from tests.support.processes import PATIENCE
 
 PHONE = {
     "viewport": {"width": 360, "height": 640},
@@ -11,17 +14,54 @@ PHONE = {
     "is_mobile": True,
     "has_touch": True,
 }
+# Takes away what Safari 15 lacks, and the storage that it may refuse.
+OLD_SAFARI = """
+delete AbortSignal.timeout;
+delete AbortSignal.any;
+window.FormData = class extends FormData { constructor(form) { super(form); } };
+for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}
+"""
 # Corners of strokes, in the 105×105 frame.
 LETTER = [[(30, 80), (52, 22), (74, 80)], [(40, 58), (65, 58)]]
 REST_MS = 100  # a finger that lifts while moving is a fling, and Chromium swallows the next tap
 
 
-def launch(playwright):
+def chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def launch(playwright, program=None):
     return playwright.chromium.launch(
-        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        executable_path=program or chromium(),
         # classroom.test is this machine over plain HTTP, without localhost's privileges.
         args=["--host-resolver-rules=MAP classroom.test 127.0.0.1", "--no-proxy-server"],
     )
+
+
+@contextmanager
+def visitors(browser):
+    """Opens pages, each as a new visitor. A script error or a breach of the policy is a failure."""
+    contexts, faults = [], []
+
+    def note_breach(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].set_default_timeout(PATIENCE * 1000)
+        contexts[-1].on("weberror", lambda event: faults.append(event.error.stack))
+        contexts[-1].on("console", note_breach)
+        return contexts[-1].new_page()
+
+    try:
+        yield open_page
+    finally:
+        for context in contexts:
+            context.close()
+    assert not faults, faults
 
 
 def control(page, name):
@@ -49,7 +89,10 @@ def sign_in(page, site, name="owner"):
 
 def on_screen(page, x, y, frame="[data-pad] > svg"):
     """Where a point of the frame lies in the window."""
-    box = page.locator(frame).bounding_box()
+    return in_box(page.locator(frame).bounding_box(), x, y)
+
+
+def in_box(box, x, y):
     scale = (box["height"] - 2) / 105  # within its border; a wide pad has the frame in its middle
     middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     return middle[0] + (x - 52) * scale, middle[1] + (y - 52) * scale

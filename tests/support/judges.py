@@ -31,6 +31,11 @@ def trial_on(page, number):
     return page.get_attribute("[data-choices]", "data-key")
 
 
+def side_for(site, key, is_right):
+    [[order]] = query(site, ORDER, key)
+    return json.loads(order).index(int(is_right))
+
+
 def has_touch(page):
     return page.evaluate("navigator.maxTouchPoints") > 0
 
@@ -38,9 +43,7 @@ def has_touch(page):
 def judge(site, page, outcomes):
     """Answer rightly or wrongly for each of `outcomes`: by touch, or by click and key in turn."""
     for number, is_right in enumerate(outcomes, 1):
-        key = trial_on(page, number)
-        [[order]] = query(site, ORDER, key)
-        side = json.loads(order).index(int(is_right))
+        side = side_for(site, trial_on(page, number), is_right)
         if has_touch(page):
             page.wait_for_timeout(DOUBLE_TAP_MS - SETTLE_MS)
             page.locator(".choice").nth(side).tap()
