@@ -17,9 +17,11 @@ class JudgingConfig(AppConfig):
 
 
 def _prepare_demonstration(**signal: object) -> None:
+    from generation.ink import public_data
     from judging.studies import games
 
-    games.prepare_demonstration.submit(key="demonstration")
+    if public_data.present(public_data.STIMULI):  # or else a child would start for nothing
+        games.prepare_demonstration.submit(key="demonstration")
 
 
 def _report_crash(sender: Any, reason: str, **signal: object) -> None:

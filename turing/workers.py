@@ -14,10 +14,11 @@ from itertools import count
 from django.db import close_old_connections
 from django.db.models import Q
 
-from generation import registry
-from generation.jobs import jobs, worker
+from generation.jobs import jobs, warming, worker
+from generation.jobs.child import Child
 from generation.models import Job
 from generation.models.job import UNFINISHED
+from generation.web import changes
 from turing.celery import make_app
 
 JOB_MODULES = (
@@ -32,6 +33,10 @@ JOB_MODULES = (
     "judging.studies.build",
     "judging.studies.games",
 )
+LANES = 4  # threads that may run live jobs at once
+LANE_INTERVAL = 0.03  # s between a spare lane's looks at the others
+# How long a child waits for more. The live one outlasts a visitor's thinking of the next question.
+IDLE_SECONDS = {jobs.LIVE: 120.0, jobs.BULK: 20.0}
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
 WAIT = 0.2  # s between looks at jobs that other workers have
 SWEEPS_BETWEEN_TIDYING = 1800
@@ -46,12 +51,13 @@ def running(queues: list[str]) -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(SWITCH_INTERVAL)
     _register_jobs()
+    worker.children |= {
+        queue: Child(idle, changes.announce) for queue, idle in IDLE_SECONDS.items()
+    }
     for queue in queues:
-        threading.Thread(target=_work, args=[queue], name=queue, daemon=True).start()
+        _start_thread(queue, _work, queue)
     if queues:
-        threading.Thread(
-            target=_sweep, args=[queues, threading.Event()], name="sweeper", daemon=True
-        ).start()
+        _start_thread("sweeper", _sweep, queues, threading.Event())
     with suppress(KeyboardInterrupt):
         yield
     with suppress(*worker.DATABASE_DOWN):
@@ -64,7 +70,7 @@ def finish(among: Q, each_turn: Callable[[], None]) -> None:
     """Run some bulk jobs here until all are over, beside any server's workers, or without."""
     _register_jobs()
     stop = threading.Event()
-    threading.Thread(target=_sweep, args=[[], stop], name="sweeper", daemon=True).start()
+    _start_thread("sweeper", _sweep, [], stop)
     try:
         while Job.objects.filter(among, state__in=UNFINISHED).exists():
             if not worker.run_next(jobs.BULK, among):
@@ -79,9 +85,15 @@ def _register_jobs() -> None:
         import_module(module)
 
 
+def _start_thread(name: str, target: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=target, args=arguments, name=name, daemon=True).start()
+
+
 def _work(queue: str) -> None:
     if queue == jobs.LIVE:
-        _warm()
+        warming.start(worker.children[jobs.BULK])
+        for lane in range(1, LANES):
+            _start_thread(f"lane {lane}", _relieve, lane)
     # Kombu has one event loop for a process, which two workers cannot share.
     options = {"pool_cls": "solo", "concurrency": 1, "use_eventloop": False}
     quiet = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
@@ -90,15 +102,20 @@ def _work(queue: str) -> None:
     make_app().WorkController(queues=[queue], **options, **quiet).start()
 
 
-def _warm() -> None:
-    try:
-        registry.load("bpl", "parse").warm()
-    except Exception:  # other jobs can still run, and those that need BPL will say so
-        log.exception("BPL could not be made ready")
+def _relieve(lane: int) -> None:
+    while True:
+        try:
+            if worker.relieve(lane):
+                continue
+        except Exception:  # as Celery does for lane 0
+            log.exception("Lane %d could not run a job", lane)
+        time.sleep(LANE_INTERVAL)
 
 
 def _sweep(queues: list[str], stop: threading.Event) -> None:
     for turn in count():
+        for child in worker.children.values():
+            child.stop_if_idle()
         try:
             close_old_connections()
             worker.sweep(queues)

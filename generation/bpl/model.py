@@ -173,6 +173,7 @@ class BPL(Levels):
         rng = np.random.default_rng(0)
         cross = Drawing.from_paths([[(20, 50), (85, 50)], [(50, 20), (50, 85)]])
         self.exemplars(as_character(cross), 1, rng)
+        self.parse(as_character(cross), rng, QUICK)
         self.invent([], 1, rng)
 
     def _by_hand(

@@ -1,6 +1,7 @@
 """The decorator for every numba kernel: it releases the GIL, and its cache never goes stale."""
 
 import os
+import sys
 import tempfile
 import threading
 from collections.abc import Callable
@@ -40,12 +41,19 @@ def kernel(function: Function) -> Function:
             config.CACHE_DIR = others
 
 
+def compiled_mark(module: Path) -> Path:
+    """The file to create once the kernels that `module` imports are on disk for this Python."""
+    name = f"compiled-{sys.implementation.cache_tag}-numba-{numba.__version__}"
+    return _cache_root() / source_hash(module) / name
+
+
 @cache
 def _cache_root() -> Path:
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or AppDirs("inkling").user_cache_dir)
     try:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
-    except OSError:  # a read-only home folder: compile afresh in each process
-        return Path(tempfile.mkdtemp(prefix="inkling-"))
+    except OSError:  # a read-only home folder: compile afresh for this process and its children
+        root = Path(tempfile.mkdtemp(prefix="inkling-"))
+        os.environ["NUMBA_CACHE_DIR"] = str(root)
     return root / "kernels"

@@ -1,1 +1,1 @@
-"""The job queue: `jobs` declares and submits, and `worker` runs."""
+"""The job queue: `jobs` declares and submits, and `worker` runs, itself or in a `child`."""

@@ -52,6 +52,7 @@ class Kind:
     name: str
     queue: str
     function: Callable[..., Outcome]
+    is_heavy: bool
 
     def submit(self, *, topic: str = "", key: str = "", **arguments: Any) -> Job:
         """Queue a job, or return the unfinished one that has the same `key`."""
@@ -59,7 +60,7 @@ class Kind:
         if self.queue == LIVE:
             new.asker = visitors.served.get()
             _check_room(new.asker)
-        while not (unfinished := _unfinished(key)):
+        while not (earlier := unfinished(key)):
             try:
                 with transaction.atomic():
                     new.save()
@@ -67,14 +68,17 @@ class Kind:
                 continue
             wake(self.queue)
             return new
-        return unfinished
+        return earlier
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def job(name: str, queue: str) -> Callable[[Callable[..., Outcome]], Kind]:
+def job(name: str, queue: str, heavy: bool = False) -> Callable[[Callable[..., Outcome]], Kind]:
     """Make a function a kind of job: LIVE if someone is watching, or else BULK.
+
+    A server runs a `heavy` job, such as one that loads torch, in a child process. Every BULK job
+    is heavy.
 
     Rows store the name and the arguments, so changing either takes a migration. The function may
     move freely among `turing.workers.JOB_MODULES`.
@@ -83,7 +87,7 @@ def job(name: str, queue: str) -> Callable[[Callable[..., Outcome]], Kind]:
     def register(function: Callable[..., Outcome]) -> Kind:
         if name in KINDS:
             raise ValueError(f"Two kinds of job are named {name!r}.")
-        KINDS[name] = Kind(name, queue, function)
+        KINDS[name] = Kind(name, queue, function, heavy or queue == BULK)
         return KINDS[name]
 
     return register
@@ -110,11 +114,15 @@ def linger(job: Job) -> None:
     """
     if connection.in_atomic_block:  # no worker can see the job yet
         return
-    unfinished = Job.objects.filter(queue=LIVE, state__in=UNFINISHED).values_list("pk", flat=True)
+    live = Job.objects.filter(queue=LIVE, state__in=UNFINISHED).values_list("pk", flat=True)
     deadline = time.monotonic() + LINGER
-    while time.monotonic() < deadline and list(unfinished[:2]) == [job.pk]:
+    while time.monotonic() < deadline and list(live[:2]) == [job.pk]:
         time.sleep(LINGER_STEP)
     job.refresh_from_db()
+
+
+def unfinished(key: str) -> Job | None:
+    return Job.objects.filter(key=key, state__in=UNFINISHED).first() if key else None
 
 
 def waiting(queue: str) -> QuerySet[Job]:
@@ -145,7 +153,7 @@ def depth(queue: str) -> Depth:
 
 def retry(failed: Job) -> None:
     """Queue a failed job afresh, unless its work has been queued again since."""
-    if not _unfinished(failed.key):
+    if not unfinished(failed.key):
         Job.objects.filter(pk=failed.pk, state=Job.State.FAILED).update(
             state=Job.State.QUEUED, attempts=0, error="", queued=timezone.now(), finished=None
         )
@@ -170,7 +178,3 @@ def _send_wake(queue: str) -> None:
         current_app.send_task(WORK_TASK, [queue], queue=queue, ignore_result=True)
     except Exception as error:  # the job is safe in its row, and a sweep will find it
         log.warning("Could not wake a %s worker: %s", queue, error)
-
-
-def _unfinished(key: str) -> Job | None:
-    return Job.objects.filter(key=key, state__in=UNFINISHED).first() if key else None

@@ -3,7 +3,10 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
+from importlib import import_module
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -15,6 +18,7 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.jobs import jobs
+from generation.jobs.child import Child, DiedError
 from generation.models import Job
 from generation.web import changes
 
@@ -23,23 +27,39 @@ KEEP_FINISHED = timedelta(days=30)
 MAX_ATTEMPTS = 3  # a job that crashes its process would otherwise come back for ever
 BROKE = "Something went wrong on the server while it worked on this. Nothing you sent is lost."
 CRASHED = f"The worker stopped {MAX_ATTEMPTS} times while on this. Nothing you sent is lost."
+SLOW = 0.2  # s; a live job that has run for longer opens another lane
 ANY = Q()
 DATABASE_DOWN = (InterfaceError, OperationalError)
 
 log = logging.getLogger(__name__)
 stopping = threading.Event()
+children: dict[str, Child] = {}  # for each queue's heavy jobs; without one, they run here
 _claims: set[UUID] = set()  # of the jobs that this process is running
+_lanes: dict[int, float] = {}  # when each busy lane of the live queue began its job
 
 
 @shared_task(name=jobs.WORK_TASK)
 def work(queue: str) -> None:
     """Run the queue's jobs until none is left."""
-    try:
-        close_old_connections()
-        while not stopping.is_set() and run_next(queue):
+    with _using_database(queue):
+        while not stopping.is_set() and (_run_live(0) if queue == jobs.LIVE else run_next(queue)):
             pass
-    except DATABASE_DOWN as error:  # a job in hand lapses, and is queued again
-        log.warning("The %s worker lost the database: %s", queue, error)
+
+
+def relieve(lane: int) -> bool:
+    """Run one live job, if every lane before this one is held up by a slow job.
+
+    A visitor has one job running at most, so one alone can never hold up two lanes. Quick jobs
+    stay in lane 0, since threads that shared the GIL would only slow each other and the pages.
+    """
+    now = time.monotonic()
+    if stopping.is_set() or any(now - _lanes.get(ahead, now) < SLOW for ahead in range(lane)):
+        return False
+    with _using_database(jobs.LIVE):
+        if _run_live(lane):
+            jobs.wake(jobs.LIVE)  # lane 0 may have passed over a job that waited for this one
+            return True
+    return False
 
 
 def run_next(queue: str, among: Q = ANY) -> bool:
@@ -52,10 +72,12 @@ def run_next(queue: str, among: Q = ANY) -> bool:
     assert job.claim
     _claims.add(job.claim)
     try:
-        outcome = _attempt(job)
+        outcome = _attempt_where_it_belongs(job)
         if job.asker:
             jobs.waiting(queue).filter(asker=job.asker).update(queued=timezone.now())
         _release(job, **outcome)
+    except DiedError:
+        _take_back(job)
     finally:
         _claims.discard(job.claim)
     return True
@@ -73,6 +95,7 @@ def claim(queue: str, among: Q = ANY) -> Job | None:
         if Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
             state=job.state, claim=job.claim, lease=Now() + LEASE, attempts=F("attempts") + 1
         ):
+            job.attempts += 1
             return job
     return None
 
@@ -83,11 +106,7 @@ def sweep(queues: list[str]) -> None:
     own = running.filter(claim__in=list(_claims))
     own.update(lease=Now() + LEASE)
     for job in running.filter(lease__lt=Now()):
-        log.warning("%s lapsed on attempt %d", job, job.attempts)
-        if job.attempts < MAX_ATTEMPTS:
-            _release(job, **_queued())
-        elif _release(job, **_failed(CRASHED)):
-            jobs.crashed.send(job, reason=CRASHED)
+        _take_back(job)
     busy = set(own.values_list("queue", flat=True))
     for queue in queues:
         if queue not in busy and jobs.waiting(queue).exists():
@@ -104,6 +123,48 @@ def hand_back() -> None:
 def forget_old() -> None:
     """Delete the rows of jobs long finished, but for those that a visitor's result holds."""
     Job.objects.filter(finished__lt=timezone.now() - KEEP_FINISHED, kept=None).only("pk").delete()
+
+
+@contextmanager
+def _using_database(queue: str) -> Iterator[None]:
+    try:
+        close_old_connections()
+        yield
+    except DATABASE_DOWN as error:  # a job in hand lapses, and is queued again
+        log.warning("The %s worker lost the database: %s", queue, error)
+
+
+def _run_live(lane: int) -> bool:
+    """While the child is busy, heavy jobs are passed over: each would hold a lane just to wait."""
+    child = children.get(jobs.LIVE)
+    heavy = [kind.name for kind in jobs.KINDS.values() if kind.is_heavy]
+    _lanes[lane] = time.monotonic()
+    try:
+        return run_next(jobs.LIVE, ~Q(kind__in=heavy) if child and child.is_busy else ANY)
+    finally:
+        del _lanes[lane]
+
+
+def _take_back(job: Job) -> None:
+    """Queue a job whose process has died, or give it up."""
+    log.warning("%s lapsed on attempt %d", job, job.attempts)
+    if job.attempts < MAX_ATTEMPTS:
+        _release(job, **_queued())
+    elif _release(job, **_failed(CRASHED)):
+        jobs.crashed.send(job, reason=CRASHED)
+
+
+def _attempt_where_it_belongs(job: Job) -> dict[str, Any]:
+    kind, child = jobs.KINDS.get(job.kind), children.get(job.queue)
+    if kind and kind.is_heavy and child:
+        return child.call(_attempt_in_child, kind.function.__module__, job)
+    return _attempt(job)
+
+
+def _attempt_in_child(module: str, job: Job) -> dict[str, Any]:
+    import_module(module)
+    close_old_connections()
+    return _attempt(job)
 
 
 def _attempt(job: Job) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def draw_scene(job: Job, seed: int) -> dict[str, Any]:
     return shown(arranging.random_scene(rng), rng)
 
 
-@jobs.job("ask.answer", jobs.LIVE)
+@jobs.job("ask.answer", jobs.LIVE, heavy=True)
 def answer(job: Job, scene: dict[str, Any], question: str) -> dict[str, Any]:
     arranged = arranging.from_characters(scene["characters"], np.random.default_rng(0))
     models = (registry.load(entry.name, "answer") for entry in registry.entries("answer"))

@@ -1,5 +1,6 @@
 """The machine's reply to a visitor's character: how it read it, and nine more like it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,7 +13,7 @@ from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.framing import centred
 from generation.ink.picture import Ink
-from generation.jobs import jobs
+from generation.jobs import jobs, warming
 from generation.models import Job, Sample
 from generation.web import changes
 
@@ -40,6 +41,14 @@ class Reply:
         made = self.character.replies.filter(model=self.model, seed=self.seed, label=label)
         return list(made.order_by("pk"))
 
+    @property
+    def parsing_key(self) -> str:
+        return f"parse.{self.character.pk}.{self.model}.{self.take}"
+
+    def parsing(self) -> Job | None:
+        """The job that will add the parse, if the exemplars came ahead of it."""
+        return jobs.unfinished(self.parsing_key)
+
     def ask(self) -> Job | None:
         """The job that makes it, unless it has been made."""
         if self.samples(EXEMPLAR):
@@ -53,16 +62,33 @@ class Reply:
 def make_reply(job: Job, character: int, model: str, take: int) -> None:
     if not (sample := Sample.objects.filter(pk=character).first()):
         return
-    reply, version = Reply(sample, model, take), registry.load(model, "exemplars").version
-    target, writer = centred(sample.ink), registry.imitating(model, handwriting(sample), writers=1)
+    reply, target = Reply(sample, model, take), centred(sample.ink)
+    writer = registry.imitating(model, handwriting(sample), writers=1)
     nine = writer.exemplars(target, COUNT, np.random.default_rng(reply.seed))
-    made = [*((PARSE, ink) for ink in _parse(model, target)), *((EXEMPLAR, ink) for ink in nine)]
-    source = {"prompt": sample, "model": model, "version": version, "seed": reply.seed}
-    rows = [Sample.of(ink, label=label, **source) for label, ink in made]
+    if warming.compiling.is_set():
+        add_parse.submit(key=reply.parsing_key, character=character, model=model, take=take)
+        _keep(reply, {EXEMPLAR: nine})
+    else:
+        _keep(reply, {PARSE: _parse(model, target), EXEMPLAR: nine})
+
+
+@jobs.job("draw.parse", jobs.BULK)
+def add_parse(job: Job, character: int, model: str, take: int) -> None:
+    """On a first start the nine come at once, and the parse when its kernels have compiled."""
+    if sample := Sample.objects.filter(pk=character).first():
+        _keep(Reply(sample, model, take), {PARSE: _parse(model, centred(sample.ink))})
+
+
+def _keep(reply: Reply, made: dict[str, Sequence[Ink]]) -> None:
+    """Store the drawings under each label, unless an earlier run has."""
+    sample, version = reply.character, registry.load(reply.model, "exemplars").version
+    source = {"prompt": sample, "model": reply.model, "version": version, "seed": reply.seed}
+    rows = {label: [Sample.of(ink, label=label, **source) for ink in made[label]] for label in made}
     with transaction.atomic():
-        Sample.objects.select_for_update().values("pk").get(pk=character)  # against a second run
-        if not reply.samples(EXEMPLAR):
-            Sample.objects.bulk_create(rows)
+        Sample.objects.select_for_update().values("pk").get(pk=sample.pk)
+        for label in rows:
+            if not reply.samples(label):
+                Sample.objects.bulk_create(rows[label])
     if sample.collection:
         changes.announce(sample.collection.topic)
 

@@ -13,7 +13,7 @@ MOST_CLASSES = 10
 TAUGHT, TESTED = "taught", "tested"  # what a sample's label says of its part here
 
 
-@jobs.job("recognise.classify", jobs.LIVE)
+@jobs.job("recognise.classify", jobs.LIVE, heavy=True)
 def recognise(job: Job, classes: list[int], test: int) -> dict[str, Any]:
     """Each class's probability, and the likeliest one's parse bending onto the test."""
     from scipy.special import softmax
@@ -33,7 +33,7 @@ def recognise(job: Job, classes: list[int], test: int) -> dict[str, Any]:
     }
 
 
-@jobs.job("recognise.warm", jobs.LIVE)
+@jobs.job("recognise.warm", jobs.LIVE, heavy=True)
 def get_ready(job: Job) -> None:
     """Load the network while the visitor is still drawing."""
     registry.load("best", "recognise").warm()

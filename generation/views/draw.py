@@ -171,10 +171,13 @@ def describe(request: HttpRequest, reply: Reply) -> dict[str, Any]:
 
     choice: dict[str, str | int] = {"model": reply.model, "take": reply.take}
     query = f"?{urlencode(choice)}"
+    exemplars = reply.samples(EXEMPLAR)
+    parsing = reply.parsing() if exemplars else None  # before the parse, which it may be storing
     return {
         **choice,
         "parses": svg.figures([parse.ink for parse in reply.samples(PARSE)], coloured=True),
-        "exemplars": svg.figures([exemplar.ink for exemplar in reply.samples(EXEMPLAR)]),
+        "parsing": parsing and ticket(request, parsing),
+        "exemplars": svg.figures([exemplar.ink for exemplar in exemplars]),
         "address": address("shared") + query,
         "picture": address("picture") + query,
         "link": public_url(request, address("shared") + query),

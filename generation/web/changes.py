@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import threading
+from collections.abc import Callable
 from functools import cache, partial
 
 from channels.layers import get_channel_layer
@@ -15,11 +16,17 @@ from generation.web.visitors import sign_for
 PAUSE = 0.1  # s; further changes to a topic within this time are announced together
 
 log = logging.getLogger(__name__)
+_diverted: list[Callable[[str], None]] = []
 
 
 def announce(topic: str) -> None:
     """Tell whoever follows `topic`, once the present transaction has been committed."""
-    transaction.on_commit(partial(announcer().post, topic))
+    transaction.on_commit(partial(_diverted[0] if _diverted else announcer().post, topic))
+
+
+def divert(post: Callable[[str], None]) -> None:
+    """Hand this process's announcements to `post`: a worker's child cannot reach the sockets."""
+    _diverted[:] = [post]
 
 
 def socket_url(request: HttpRequest, topic: str) -> str:

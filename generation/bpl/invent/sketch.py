@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from skimage.measure import approximate_polygon
 
 from generation.bpl.invent.appearance import TOUCHING, appearance, outline
 from generation.ink.arrays import Floats, Ints, Points
@@ -45,6 +44,8 @@ def nearest(ink: Points, point: complex) -> complex:
 
 def bends(stroke: Points, detail: float = DETAIL) -> Ints:
     """The indices of a stroke's ends, and of the corners of a polygon that follows it."""
+    from skimage.measure import approximate_polygon  # brings scipy.signal, which takes 0.5 s
+
     corners = as_points(approximate_polygon(as_xy(stroke), detail))[1:-1]
     return np.unique([0, *np.abs(stroke[:, None] - corners).argmin(axis=0), len(stroke) - 1])
 

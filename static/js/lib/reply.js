@@ -1,6 +1,7 @@
 // The script behind generation/reply.html: the machine's reply to a character.
 
 import { getJSON, postJSON } from "./http.js";
+import { finished } from "./jobs.js";
 import { ModelChoice } from "./models.js";
 import { write } from "./player.js";
 import { enableCopy, offerDownloads } from "./sharing.js";
@@ -101,7 +102,21 @@ export class ReplyPanel {
     reply.exemplars.forEach((ink, n) => write(this.cells[n], ink, { delay: n * STAGGER_MS }));
     this.#part("sheet").classList.toggle("words", Boolean(this.cells[0].querySelector(".word")));
     if (reply.parses.length) this.#showParse();
+    else if (reply.parsing) this.#awaitParse(reply);
     this.onshow(reply);
+  }
+
+  /** On a server's first start, the parse comes some seconds after the nine. */
+  async #awaitParse(reply) {
+    const reading = this.#part("reading");
+    reading.textContent = "Still working out how it was drawn…";
+    const { parses } = await finished(reply.parsing)
+      .then(() => getJSON(reply.state))
+      .catch(() => reply);
+    if (this.#reply !== reply) return;
+    reply.parses = parses;
+    reading.textContent = "";
+    if (parses.length) this.#showParse();
   }
 
   #showParse() {
