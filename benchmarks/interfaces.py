@@ -83,9 +83,9 @@ def get(visitor, path, body=None):
     return visitor.request("", path, body).json()
 
 
-def finished(visitor, ticket):
+def finished(visitor, ticket, poll=POLL):
     while (job := get(visitor, ticket["status"]))["state"] in ("queued", "running"):
-        time.sleep(POLL)
+        time.sleep(poll)
     assert job["state"] == "done", job
     return job["result"]
 

@@ -1,27 +1,188 @@
-"""Starting up, memory and waits: `python -m benchmarks.laptop [TRIAL...] [--quick]`."""
+"""Starting up, memory and waits: `python -m benchmarks.laptop [TRIAL...] [--quick]`.
 
+`hog` and `footprint` run on a site with a year's rows and 50 people playing the public games.
+`--quick` leaves both out.
+"""
+
+import resource
+import subprocess
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
+import psutil
 
-from benchmarks.trials import Rows, draw_at_once, largest, pen_data, run, spread
+from benchmarks import every_feature, interfaces
+from benchmarks.interfaces import finished, get
+from benchmarks.trials import MEGABYTE, Rows, draw_at_once, family, largest, pen_data, run, spread
+from generation.ink.drawing import MAX_POINTS, MAX_STROKES
 from tests.support import crowd
-from tests.support.processes import Site, deployed
+from tests.support.processes import INKLING, PATIENCE, Site, deployed, until
 
 
 def cold(home: Path, quick: bool) -> Rows:
-    """A first start, with no kernel compiled: pages are asked for until a drawing is answered."""
-    with (
-        Site(home, INKLING_DATA=pen_data(home), NUMBA_CACHE_DIR=home / "kernels") as site,
-        crowd.Crowd(site.url) as people,
-    ):
-        drawn, reader = people.add(crowd.draw), crowd.Visitor(people)
-        while not drawn.done():
-            reader.request("home", "/")
-            time.sleep(0.2)
-    yield "First start: a page, while compiling", spread(people.times("home")), "answers"
-    yield "  the first drawing is answered after", f"{people.times('nine')[0]:.0f} s", ""
+    """A first start, with no kernel compiled: a drawing is sent as soon as the address is shown.
+
+    Meanwhile the site starts on its demonstration, and another visitor keeps asking for pages.
+    """
+    began = time.perf_counter()
+    with Site(home, NUMBA_CACHE_DIR=home / "kernels") as site, crowd.Crowd(site.url) as people:
+        shown = time.perf_counter()
+        people.add(_keep_reading)
+        asked = crowd.draw(visitor := crowd.Visitor(people))
+        until(lambda: time.sleep(0.2) or get(visitor, asked["state"])["parses"], "the parse")
+        parsed = time.perf_counter() - shown
+    yield "First start: its address is shown after", f"{shown - began:.1f} s", ""
+    yield "  a drawing then has its nine after", f"{people.times('nine')[0]:.1f} s", "5 s"
+    yield "  and its parse after", f"{parsed:.1f} s", ""
+    yield "  a page, meanwhile", spread(people.times("home")), "answers"
+
+
+def _keep_reading(visitor: crowd.Visitor) -> None:
+    while not visitor.crowd.leaving.wait(0.2):
+        visitor.request("home", "/")
+
+
+def command(home: Path, quick: bool) -> Rows:
+    """`inkling exemplars` of one character, against importing numba. They are run in turn."""
+    interfaces.write_letters(home, 1, np.random.default_rng(0))
+    commands = {
+        "numba": [sys.executable, "-c", "import numba"],
+        "strokes": [*INKLING, "exemplars", "test.ndjson", "--out", "out.ndjson"],
+        "an image": [*INKLING, "exemplars", "test/0.png", "--out", "out.png"],
+    }
+    turns = [
+        [_seconds(each, home) for each in commands.values()] for _ in range(4 if quick else 12)
+    ]
+    numba, *others = np.median(turns[1:], axis=0)  # the first turn may compile
+    yield "import numba", f"{numba[0]:.2f} s", ""
+    for name, own in zip(list(commands)[1:], others, strict=True):
+        wall, cpu = own / numba
+        yield f"exemplars of {name}", f"{own[0]:.2f} s: {wall:.1f}× ({cpu:.1f}× the CPU)", "3×"
+
+
+def _seconds(words: list[str], folder: Path) -> np.ndarray:
+    """On the clock, and of CPU."""
+
+    def now() -> np.ndarray:
+        return np.array(
+            [time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])]
+        )
+
+    began = now()
+    subprocess.run(words, cwd=folder, check=True, capture_output=True)
+    return now() - began
+
+
+def hog(home: Path, quick: bool) -> Rows:
+    """A letter each half second, while another visitor keeps the slowest legal jobs queued."""
+    with Site(home, **_data(home, quick)) as site:
+        yield from _beside_a_hog("Embedded", site, quick)
+
+
+def hog_deployed(home: Path, quick: bool) -> Rows:
+    """The same, with one worker."""
+    with deployed(home, **_data(home, quick)) as deployment:
+        yield from _beside_a_hog("Deployed", deployment.site, quick)
+
+
+def _beside_a_hog(title: str, site: Site, quick: bool) -> Rows:
+    until(lambda: _is_parsed_at_once(site), "the kernels")
+    with _in_use(site, quick) as people:
+        hogging, drawer = people.add(_send_slowest_jobs), crowd.Visitor(people)
+        while not hogging.done():
+            crowd.draw(drawer)
+            time.sleep(0.5)
+    nines = people.times("nine")
+    yield f"{title}: {len(nines)} drawings beside slow jobs", spread(nines), "1 s"
+    yield "  the slow jobs took", ", ".join(f"{each:.1f}" for each in hogging.result()) + " s", ""
+
+
+def _is_parsed_at_once(site: Site) -> bool:
+    visitor = crowd.Visitor(crowd.Crowd(site.url))
+    return bool(time.sleep(1) or get(visitor, crowd.draw(visitor)["state"])["parses"])
+
+
+def _send_slowest_jobs(visitor: crowd.Visitor) -> list[float]:
+    """Queues them all, and returns how long each took. They are the slowest found of each kind."""
+    rng, tickets = np.random.default_rng(0), []
+    busiest, longest = (MAX_STROKES, 12_000, MAX_POINTS), (1, 12_000, MAX_POINTS)
+    letters = [_scribble(12, 700, 1000, rng) for _ in range(10)]
+    visitor.request("page", "/draw/")
+    for path, body in [
+        *(("/draw/strokes/", _scribble(*size, rng)) for size in (busiest, busiest, longest)),
+        ("/draw/strokes/", _scribble(*busiest, rng) | {"model": "bpl-2015"}),
+        ("/invent/order/", {"letters": letters, "key": uuid4().hex}),
+        ("/how/strokes/", _scribble(40, 1200, 4000, rng)),
+        ("/which/ask/", {"classes": letters, "test": _scribble(12, 700, 1000, rng)}),
+    ]:
+        asked = get(visitor, path, body)
+        tickets.append(asked.get("job", asked))
+    ends = [time.perf_counter()]
+    for ticket in tickets:
+        finished(visitor, ticket, poll=0.2)
+        ends.append(time.perf_counter())
+    return list(np.diff(ends))
+
+
+def _scribble(strokes: int, length: float, points: int, rng: np.random.Generator) -> dict:
+    """What the pad would send for `length` px of wandering line, which bounces off its edges."""
+    step, shape = length / points, (strokes, points // strokes)
+    headings = rng.normal(0, 0.35 * np.sqrt(step), shape).cumsum(axis=1)
+    moves = step * np.stack([np.cos(headings), np.sin(headings)], axis=-1)
+    xy = 7 + np.abs((rng.uniform(0, 180, (strokes, 1, 2)) + moves.cumsum(axis=1)) % 180 - 90)
+    ms = 4.0 * np.arange(np.prod(shape)).reshape(*shape, 1)
+    sent = np.concatenate([xy.round(2), ms], axis=-1).tolist()
+    return {"strokes": sent, "pointer": "pen", "key": uuid4().hex}
+
+
+def footprint(home: Path, quick: bool) -> Rows:
+    """All the embedded server's processes, as each feature is used and once its children end.
+
+    A page that several processes share counts in each.
+    """
+    (folder := home / "letters").mkdir()
+    with Site(home) as site, _in_use(site, quick) as people:
+        most = people.add(_most_resident, site)
+        for feature in every_feature.use(site, crowd.Visitor(people), folder):
+            yield f"After {feature}", " + ".join(f"{n:.0f}" for n in _resident(site)) + " MB", ""
+        began = time.monotonic()
+        until(lambda: len(family(site)) == 1, "the children to end", 2 * PATIENCE)
+        waited, left = time.monotonic() - began, sum(_resident(site))
+    yield f"After every feature, and {waited:.0f} s", f"{left:.0f} MB", "500 MB"
+    yield "  the most at any time", f"{most.result():.0f} MB", ""
+
+
+def _resident(site: Site) -> list[float]:
+    sizes = []
+    for process in family(site):
+        with suppress(psutil.NoSuchProcess):
+            sizes.append(process.memory_info().rss / MEGABYTE)
+    return sizes
+
+
+def _most_resident(visitor: crowd.Visitor, site: Site) -> float:
+    most = 0.0
+    while not visitor.crowd.leaving.wait(0.25):
+        most = max(most, sum(_resident(site)))
+    return most
+
+
+def _data(home: Path, quick: bool) -> dict[str, Path]:
+    return {"INKLING_DATA": pen_data(home)} if quick else {}
+
+
+@contextmanager
+def _in_use(site: Site, quick: bool) -> Iterator[crowd.Crowd]:
+    if not quick:
+        crowd.age(site)
+    with crowd.Crowd(site.url) as people:
+        people.add_players(0 if quick else 50)
+        yield people
 
 
 def start(home: Path, quick: bool) -> Rows:
@@ -65,4 +226,4 @@ def _visit_everything(site: Site) -> None:
 
 
 if __name__ == "__main__":
-    run(__doc__, cold, start, memory)
+    run(__doc__, cold, start, command, hog, hog_deployed, footprint, memory)
