@@ -5,7 +5,9 @@ PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11; do \
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --no-compile
 TORCH := $(shell grep '^torch' requirements.txt)
+TESTED_TORCH := torch==2.13.0
 CPU_TORCH ?= https://download.pytorch.org/whl/cpu
+INSTALL_CPU = $(INSTALL) --no-deps --retries 0 --timeout 10 --index-url $(CPU_TORCH)
 
 .PHONY: run class test lint install
 
@@ -29,7 +31,8 @@ lint: .venv/.tools node_modules
 
 install: .venv/.installed
 
-# PyPI's torch for Linux carries several GB of CUDA, so the CPU build is tried first.
+# PyPI's torch for Linux carries several GB of CUDA, so the CPU build is tried first: the release
+# that the tests ran on, then any in the range. A torch that is already in .venv is kept.
 .venv/.installed: requirements.txt pyproject.toml
 	@$(PYTHON) $(IS_NEW) || { \
 		echo "Inkling needs Python 3.11 or newer, and found $$($(PYTHON) --version 2>&1)."; \
@@ -38,7 +41,7 @@ install: .venv/.installed
 		echo "Then, in a new terminal, type:  make run"; exit 1; } >&2
 	@echo "Installing into .venv, which takes about a minute."
 	@$(PYTHON) -m venv .venv
-	@$(INSTALL) --no-deps --retries 0 --timeout 10 --index-url $(CPU_TORCH) '$(TORCH)' >/dev/null 2>&1 \
+	@{ $(BIN)/pip show torch || $(INSTALL_CPU) '$(TESTED_TORCH)' || $(INSTALL_CPU) '$(TORCH)'; } >/dev/null 2>&1 \
 		|| echo "Taking torch from the default package index."
 	@$(INSTALL) --editable .
 	@touch $@

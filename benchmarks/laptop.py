@@ -32,12 +32,16 @@ def cold(home: Path, quick: bool) -> Rows:
     began = time.perf_counter()
     with Site(home, NUMBA_CACHE_DIR=home / "kernels") as site, crowd.Crowd(site.url) as people:
         shown = time.perf_counter()
+        server = psutil.Process(site.popen.pid)
+        before = sum(server.cpu_times()[:2])
         people.add(_keep_reading)
         asked = crowd.draw(visitor := crowd.Visitor(people))
+        spent = sum(server.cpu_times()[:2]) - before
         until(lambda: time.sleep(0.2) or get(visitor, asked["state"])["parses"], "the parse")
         parsed = time.perf_counter() - shown
     yield "First start: its address is shown after", f"{shown - began:.1f} s", ""
-    yield "  a drawing then has its nine after", f"{people.times('nine')[0]:.1f} s", "5 s"
+    nine = f"{people.times('nine')[0]:.1f} s ({spent:.1f} s of the server's CPU)"
+    yield "  a drawing then has its nine after", nine, "5 s"
     yield "  and its parse after", f"{parsed:.1f} s", ""
     yield "  a page, meanwhile", spread(people.times("home")), "answers"
 

@@ -1,6 +1,6 @@
 """Every model by name. Listing them imports nothing heavy; a model loads when first asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.metadata import entry_points
@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal, overload
 
-from generation import abilities, trained
+from generation import abilities, pytorch, trained
 from generation.abilities import Ability, Generator, Model
 from generation.ink.errors import InputError
 from generation.ink.picture import Ink
@@ -29,6 +29,12 @@ class Entry:
     summary: str  # one line, for someone who has not read the paper
     abilities: tuple[Ability, ...]
     loader: str  # "module:function"; the function takes the model's name, and any weights
+
+    @property
+    def lacking(self) -> str:
+        """One line on what to install before it can be loaded, or ""."""
+        needs_torch = self.loader == _SCENES or self.name in ("best", "relation")
+        return pytorch.lacking(f"The model {self.name}") if needs_torch else ""
 
 
 _BPL = "generation.bpl.model:load"
@@ -230,8 +236,13 @@ BUILT_IN = (
 
 def entries(ability: Ability | None = None) -> list[Entry]:
     """The built-in models, then those of installed packages, that offer `ability`."""
-    found = (*BUILT_IN, *_installed())
-    return [entry for entry in found if ability is None or ability in entry.abilities]
+    return [entry for entry in _all() if ability is None or ability in entry.abilities]
+
+
+def _all() -> Iterator[Entry]:
+    """Installed packages are searched only if the caller reads on past the built-in models."""
+    yield from BUILT_IN
+    yield from _installed()
 
 
 def described(name: str) -> Entry:
@@ -244,8 +255,8 @@ def find(name: Name, ability: Ability | None = None) -> Entry:
     """The entry called `name`. Raises InputError, with the choices, if it lacks `ability`."""
     if isinstance(name, Path):
         return _trained(name, ability)
-    for entry in entries(ability):
-        if entry.name == name:
+    for entry in _all():
+        if entry.name == name and (ability is None or ability in entry.abilities):
             return entry
     offer = f" offers {ability}" if ability else " exists"
     choices = ", ".join(entry.name for entry in entries(ability))
@@ -277,6 +288,8 @@ def load(name: Name, ability: None = None) -> Model: ...
 def load(name: Name, ability: Ability | None = None) -> Any:
     """The model called `name`, loaded once in each process, and typed by its `ability`."""
     entry = find(name, ability)
+    if entry.lacking:
+        raise InputError(entry.lacking)
     return _load(entry) if isinstance(name, str) else _load_trained(entry, name, _written(name))
 
 
@@ -292,7 +305,7 @@ def can_imitate(name: Name) -> bool:
 
 def name_or_path(text: str | PathLike) -> Name:
     """What a user meant at a prompt or in a script: a weight file, if it looks like one."""
-    is_name = isinstance(text, str) and text in [entry.name for entry in entries()]
+    is_name = isinstance(text, str) and text in (entry.name for entry in _all())
     path = Path(text)
     return str(text) if is_name or not (path.suffix or path.is_file()) else path.absolute()
 

@@ -30,6 +30,7 @@ STANDALONE = dict.fromkeys(("analyze", "judge", "learn", "sheets"), "judging") |
     ("data", "parse", "exemplars", "invent", "classify", "discover", "ask"), "generation"
 )
 COLLECT_EVERY = 20_000  # new objects; at Python's 700, collecting is a seventh of the start-up
+STANDALONE_COLLECT_EVERY = 400_000  # more than a short command makes, and none minds a pause
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 
@@ -43,11 +44,14 @@ def main() -> None:
         if name in ("-h", "--help"):
             print(_overview())
         elif name in STANDALONE:
+            gc.set_threshold(STANDALONE_COLLECT_EVERY)
             load_command_class(STANDALONE[name], name).run_from_argv(sys.argv)
         else:
             execute_from_command_line()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or else Python would spend 0.2 s collecting modules as it exits
 
 
 def _overview() -> str:

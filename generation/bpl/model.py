@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from generation import pytorch
 from generation.bpl import exemplars
 from generation.bpl.classify.classifier import Refitter
 from generation.bpl.classify.predictive.refit import Refit
@@ -158,6 +159,7 @@ class BPL(Levels):
         steps: int | None = None,
     ) -> Path:
         """Train every part. The prior goes to `out` and the rest beside it; None replaces ours."""
+        pytorch.require("Training")
         from generation.bpl.train import train  # brings scikit-learn and torch
 
         weights = Weights.beside(out) if out else self.weights

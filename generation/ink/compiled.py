@@ -6,10 +6,13 @@ import tempfile
 import threading
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.misc.appdirs import AppDirs
 
 from generation.ink.source_code import source_hash
@@ -18,6 +21,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Every fast-math freedom but those that assume away infinities and NaN: log densities need them.
 FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+
+# The releases whose private parts `_QuickCache` was tested with. Others load their usual way.
+QUICK_RELEASES = ("0.62.", "0.68.")
 
 _redirecting = threading.Lock()  # numba has one cache folder for all threads
 
@@ -29,16 +35,32 @@ def kernel(function: Function) -> Function:
     that file and all that it imports from this project.
     """
     folder = _cache_root() / source_hash(Path(function.__code__.co_filename))
-    compile_lazily: Any = numba.njit(
-        cache=True, nogil=True, fastmath=FAST_MATH, error_model="numpy"
-    )
+    compile_lazily: Any = numba.njit(nogil=True, fastmath=FAST_MATH, error_model="numpy")
+    compiled = compile_lazily(function)
+    if compiled is function:  # NUMBA_DISABLE_JIT
+        return function
     config: Any = numba.config  # its settings are made at run time, so have no types
     with _redirecting:
         others, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         try:
-            return compile_lazily(function)
+            if numba.__version__.startswith(QUICK_RELEASES):
+                compiled._cache = _QuickCache(function)
+            else:
+                compiled.enable_caching()
         finally:
             config.CACHE_DIR = others
+    return compiled
+
+
+class _QuickCache(FunctionCache):
+    """Loads machine code without first setting up the whole compiler, which takes 0.3 s."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # These two define the only symbols that machine code can lack.
+        rtsys.initialize(target_context)
+        import_module("numba.cpython.hashing")
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
 
 def compiled_mark(module: Path) -> Path:

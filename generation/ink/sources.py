@@ -11,7 +11,7 @@ from generation.ink import labels
 from generation.ink.archive import Member, members, read_file
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, NotInkError, naming, warn
-from generation.ink.formats import inkml, json_files, numeric, numpy_files, text, vector
+from generation.ink.formats import inkml, json_files, numeric, numpy_files, text
 from generation.ink.images import read_image
 from generation.ink.photos.decoding import is_image
 
@@ -36,7 +36,7 @@ READERS: dict[str, Callable[[bytes], Iterable[Entry | json_files.BadLine]]] = {
     ".ndjson": json_files.read_lines,
     ".jsonl": json_files.read_lines,
     ".json": json_files.read_document,
-    ".svg": vector.read,
+    ".svg": lambda content: _read_svg(content),
     ".inkml": inkml.read,
     ".npy": numpy_files.read_npy,
     ".npz": numpy_files.read_npz,
@@ -159,6 +159,12 @@ def _attempted(member: Member, optional: bool) -> Iterator[Entry | str]:
     except InputError as error:
         if not (optional and isinstance(error, NotInkError)):
             yield str(error)
+
+
+def _read_svg(content: bytes) -> Iterable[Entry]:
+    from generation.ink.formats import vector  # its libraries would slow every command's start
+
+    return vector.read(content)
 
 
 def _parsed(suffix: str, content: bytes) -> Iterable[Entry | json_files.BadLine]:

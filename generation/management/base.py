@@ -4,6 +4,7 @@ A command imports its library inside `handle`, so that `--help` stays quick.
 """
 
 import argparse
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from generation.ink.errors import InputError, InputWarning
-from generation.ink.progress import Progress
+from generation.ink.progress import Progress, silent
 
 if TYPE_CHECKING:
     from generation.registry import Name
@@ -87,10 +88,12 @@ def add_seed(parser: CommandParser, default: int | None = None) -> None:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """A bar on standard error, shown only in a terminal and gone when the work ends."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
     from rich.console import Console
     from rich.progress import Progress as Bar
 
-    console = Console(stderr=True)
-    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+    with Bar(console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from django.core.management.base import CommandParser
 
@@ -57,7 +57,9 @@ def load_writer(
     registry.find(name, ability)
     if writers:
         check_imitates(name, ability, "--writers")
-    return registry.imitating(name, like, writers)
+    if like or writers:
+        return registry.imitating(name, like, writers)
+    return cast("Generator", registry.load(name))
 
 
 def check_imitates(name: "Name", ability: "Ability", option: str) -> None:

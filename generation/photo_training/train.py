@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from generation import pytorch
 from generation.ink import public_data
 from generation.ink.arrays import Singles
 from generation.ink.drawing import Drawing
@@ -105,7 +106,7 @@ def _fit(
 
 
 def _loss(net: Network, crops: Tensor, pens: Tensor) -> Tensor:
-    with torch.autocast("cpu", enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))):
+    with torch.autocast("cpu", enabled=pytorch.cpu_has("avx512_bf16")):
         found = net(crops[..., :PLANES].contiguous(), pens)
     ink = crops[..., PLANES].contiguous()
     weight = torch.where((ink > 0) & (ink < 1), OUTLINE_WEIGHT, 1)

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
+from generation import pytorch
 from generation.ink import ndjson
 from generation.ink.archive import read_file, write_file
 from generation.ink.errors import InputError, naming
@@ -80,6 +81,7 @@ def write_scene(path: Path, scene: Scene) -> None:
         case ".svg":
             content = display.picture(scene).encode()
         case ".png":
+            pytorch.require("A scene as .png")
             from generation.scenes.painting import png  # needs torch
 
             content = png(scene)

@@ -9,7 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from pydantic import BaseModel, Field
 
-from generation import results, samples
+from generation import pytorch, results, samples
 from generation.ink.framing import centred
 from generation.models import Result
 from generation.tasks import recognise
@@ -19,6 +19,8 @@ from generation.web.cards import Card
 from generation.web.payloads import DrawingPayload, read_json
 from generation.web.visitors import visitor
 
+WHAT = "Recognising your signs"
+
 
 class Question(BaseModel):
     classes: list[DrawingPayload] = Field(min_length=2, max_length=recognise.MOST_CLASSES)
@@ -26,7 +28,7 @@ class Question(BaseModel):
 
 
 def context() -> dict[str, Any]:
-    return {"slots": range(recognise.MOST_CLASSES)}
+    return {"slots": range(recognise.MOST_CLASSES), "lacking": pytorch.lacking(WHAT)}
 
 
 @require_safe
@@ -37,6 +39,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_POST
 @asks_the_machine
 def prepare(request: HttpRequest) -> JsonResponse:
+    pytorch.require(WHAT)
     recognise.get_ready.submit(key="recognise.ready")
     return JsonResponse({})
 
@@ -44,6 +47,7 @@ def prepare(request: HttpRequest) -> JsonResponse:
 @require_POST
 @asks_the_machine
 def ask(request: HttpRequest) -> JsonResponse:
+    pytorch.require(WHAT)
     question, who = read_json(request, Question), visitor(request)
     with transaction.atomic():
         taught = [samples.keep_drawing(who, c, label=recognise.TAUGHT)[0] for c in question.classes]

@@ -35,7 +35,8 @@ def _name(run: int, test: int) -> str:
 def _make(condition: Condition, run_number: int, test_number: int) -> None:
     run = _runs()[run_number]
     test, truth = run.tests[test_number], run.truths[test_number]
-    scores = {m: registry.load(m, "classify").classify(test, run.classes) for m in MODELS}
+    models = [model for model in MODELS if not registry.find(model).lacking]
+    scores = {m: registry.load(m, "classify").classify(test, run.classes) for m in models}
     picks = {model: int(own.argmax()) for model, own in scores.items()}
     options = [blinding.prompt(examples) for examples in run.classes]
     right = {model: pick == truth for model, pick in picks.items()}

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
-from generation import registry
+from generation import pytorch, registry
 from generation.scenes.programs import choices
 from judging.models import Condition, Item
 from judging.runner import trials
@@ -30,6 +30,7 @@ def _name(number: int) -> str:
 
 
 def _make(condition: Condition, number: int) -> None:
+    pytorch.require("The question test")
     from generation.scenes import painting, scoring
 
     plan = condition.study.plan

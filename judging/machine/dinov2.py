@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional as F
 
+from generation import pytorch
 from generation.ink.arrays import Singles
 from generation.ink.errors import MissingDataError
 from judging.machine.threads import in_parallel
@@ -95,8 +96,7 @@ def _pooled(tokens: Tensor, weights: Weights, layers: Sequence[int]) -> Tensor:
 
 
 def _precision() -> torch.dtype:
-    is_native = any(map(torch.cpu.get_capabilities().get, BFLOAT16_FLAGS))
-    return torch.bfloat16 if is_native else torch.float32
+    return torch.bfloat16 if pytorch.cpu_has(*BFLOAT16_FLAGS) else torch.float32
 
 
 @cache

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from generation import pytorch
 from generation.ink.arrays import Floats
 from generation.ink.errors import InputError, MissingDataError
 from judging.machine import statistical
@@ -73,6 +74,8 @@ def _neural_scores(
     pairs: Sequence[Pair], fold: NDArray[np.intp], seed: int
 ) -> tuple[dict[str, Floats], str]:
     """The scores of the judges that need torch, and a sentence on any that could not run."""
+    if lacking := pytorch.lacking("Only the statistics judged: each neural judge"):
+        return {}, f"{lacking}."
     from judging.machine import network, pretrained
 
     with ThreadPoolExecutor(1) as pool:  # embedding releases the GIL, so it overlaps the rest

@@ -1,5 +1,6 @@
 """What makes a design unworkable for a study. Stored designs are not checked again."""
 
+from generation import pytorch
 from generation.ink.errors import InputError
 from judging import presets
 from judging.design import MIN_CONTROL_TRIALS, UPLOAD, Design
@@ -34,6 +35,8 @@ def check(study: Study, design: Design) -> None:
 def _check_accuracy_test(study: Study, test: presets.AccuracyTest, design: Design) -> None:
     if not study.rules.has_trials:
         raise InputError(f"“{test.title}” has no drawings to collect.")
+    if test.item_source is presets.ItemSource.SCENES:
+        pytorch.require("The question test")
     if test.most_items and design.items > test.most_items:
         raise SettingError("items", f"This test has {test.most_items} items in all.")
     usual = test.design()

@@ -191,7 +191,10 @@ def _is_outdated(study: Study) -> bool:
     sources = set(drawn.values_list("model", "version"))
     if presets.accuracy_test(study.preset):
         sources |= trials.model_versions(study).items()
-    return any(version != registry.load(model).version for model, version in sources)
+    return any(
+        not registry.find(model).lacking and version != registry.load(model).version
+        for model, version in sources
+    )
 
 
 @transaction.atomic

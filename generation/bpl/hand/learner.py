@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from generation import pytorch
 from generation.bpl.hand.model import copyist_path, read_network, weights_path
 from generation.ink import datasets, groups, public_data
 from generation.ink.archive import check_destination
@@ -30,6 +31,7 @@ class HandLearner:
         steps: int | None = None,
     ) -> Path:
         """Train on pen data laid out like Omniglot's, and on any other doodles beside it."""
+        pytorch.require("Training")
         from generation.bpl.hand.train import train_hand  # brings torch
 
         check_destination(out := out or weights_path("background"))
@@ -59,6 +61,7 @@ class CopyistLearner:
         steps: int | None = None,
     ) -> Path:
         """Train on strokes or pictures, with several drawings of each thing."""
+        pytorch.require("Training")
         from generation.bpl.hand.train_copyist import train_copyist  # brings torch
 
         check_destination(out := out or copyist_path(weights_path("background")))

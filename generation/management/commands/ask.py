@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import CommandParser
 
-from generation.ink.errors import InputError
+from generation.ink.errors import InputError, warn
 from generation.management import base
 
 if TYPE_CHECKING:
@@ -63,7 +63,9 @@ class Command(base.Command):
         self.stdout.write(work(names, np.random.default_rng(options["seed"]), options))
 
     def _score(self, names: list["Name"], rng: Any, options: dict[str, Any]) -> str:
-        from generation import registry
+        from generation import pytorch, registry
+
+        pytorch.require("Scoring the networks")
         from generation.scenes import evaluation_data, scoring
 
         problems = evaluation_data.sample_problems(options["score"], rng, options["on"] or "bpl")
@@ -75,7 +77,7 @@ class Command(base.Command):
         return scores.table()
 
     def _answer(self, names: list["Name"], rng: Any, options: dict[str, Any]) -> str:
-        from generation import registry
+        from generation import pytorch, registry
         from generation.scenes import arranging, asking
         from generation.scenes.language.truth import RefusalError
 
@@ -85,6 +87,9 @@ class Command(base.Command):
         if options["out"]:
             arranging.write_scene(options["out"], scene)
         text = " ".join(options["question"]) or str(rng.choice(asking.suggest(scene, rng)))
+        if lacking := pytorch.lacking("Asking the networks"):
+            warn(lacking)
+            names = []
         models = (registry.load(name, "answer") for name in dict.fromkeys(names))
         try:
             result, trouble = asking.ask(scene, text, models), ""

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from generation import pytorch
 from generation.oneshot.relation.episodes import DRAWERS, WAYS, Episodes
 from generation.oneshot.relation.network import RelationNetwork, parts
 
@@ -31,7 +32,7 @@ class Trainer:
         others = [p for p in network.parameters() if all(p is not q for q in decayed)]
         groups = [{"params": decayed, "weight_decay": DECAY}, {"params": others, "weight_decay": 0}]
         on_gpu = device.type == "cuda"
-        self.halved = on_gpu or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        self.halved = on_gpu or pytorch.cpu_has("avx512_bf16")
         self.optimiser = torch.optim.AdamW(
             groups, self.rate, (0.9, 0.98), fused=True, capturable=on_gpu
         )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from generation import pytorch
 from generation.ink.errors import InputError
 from generation.management import base
 
@@ -52,6 +53,7 @@ def _learner(name: str) -> Callable[..., Path]:
     from judging.machine import guessing
 
     if name == "photos":
+        pytorch.require("Training")
         from generation.photo_training.train import learn  # brings torch
 
         return learn

@@ -9,11 +9,12 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
 from generation.ink.errors import InputError
-from generation.jobs import jobs, worker
+from generation.jobs import jobs, warming, worker
+from generation.jobs.child import DiedError
 from generation.models import Job
 from generation.web import visitors
 from generation.web.refusals import BusyError
-from tests.support.visitors import Browser, run_jobs
+from tests.support.visitors import STROKES, Browser, run_jobs
 from turing.workers import JOB_MODULES
 
 pytestmark = pytest.mark.django_db
@@ -249,3 +250,72 @@ def test_workers_import_every_module_that_declares_a_job():
     sources = [file for app in ("generation", "judging") for file in (root / app).rglob("*.py")]
     declaring = [file.relative_to(root) for file in sources if "@jobs.job(" in file.read_text()]
     assert {".".join(file.with_suffix("").parts) for file in declaring} == set(JOB_MODULES)
+
+
+@jobs.job("test.slow", jobs.LIVE)
+def slow(job):
+    """Notes what each spare lane would run, while this holds lane 0."""
+    ran.append(worker.relieve(1))
+    worker._lanes[0] -= worker.SLOW
+    ran.extend([worker.relieve(2), worker.relieve(1), worker.relieve(1)])
+
+
+def test_a_slow_job_opens_one_more_lane_for_other_visitors_alone(monkeypatch):
+    monkeypatch.setattr(worker, "SLOW", 600)
+    monkeypatch.setattr(worker, "close_old_connections", lambda: None)
+    Job.objects.filter(pk=slow.submit().pk).update(asker=UUID(int=1))
+    ask_as(1, "own"), ask_as(2, "other's")
+    assert not worker.relieve(1)
+    worker.work(jobs.LIVE)
+    assert ran == [False, "other's", False, True, False, "own"]
+
+
+@jobs.job("test.heavy", jobs.LIVE, heavy=True)
+def heavy(job):
+    ran.append("heavy")
+
+
+class DyingChild:
+    is_busy = False
+
+    def call(self, *_):
+        ran.append("child")
+        raise DiedError
+
+
+def test_heavy_jobs_wait_for_the_child_and_are_given_up_if_they_keep_killing_it(monkeypatch):
+    monkeypatch.setattr(worker, "children", {jobs.LIVE: (child := DyingChild())})
+    monkeypatch.setattr(worker, "close_old_connections", lambda: None)
+    job, _ = heavy.submit(), note.submit(word="light")
+    for child.is_busy in (True, False):
+        worker.work(jobs.LIVE)
+    assert ran == ["light", *["child"] * worker.MAX_ATTEMPTS]
+    assert (fresh(job).state, fresh(job).error) == ("failed", worker.CRASHED)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_view_makes_its_ticket_before_a_worker_can_see_the_job(monkeypatch):
+    monkeypatch.setattr(jobs, "linger", lambda job: ran.append(connection.in_atomic_block))
+    browser, drawn = Browser(), {"strokes": STROKES, "key": "k"}
+    browser.draw()
+    browser.draw(browser.draw("/how/strokes/").json()["refit"])
+    browser.send("/which/ask/", classes=[drawn, drawn], test=drawn)
+    browser.send("/invent/order/", key="k")
+    assert ran == [False] * 5
+
+
+def test_on_a_first_start_the_parse_follows_the_nine(monkeypatch):
+    monkeypatch.setattr(warming, "compiling", compiling := threading.Event())
+    compiling.set()
+    state = (browser := Browser()).draw().json()["state"]
+    worker.run_next(jobs.LIVE)
+    early = browser.read(state)
+    assert (len(early["exemplars"]), early["parses"]) == (9, [])
+    run_jobs()
+    assert browser.read(early["parsing"]["status"])["state"] == "done"
+    late = browser.read(state)
+    assert (late["exemplars"], len(late["parses"]), late["parsing"]) == (
+        early["exemplars"],
+        1,
+        None,
+    )

@@ -1,0 +1,27 @@
+"""PyTorch is optional, since some computers have no build of it."""
+
+from importlib.util import find_spec
+
+from generation.ink.errors import InputError
+
+INSTALL = 'pip install "torch>=2.6"'  # as in requirements.txt
+
+
+def lacking(what: str) -> str:
+    """One line on what to type so that `what` can run, or "" if torch is installed."""
+    if find_spec("torch"):
+        return ""
+    return f"{what} needs PyTorch. To install it, type this in Inkling's environment: {INSTALL}"
+
+
+def require(what: str) -> None:
+    """Raises InputError, with what to type, unless torch is installed."""
+    if line := lacking(what):
+        raise InputError(line)
+
+
+def cpu_has(*flags: str) -> bool:
+    """Whether the processor has any of these instructions. False if torch is too old to say."""
+    import torch
+
+    return any(map(getattr(torch.cpu, "get_capabilities", dict)().get, flags))

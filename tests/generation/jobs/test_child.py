@@ -1,0 +1,53 @@
+import os
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from generation.ink.errors import InputError
+from generation.jobs.child import Child, DiedError
+from generation.registry import find
+from tests.support.processes import until
+
+ANNOUNCING = "from generation.web import changes; changes.announce('news'); print('noise')"
+ORPHANING = """
+import os, time
+from generation.jobs.child import Child
+child = Child(60, print)
+print(child.call(os.getpid), flush=True)
+child.call(time.sleep, 600)
+"""
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_child_answers_until_it_dies_or_is_idle_and_then_another_does():
+    child = Child(60, (announced := []).append)
+    first = child.call(os.getpid)
+    child.call(exec, ANNOUNCING, {})
+    with pytest.raises(InputError, match="No model called"):
+        child.call(find, "nobody")
+    child.stop_if_idle()
+    assert (announced, child.call(os.getpid)) == (["news"], first) and first != os.getpid()
+
+    with pytest.raises(DiedError):
+        child.call(os._exit, 1)
+    second = child.call(os.getpid)
+    child.idle_seconds = 0
+    child.stop_if_idle()
+    assert second != first and is_gone(first) and is_gone(second)
+
+
+def test_a_busy_child_ends_with_a_parent_that_is_killed():
+    with subprocess.Popen([sys.executable, "-c", ORPHANING], stdout=subprocess.PIPE) as parent:
+        child = int(parent.stdout.readline())
+        time.sleep(0.05)
+        parent.kill()
+    until(lambda: is_gone(child), "the child to end", 30)
