@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import psutil
 
 INKLING = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 PATIENCE = 180  # s; a first start compiles the kernels, perhaps on a busy machine
@@ -32,6 +33,13 @@ def until(condition, what, patience=PATIENCE):
             raise TimeoutError(f"Gave up waiting for {what}")
         time.sleep(0.05)
     return value
+
+
+def has_ended(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class Process:

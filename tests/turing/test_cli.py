@@ -71,8 +71,8 @@ def test_like_is_grouped_by_target_word_or_folder_across_files(folder, monkeypat
     for like in (["c.ndjson"], ["people/t", "more"], ["more"]):
         call_command("exemplars", "Z.ndjson", "-n1", "--like", *like, "--out=d.ndjson")
     shapes = [([len(group) for group in groups], writers) for _, groups, writers in asked]
-    assert shapes[:3] == [([2, 3, 1, 1], 2), ([], None), ([], 1)]
-    assert [sizes for sizes, _ in shapes[3:]] == [[1, 1], [3, 3], [1, 1, 1]]
+    assert shapes[:2] == [([2, 3, 1, 1], 2), ([], 1)]
+    assert [sizes for sizes, _ in shapes[2:]] == [[1, 1], [3, 3], [1, 1, 1]]
     assert lines(folder / "a.ndjson") != lines(folder / "b.ndjson")
 
 

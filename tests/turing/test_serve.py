@@ -1,4 +1,5 @@
 import io
+import os
 import re
 import resource
 import signal
@@ -16,7 +17,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.support import crowd
-from tests.support.processes import PATIENCE, Site, until
+from tests.support.processes import PATIENCE, Site, has_ended, until
 from tests.support.simulated import write_evaluation_set
 
 AWAITING_OUTPUTS = """
@@ -188,9 +189,11 @@ def test_a_port_in_use_is_refused(site):
 def test_ctrl_c_leaves_nothing_running_and_the_next_start_knows_its_visitors(site, http):
     http.get("/rooms/")
     wall = http.post("/rooms/new/", headers={"X-CSRFToken": http.cookies["csrftoken"]})
-    assert not psutil.Process(site.popen.pid).children()
-    site.stop(signal.SIGINT)
-    assert site.popen.returncode == 0
+    http.post("/which/prepare/", headers={"X-CSRFToken": http.cookies["csrftoken"]})
+    children = until(psutil.Process(site.popen.pid).children, "a child to start on that")
+    os.killpg(site.popen.pid, signal.SIGINT)  # as a terminal does
+    assert site.popen.wait(PATIENCE) == 0
+    until(lambda: all(has_ended(child.pid) for child in children), "the children to end")
     assert "Traceback" not in site.output
     usual = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, usual[1]))  # as in a Mac's terminal

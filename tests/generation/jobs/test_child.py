@@ -3,13 +3,12 @@ import subprocess
 import sys
 import time
 
-import psutil
 import pytest
 
 from generation.ink.errors import InputError
 from generation.jobs.child import Child, DiedError
 from generation.registry import find
-from tests.support.processes import until
+from tests.support.processes import has_ended, until
 
 ANNOUNCING = "from generation.web import changes; changes.announce('news'); print('noise')"
 ORPHANING = """
@@ -19,13 +18,6 @@ child = Child(60, print)
 print(child.call(os.getpid), flush=True)
 child.call(time.sleep, 600)
 """
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_a_child_answers_until_it_dies_or_is_idle_and_then_another_does():
@@ -42,7 +34,7 @@ def test_a_child_answers_until_it_dies_or_is_idle_and_then_another_does():
     second = child.call(os.getpid)
     child.idle_seconds = 0
     child.stop_if_idle()
-    assert second != first and is_gone(first) and is_gone(second)
+    assert second != first and has_ended(first) and has_ended(second)
 
 
 def test_a_busy_child_ends_with_a_parent_that_is_killed():
@@ -50,4 +42,4 @@ def test_a_busy_child_ends_with_a_parent_that_is_killed():
         child = int(parent.stdout.readline())
         time.sleep(0.05)
         parent.kill()
-    until(lambda: is_gone(child), "the child to end", 30)
+    until(lambda: has_ended(child), "the child to end", 30)
