@@ -87,13 +87,14 @@ def _start() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-c", code],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        process_group=0,  # out of reach of Ctrl-C, which is the parent's to act on
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
     )
 
 
 def serve() -> None:
     """The child's whole life."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to act on
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows ignores `process_group`
     incoming, replies = _take_pipes()
     calls: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[incoming, calls], daemon=True).start()

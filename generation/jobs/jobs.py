@@ -154,8 +154,14 @@ def depth(queue: str) -> Depth:
 def retry(failed: Job) -> None:
     """Queue a failed job afresh, unless its work has been queued again since."""
     if not unfinished(failed.key):
+        asker = visitors.served.get() if failed.queue == LIVE else None
         Job.objects.filter(pk=failed.pk, state=Job.State.FAILED).update(
-            state=Job.State.QUEUED, attempts=0, error="", queued=timezone.now(), finished=None
+            state=Job.State.QUEUED,
+            attempts=0,
+            error="",
+            queued=timezone.now(),
+            finished=None,
+            asker=asker,
         )
         wake(failed.queue)
         changes.announce(failed.news)

@@ -85,6 +85,15 @@ def test_one_visitor_holds_one_worker_at_most():
     assert [worker.claim(jobs.LIVE) for _ in range(4)] == [first, other, nobodys, None]
 
 
+def test_a_job_that_a_visitor_tries_again_takes_its_turn_as_theirs():
+    job = failing.submit(error="input")
+    run_jobs()
+    outer = visitors.served.set(UUID(int=1))
+    jobs.retry(job)
+    visitors.served.reset(outer)
+    assert fresh(job).asker == UUID(int=1)
+
+
 def test_one_visitor_cannot_fill_the_queue(monkeypatch):
     monkeypatch.setattr(jobs, "MAX_WAITING_EACH", 1)
     greedy = Browser()
