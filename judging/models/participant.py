@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import models
 from django.utils import timezone
 
+from judging.models import prepared
 from judging.models.keys import new_key
 
 
@@ -23,9 +24,7 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
 
     def in_browser(self, visitor: UUID | None) -> Self:
         """Those who began in this browser, or went on in it."""
-        resumed = Participant.other_browsers.through.objects.filter(visitor=visitor)
-        began = Participant.objects.filter(visitor=visitor).values_list("pk", flat=True)
-        return self.filter(pk__in=[*began, *resumed.values_list("participant", flat=True)])
+        return self.filter(pk__in=seen_in(visitor))
 
     def machines(self) -> Self:
         return self.filter(model__gt="")  # unlike `exclude`, this uses the index
@@ -126,3 +125,15 @@ class Participant(models.Model):
 
 
 PAID = (Participant.Stage.DONE, Participant.Stage.STOPPED)  # the exits with the completion code
+
+
+def seen_in(visitor: UUID | None) -> list[int]:
+    """The ids of the participants, in any study, who began or went on in this browser."""
+    return [pk for (pk,) in _seen_in(visitor)]
+
+
+@prepared.rows
+def _seen_in(visitor: UUID | None) -> models.QuerySet:
+    resumed = Participant.other_browsers.through.objects.filter(visitor=visitor)
+    began = Participant.objects.filter(visitor=visitor).values_list("pk")
+    return began.union(resumed.values_list("participant"), all=True)

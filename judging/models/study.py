@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from judging import kinds
 from judging.design import Design
+from judging.models import prepared
 from judging.models.keys import new_key
 
 KIND_CHOICES = [(rules.name, rules.label) for rules in kinds.KINDS.values()]
@@ -76,7 +77,7 @@ class Study(models.Model):
 
         Whatever changes a study's participants takes this lock first, so they change in turn.
         """
-        self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+        prepared.refresh(self, _locked(self.pk))
 
     @property
     def plan(self) -> Design:
@@ -99,3 +100,13 @@ class Study(models.Model):
     def results_topic(self) -> str:
         """What a page subscribes to, to hear of each arrival, drawing and answer."""
         return f"results.{self.pk}"
+
+
+@prepared.records
+def with_key(key: str) -> models.QuerySet:
+    return Study.objects.filter(key=key)
+
+
+@prepared.records
+def _locked(pk: int) -> models.QuerySet:
+    return Study.objects.select_for_update(no_key=True).filter(pk=pk)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from generation.ink.errors import InputError
 from generation.models import Visitor
-from judging.models import Participant, Study
+from judging.models import Participant, Study, Withdrawal, prepared
+from judging.models.participant import seen_in
 from judging.models.withdrawal import identity_hash
 
 
@@ -24,6 +25,8 @@ def records_of(study: Study, visitor: Visitor, recruit: Recruit) -> list[Partici
 
     There are two if they came by the plain link here, and by the recruiter's in another browser.
     """
+    if not (seen_in(visitor.pk) or (recruit.person and _any_recruit(study.pk, recruit.person))):
+        return []
     people = study.participants.filter(is_preview=False)
     here = people.in_browser(visitor.pk).order_by("-pk")
     if not recruit.person:
@@ -36,9 +39,22 @@ def records_of(study: Study, visitor: Visitor, recruit: Recruit) -> list[Partici
 
 def has_withdrawn(study: Study, visitor: Visitor, recruit: Recruit) -> bool:
     """Whether `records_of` would have found a record that has since been withdrawn."""
+    if not _any_withdrawal(study.pk):
+        return False
     browser = identity_hash(study, visitor.pk)
     same = Q(browser=browser) | Q(other_browsers__contains=browser)
     if recruit.person:
         same &= Q(recruit=identity_hash(study, ""))
         same |= Q(recruit=identity_hash(study, recruit.person))
     return study.withdrawals.filter(same).exists()
+
+
+@prepared.rows
+def _any_recruit(study: int, person: str) -> QuerySet:
+    recruits = Participant.objects.exclude(recruiter_id="")  # as their index does
+    return recruits.filter(study=study, recruiter_id=person).values_list("pk")
+
+
+@prepared.rows
+def _any_withdrawal(study: int) -> QuerySet:
+    return Withdrawal.objects.filter(study=study).values_list("pk")[:1]

@@ -22,6 +22,7 @@ from django.db.models import (
     OuterRef,
     Q,
     QuerySet,
+    Subquery,
     Value,
     When,
 )
@@ -29,7 +30,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from generation.models import Sample
-from judging.models import Participant, Study
+from judging.models import Condition, Participant, Study, prepared
 from judging.models.participant import PAID
 
 Stage = Participant.Stage
@@ -64,18 +65,22 @@ class Place:
 
 def standing(study: Study) -> QuerySet:
     """The study's people, each with a `status` that is a key of STATUSES."""
+    return _with_status(study.participants.people(), _lapse(study), study.rules.has_trials)
+
+
+def _with_status(people: QuerySet, lapse: datetime, has_trials: bool) -> QuerySet:
     cases = [
         When(stage__in=EXITS, then=F("stage")),
         When(stage=Stage.SURVEY, is_counted=True, then=Value(AT_SURVEY)),
-        When(seen_at__lt=timezone.now() - _idle_limit(study), then=Value(LAPSED)),
+        When(seen_at__lt=lapse, then=Value(LAPSED)),
     ]
-    if not study.rules.has_trials:
+    if not has_trials:
         drawn = Sample.objects.filter(visitor=OuterRef("visitor"), drawer=OuterRef("pseudonym"))
         has_none_kept = Exists(drawn) & ~Exists(drawn.exclude(review=Sample.Review.REJECTED))
         has_drawn_all = Q(stage__in=(Stage.SURVEY, Stage.DONE), is_counted=True)
         cases.insert(0, When(has_drawn_all & has_none_kept, then=Value(REJECTED)))
     status = Case(*cases, default=Value(ACTIVE), output_field=CharField())
-    return study.participants.people().annotate(status=status)
+    return people.annotate(status=status)
 
 
 def finishers(study: Study) -> QuerySet[Participant]:
@@ -86,44 +91,34 @@ def holders(study: Study) -> QuerySet[Participant]:
     return standing(study).filter(FINISHED | WORKING)
 
 
-def has_lapsed(participant: Participant) -> bool:
-    return participant.seen_at < timezone.now() - _idle_limit(participant.study)
+def has_lapsed(participant: Participant, within: timedelta = timedelta()) -> bool:
+    """Whether they have been idle for too long, or will have been `within` this time."""
+    return participant.seen_at < _lapse(participant.study) + within
 
 
 def is_complete(study: Study, condition: int | None) -> bool:
     """Whether the condition's result is final. A game's never is."""
-    finished = finishers(study).filter(condition=condition)
-    return study.rules.recruits and finished.count() >= study.plan.judges
+    if not study.rules.recruits:
+        return False
+    found = _finished(study.pk, condition, _lapse(study), has_trials=study.rules.has_trials)
+    return bool(found) and found[0][1] >= study.plan.judges
 
 
 def still_finishing(kinds: tuple[str, ...]) -> list[str]:
     """The keys of the studies of these kinds that have closed, with a judge still at work."""
     now = timezone.now()
     since = now - _longest_idle_limit(kinds, now.replace(minute=0, second=0, microsecond=0))
-    judges = Participant.objects.people().filter(stage=Stage.TRIALS, seen_at__gte=since)
-    latest = dict(judges.order_by("seen_at").values_list("study", "seen_at"))
-    studies = Study.objects.filter(pk__in=latest)
-    return [
-        key
-        for pk, key, kind, phase, idle in studies.values_list(
-            "pk", "key", "kind", "phase", "design__lapse_minutes"
-        )
-        if kind in kinds
-        and phase == Study.Phase.CLOSED
-        and latest[pk] >= now - timedelta(minutes=idle)
-    ]
+    found = _closed_but_judged(since, kinds=kinds)
+    return [key for key, idle, latest in found if latest >= now - timedelta(minutes=idle)]
 
 
 def shortage(study: Study) -> str:
     """Why a condition can no longer give a judge every trial; empty if each can."""
-    plan, usable = study.plan, Q(items__is_retired=False)
-    for condition in study.conditions.annotate(
-        trials=Count("items", filter=usable & Q(items__is_catch=False)),
-        controls=Count("items", filter=usable & Q(items__is_control=True)),
-    ):
+    plan = study.plan
+    for _, condition, trials, controls in sorted(_usable_items(study.pk)):
         for noun, left, needed in (
-            ("items", condition.trials, plan.trials),
-            ("control items", condition.controls, plan.control_trials),
+            ("items", trials, plan.trials),
+            ("control items", controls, plan.control_trials),
         ):
             if left < needed:
                 return f"“{condition}” has {left} of the {needed} {noun} that each judge needs."
@@ -136,7 +131,7 @@ def find(participant: Participant) -> Place | Stage:
     Someone who has lapsed needs a place in the condition that they began.
     """
     study = participant.study
-    conditions: list[int | None] = list(study.conditions.values_list("pk", flat=True)) or [None]
+    conditions: list[int | None] = [pk for (pk,) in _conditions(study.pk)] or [None]
     if participant.is_preview:
         return Place(random.choice(conditions), 0)
     if study.rules.is_managed and (study.phase != Study.Phase.OPEN or shortage(study)):
@@ -150,8 +145,9 @@ def find(participant: Participant) -> Place | Stage:
     return _free(study, conditions) or _shared(participant, conditions) or Stage.FULL
 
 
-def _idle_limit(study: Study) -> timedelta:
-    return timedelta(minutes=study.plan.lapse_minutes)
+def _lapse(study: Study) -> datetime:
+    """Whoever was last seen before this has lapsed."""
+    return timezone.now() - timedelta(minutes=study.plan.lapse_minutes)
 
 
 @lru_cache(maxsize=1)
@@ -162,7 +158,8 @@ def _longest_idle_limit(kinds: tuple[str, ...], hour: datetime) -> timedelta:
 
 
 def _has_drawn_for(participant: Participant) -> bool:
-    collection = participant.study.plan.people_collection or 0
+    if not (collection := participant.study.plan.people_collection):
+        return False
     everyone = Participant.objects.people().filter(study__collection=collection)
     drawers = everyone.in_browser(participant.visitor_id)
     if participant.recruiter_id:
@@ -173,24 +170,23 @@ def _has_drawn_for(participant: Participant) -> bool:
 
 def _next(conditions: Sequence[int | None]) -> Place:
     """The seat after the last. A public game's players pile up for ever, so none is read."""
-    seated = Participant.objects.filter(seat__isnull=False).order_by("-seat")
-    last = {
-        pk: seated.filter(condition=pk).values_list("seat", flat=True).first() for pk in conditions
-    }
-    found = [Place(pk, 0 if seat is None else seat + 1) for pk, seat in last.items()]
+    found = [Place(pk, max(_last_seat(pk), default=[-1])[0] + 1) for pk in conditions]
     return min(found, key=lambda place: place.seat)
 
 
 def _free(study: Study, conditions: Sequence[int | None]) -> Place | None:
     """The lowest free seat in the emptiest condition. Ties are broken by chance."""
-    taken: dict[int | None, list[int | None]] = defaultdict(list)
-    for condition, seat in holders(study).values_list("condition", "seat"):
-        taken[condition].append(seat)
-    emptiest = min(conditions, key=lambda pk: (len(taken[pk]), random.random()))
-    if study.rules.recruits and len(taken[emptiest]) >= study.plan.judges:
+    held: dict[int | None, tuple[int, int, int]] = defaultdict(lambda: (0, 0, -1))
+    for condition, *counts in _held(study.pk, _lapse(study), has_trials=study.rules.has_trials):
+        held[condition] = tuple(counts)
+    emptiest = min(conditions, key=lambda pk: (held[pk][0], random.random()))
+    people, seats, last = held[emptiest]
+    if study.rules.recruits and people >= study.plan.judges:
         return None
-    held = set(taken[emptiest])
-    return Place(emptiest, next(seat for seat in count() if seat not in held))
+    if seats == last + 1:  # no gap
+        return Place(emptiest, seats)
+    taken = set(holders(study).filter(condition=emptiest).values_list("seat", flat=True))
+    return Place(emptiest, next(seat for seat in count() if seat not in taken))
 
 
 def _shared(participant: Participant, conditions: Sequence[int | None]) -> Place | None:
@@ -209,3 +205,54 @@ def _shared(participant: Participant, conditions: Sequence[int | None]) -> Place
     sharers = Counter(holders(study).values_list("condition", "seat"))
     found = min((row for row in idle if row[0] in unsettled), key=sharers.__getitem__, default=None)
     return Place(*found) if found else None
+
+
+@prepared.rows
+def _conditions(study: int) -> QuerySet:
+    return Condition.objects.filter(study=study).values_list("pk")
+
+
+@prepared.rows
+def _usable_items(study: int) -> QuerySet:
+    usable = Q(items__is_retired=False)
+    return (
+        Condition.objects.filter(study=study)
+        .values_list("pk", "name")
+        .annotate(
+            trials=Count("items", filter=usable & Q(items__is_catch=False)),
+            controls=Count("items", filter=usable & Q(items__is_control=True)),
+        )
+    )
+
+
+@prepared.rows
+def _finished(study: int, condition: int | None, lapse: datetime, *, has_trials: bool) -> QuerySet:
+    people = Participant.objects.people().filter(study=study, condition=condition)
+    finished = _with_status(people, lapse, has_trials).filter(FINISHED)
+    return finished.values_list("study").annotate(Count("pk"))
+
+
+@prepared.rows
+def _held(study: int, lapse: datetime, *, has_trials: bool) -> QuerySet:
+    """For each condition: how many people hold a place, how many seats they hold, and the last."""
+    people = _with_status(Participant.objects.people().filter(study=study), lapse, has_trials)
+    last = Coalesce(Max("seat"), -1)
+    by_condition = people.filter(FINISHED | WORKING).values_list("condition")
+    return by_condition.annotate(Count("pk"), Count("seat", distinct=True), last=last)
+
+
+@prepared.rows
+def _last_seat(condition: int | None) -> QuerySet:
+    seated = Participant.objects.filter(condition=condition, seat__isnull=False)
+    return seated.order_by("-seat").values_list("seat")[:1]
+
+
+@prepared.rows
+def _closed_but_judged(since: datetime, *, kinds: tuple[str, ...]) -> QuerySet:
+    """Each study's key and idle limit, and when it last saw a judge."""
+    judges = Participant.objects.people().filter(stage=Stage.TRIALS, seen_at__gte=since)
+    latest = judges.filter(study=OuterRef("pk")).values("study").annotate(at=Max("seen_at"))
+    # Tested inside a CASE, or else the planner would begin from all the studies ever closed.
+    is_closed = Case(When(kind__in=kinds, phase=Study.Phase.CLOSED, then=True), default=False)
+    closed = Study.objects.filter(is_closed, pk__in=judges.values("study"))
+    return closed.values_list("key", "design__lapse_minutes", Subquery(latest.values("at")))

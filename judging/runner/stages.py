@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import Max
+from django.db import connection, transaction
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.models import Visitor
 from generation.web.payloads import DrawingPayload
 from judging import notifications
-from judging.models import Participant, Study, Trial
+from judging.models import Participant, Study, Trial, prepared
 from judging.models.participant import PAID
 from judging.runner import drawing_tasks, identity, places, trials
 from judging.runner.identity import Recruit
@@ -22,13 +22,13 @@ Stage, Phase = Participant.Stage, Study.Phase
 SEATED = (Stage.DRAWING, Stage.TRIALS)  # the stages that need a place
 QUIZ_ATTEMPTS = 2
 SEEN_INTERVAL = timedelta(minutes=1)  # `seen_at` is written no more often than this
-BY_KEY = 'SELECT * FROM judging_participant WHERE "key" = %s'
-STUDY_BY_ID = "SELECT * FROM judging_study WHERE id = %s"
+SLOWEST_WRITE = timedelta(seconds=30)
+SEEN = "UPDATE judging_participant SET seen_at = %s WHERE id = %s"
 
 
 @transaction.atomic
 def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Participant:
-    """This person's one record in the study, made on their first visit."""
+    """This person's one record in the study, made on their first visit, and advanced."""
     study.lock()
     recruit = recruit or Recruit()
     for known in identity.records_of(study, visitor, recruit):
@@ -37,6 +37,7 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
             known.save()
             if known.visitor_id != visitor.pk:
                 known.other_browsers.add(visitor)
+            _advance(known)
         return known
     if identity.has_withdrawn(study, visitor, recruit):
         raise InputError(f"You withdrew from this {study.kind}, so you cannot take part again.")
@@ -46,8 +47,7 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
         raise InputError(f"This is someone else's {study.kind}. Start one of your own.")
     participant = Participant(study=study, visitor=visitor)
     _note_recruit(participant, recruit)
-    _admit(participant, _stages(participant)[0])
-    return participant
+    return _begin(participant)
 
 
 @transaction.atomic
@@ -58,9 +58,7 @@ def preview(study: Study, visitor: Visitor) -> Participant:
         raise InputError("There is nothing to preview until the stimuli have been made.")
     for earlier in study.participants.filter(visitor=visitor, is_preview=True):
         erase(earlier)
-    participant = Participant(study=study, visitor=visitor, is_preview=True)
-    _admit(participant, _stages(participant)[0])
-    return participant
+    return _begin(Participant(study=study, visitor=visitor, is_preview=True))
 
 
 def erase(participant: Participant) -> None:
@@ -78,7 +76,7 @@ def locked(participant: Participant) -> Iterator[str]:
     study = participant.study
     with transaction.atomic():
         study.lock()
-        participant.refresh_from_db()
+        prepared.refresh(participant, _with_key(participant.key))
         participant.study = study
         if _has_lost_place(participant):
             _enter(participant, Stage.STOPPED)
@@ -89,17 +87,13 @@ def locked(participant: Participant) -> Iterator[str]:
 
 
 def check_in(key: str) -> Participant:
-    """The participant with this key, whose place is kept from lapsing.
-
-    Every answer begins here, so the queries are raw SQL, which saves the ORM's time.
-    """
-    for participant in Participant.objects.raw(BY_KEY, [key]):
-        [participant.study] = Study.objects.raw(STUDY_BY_ID, [participant.study_id])
-        if timezone.now() - participant.seen_at > SEEN_INTERVAL:
-            with locked(participant):
-                pass
-        return participant
-    raise Participant.DoesNotExist
+    """The participant with this key, whose place is kept from lapsing."""
+    if not (found := _with_key(key)):
+        raise Participant.DoesNotExist
+    [participant] = found
+    if timezone.now() - participant.seen_at > SEEN_INTERVAL:
+        _keep_place(participant)
+    return participant
 
 
 def give_consent(participant: Participant, agreed: bool) -> None:
@@ -155,15 +149,41 @@ def start_round(participant: Participant) -> None:
 
 def advance(participant: Participant) -> None:
     """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
-    if participant.stage not in (*SEATED, *places.TURNED_AWAY):
-        return
-    with locked(participant) as stage:
-        if stage in places.TURNED_AWAY:
-            _admit(participant, participant.due_stage or _stages(participant)[0])
-        if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
-            _enter(participant, _next(participant))
-        if participant.stage == Stage.TRIALS and _is_judging(participant):
-            _deal_or_finish(participant)
+    if participant.stage in (*SEATED, *places.TURNED_AWAY):
+        with locked(participant):
+            _advance(participant)
+
+
+@prepared.records
+def _with_key(key: str) -> QuerySet:
+    return Participant.objects.filter(key=key).select_related("study")
+
+
+def _keep_place(participant: Participant) -> None:
+    """A judge who is far from lapsing changes nobody's place, so need not wait for the study."""
+    if participant.stage != Stage.TRIALS or places.has_lapsed(participant, within=SLOWEST_WRITE):
+        with locked(participant):
+            return
+    participant.seen_at = timezone.now()
+    with connection.cursor() as cursor:
+        now = connection.ops.adapt_datetimefield_value(participant.seen_at)
+        cursor.execute(SEEN, [now, participant.pk])
+
+
+def _begin(participant: Participant) -> Participant:
+    _admit(participant, _stages(participant)[0])
+    if participant.stage in SEATED:
+        _advance(participant)
+    return participant
+
+
+def _advance(participant: Participant) -> None:
+    if participant.stage in places.TURNED_AWAY:
+        _admit(participant, participant.due_stage or _stages(participant)[0])
+    if participant.stage == Stage.DRAWING and _has_finished_drawing(participant):
+        _enter(participant, _next(participant))
+    if participant.stage == Stage.TRIALS and _is_judging(participant):
+        _deal_or_finish(participant)
 
 
 def _note_recruit(participant: Participant, recruit: Recruit) -> None:
@@ -257,10 +277,11 @@ def _is_judging(participant: Participant) -> bool:
 
 
 def _deal_or_finish(participant: Participant) -> None:
-    study, waiting = participant.study, participant.trials.filter(choice=None)
+    study = participant.study
     trials.drop_withheld(participant)
     trials.deal(participant)
-    if (dealt := participant.trials.count()) < participant.quota:
+    dealt, answered = trials.progress(participant)
+    if dealt < participant.quota:
         if study.phase in (Phase.DRAFT, Phase.BUILDING):
             return
         if study.rules.recruits and not participant.is_preview:  # a drawer has withdrawn
@@ -268,5 +289,5 @@ def _deal_or_finish(participant: Participant) -> None:
             return
         participant.quota = dealt
         participant.save(update_fields=["quota"])
-    if not waiting.exists():
+    if answered == dealt:
         _enter(participant, _next(participant))

@@ -11,29 +11,24 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from judging import notifications, presets
-from judging.models import Cell, Condition, Item, Participant, Study, Trial
+from judging.models import Cell, Condition, Item, Participant, Study, Trial, prepared
+from judging.models.keys import new_keys
 from judging.runner import dealing, seats
 from judging.runner.withholding import withheld_items
 
+SEED_BITS = 256
 PRELOADED = 2  # trials that a page holds: the one on show, and the next
 
-# Every answer runs these three, and the ORM took ten times as long to build them as they take.
-UNANSWERED = """
-    SELECT trial.id, trial.position, trial."order", item.truth
-    FROM judging_trial trial JOIN judging_item item ON item.id = trial.item_id
-    WHERE trial."key" = %s AND trial.participant_id = %s AND trial.choice IS NULL
-"""
+# These are written out, because the ORM takes ten times as long to build them as they take.
 ANSWER = """
     UPDATE judging_trial
     SET choice = %s, correct = %s, response_ms = %s, replays = %s, answered_at = %s
     WHERE id = %s AND choice IS NULL
 """
-UPCOMING = """
-    SELECT trial."key", trial.position, trial."order", item.prompt, item.options
-    FROM judging_trial trial JOIN judging_item item ON item.id = trial.item_id
-    WHERE trial.participant_id = %s AND trial.choice IS NULL AND trial."key" NOT IN (%s, %s)
-    ORDER BY trial.position LIMIT %s
+DEAL = """
+    INSERT INTO judging_trial ("key", participant_id, item_id, position, "order", replays) VALUES
 """
+DEALT_ROW = "(%s, %s, %s, %s, %s, 0)"
 
 _random = random.SystemRandom()  # sides must not follow from any seed that a study publishes
 
@@ -64,25 +59,28 @@ class Score:
 
 def deal(participant: Participant) -> int:
     """Top the participant's trials up to their quota, as far as items allow. Returns how many."""
-    dealt = dict(participant.trials.values_list("position", "item"))
+    dealt = {position: item for _, position, item, _ in _dealt(participant.pk)}
     wanted = participant.quota - len(dealt)
-    if wanted <= 0 or participant.condition is None:
+    if wanted <= 0 or participant.condition_id is None:
         return 0
-    items = participant.condition.items.order_by("pk")
-    pool = [dealing.Card(*row) for row in items.values_list(*dealing.Card._fields)]
+    pool = [dealing.Card(*row) for row in _cards(participant.condition_id)]
     plan, seat = participant.study.plan, participant.seat or 0
     preset, barred = presets.find(participant.study.preset), _barred_items(participant)
     share = dealing.by_cluster if preset.deals_by_cluster else seats.share
     chosen = dealing.choose(pool, {*dealt.values()}, barred, wanted, seat, plan, share)
 
-    def order_of(card: dealing.Card) -> list[int]:
-        return (_shuffled if preset.shuffled or card.is_catch else _in_order)(card.option_count)
-
-    Trial.objects.bulk_create(
-        Trial(participant=participant, item_id=card.pk, position=n, order=order_of(card))
-        for n, card in enumerate(dealing.shuffled(chosen, _random), max(dealt, default=-1) + 1)
-    )
+    rng = random.Random(_random.getrandbits(SEED_BITS))
+    rows = [
+        (card.pk, position, json.dumps(_order(card, preset.shuffled, rng)))
+        for position, card in enumerate(dealing.shuffled(chosen, rng), max(dealt, default=-1) + 1)
+    ]
+    _insert(participant, rows)
     return len(chosen)
+
+
+def progress(participant: Participant) -> tuple[int, int]:
+    """How many trials they have been dealt, and how many they have answered."""
+    return next((row[1:] for row in _progress(participant.pk)), (0, 0))
 
 
 def has_more(participant: Participant) -> bool:
@@ -96,11 +94,11 @@ def has_more(participant: Participant) -> bool:
 def upcoming(participant: Participant, held: Collection[str] = ()) -> list[BlindTrial]:
     """The next trials, for a page that already has those whose keys are in `held`."""
     first, second = [*held, "", ""][:PRELOADED]
-    with connection.cursor() as cursor:
-        cursor.execute(UPCOMING, [participant.pk, first, second, max(PRELOADED - len(held), 0)])
-        rows = cursor.fetchall()
+    if (count := PRELOADED - len(held)) <= 0:
+        return []
+    rows = _upcoming(participant.pk, first, second, count=count)
     return [
-        BlindTrial(key, position, prompt, arranged(json.loads(options), json.loads(order)))
+        BlindTrial(key, position, prompt, arranged(options, order))
         for key, position, order, prompt, options in rows
     ]
 
@@ -113,13 +111,10 @@ def record_answer(
     participant: Participant, key: str, choice: int, response_ms: int, replays: int = 0
 ) -> int | None:
     """Store a trial's first answer, and return its position. Any later answer changes nothing."""
-    with connection.cursor() as cursor:
-        cursor.execute(UNANSWERED, [key, participant.pk])
-        found = cursor.fetchall()
+    found = _unanswered(key, participant.pk)
     if not found or participant.study.phase == Study.Phase.REVEALED:
         return None
-    [(pk, position, stored_order, truth)] = found
-    order = json.loads(stored_order)
+    [(pk, position, order, truth)] = found
     if not 0 <= choice < len(order):
         raise InputError(f"This trial has {len(order)} options, so {choice} is not one of them.")
     now = connection.ops.adapt_datetimefield_value(timezone.now())
@@ -139,8 +134,8 @@ def block_score(participant: Participant, position: int) -> Score | None:
     size = participant.study.plan.feedback_every
     if not size or (position + 1) % size:
         return None
-    block = participant.trials.filter(position__range=(position + 1 - size, position))
-    found = score(block)
+    block = [right for (right,) in _block(participant.pk, position + 1 - size, position)]
+    found = Score(sum(block), len(block))
     # A block answered out of order could be made to give away a single trial.
     return found if found.answered == size else None
 
@@ -182,9 +177,9 @@ def model_versions(study: Study) -> dict[str, str]:
 def drop_withheld(participant: Participant) -> None:
     """Take back unanswered trials of a game whose drawings a study has since begun to use."""
     if items := withheld_items(participant):
-        waiting = participant.trials.filter(choice=None).values_list("pk", "item")
-        barred = [pk for pk, item in waiting if item in items]
-        Trial.objects.filter(pk__in=barred, choice=None).delete()
+        dealt = _dealt(participant.pk)
+        if barred := [pk for pk, _, item, choice in dealt if choice is None and item in items]:
+            Trial.objects.filter(pk__in=barred, choice=None).delete()
 
 
 def _barred_items(participant: Participant) -> Set[int]:
@@ -207,5 +202,53 @@ def _in_order(option_count: int) -> list[int]:
     return list(range(option_count))
 
 
-def _shuffled(option_count: int) -> list[int]:
-    return _random.sample(range(option_count), option_count)
+def _order(card: dealing.Card, is_shuffled: bool, rng: random.Random) -> list[int]:
+    order = _in_order(card.option_count)
+    return rng.sample(order, len(order)) if is_shuffled or card.is_catch else order
+
+
+def _insert(participant: Participant, rows: list[tuple[int, int, str]]) -> None:
+    """Store trials, from each one's item, position and order."""
+    if rows:
+        keyed = zip(new_keys(len(rows)), rows, strict=True)
+        values = [value for key, row in keyed for value in (key, participant.pk, *row)]
+        with connection.cursor() as cursor:
+            cursor.execute(DEAL + ", ".join([DEALT_ROW] * len(rows)), values)
+
+
+@prepared.rows
+def _cards(condition: int) -> QuerySet:
+    return (
+        Item.objects.filter(condition=condition).order_by("pk").values_list(*dealing.Card._fields)
+    )
+
+
+@prepared.rows
+def _dealt(participant: int) -> QuerySet:
+    own = Trial.objects.filter(participant=participant)
+    return own.values_list("pk", "position", "item", "choice")
+
+
+@prepared.rows
+def _progress(participant: int) -> QuerySet:
+    own = Trial.objects.filter(participant=participant)
+    return own.values_list("participant").annotate(Count("pk"), Count("choice"))
+
+
+@prepared.rows
+def _unanswered(key: str, participant: int) -> QuerySet:
+    trial = Trial.objects.filter(key=key, participant=participant, choice=None)
+    return trial.values_list("pk", "position", "order", "item__truth")
+
+
+@prepared.rows
+def _upcoming(participant: int, first: str, second: str, *, count: int) -> QuerySet:
+    waiting = Trial.objects.filter(participant=participant, choice=None).order_by("position")
+    new = waiting.exclude(key__in=[first, second])
+    return new.values_list("key", "position", "order", "item__prompt", "item__options")[:count]
+
+
+@prepared.rows
+def _block(participant: int, first: int, last: int) -> QuerySet:
+    own = Trial.objects.answered().filter(participant=participant)
+    return own.filter(position__gte=first, position__lte=last).values_list("correct")

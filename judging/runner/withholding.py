@@ -6,7 +6,7 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from generation.models import Sample, withheld
 from judging import kinds
-from judging.models import Cell, Condition, Item, Participant, Study
+from judging.models import Cell, Condition, Item, Participant, Study, prepared
 from judging.runner import places
 
 
@@ -25,9 +25,8 @@ def withheld_items(participant: Participant) -> frozenset[int]:
     """The items of this participant's game that show a drawing which a study withholds."""
     if not (participant.study.rules.is_public and (studies := _being_judged())):
         return frozenset()
-    items = Item.objects.filter(condition=participant.condition_id)
-    newest = items.aggregate(newest=Max("pk"))["newest"]
-    return _withheld_items(participant.condition_id, (participant.study.key, newest, *studies))
+    state = (participant.study.key, *_newest_item(participant.condition_id), *studies)
+    return _withheld_items(participant.condition_id, state)
 
 
 @lru_cache(maxsize=64)
@@ -42,5 +41,15 @@ def _withheld_items(condition: int, state: tuple[object, ...]) -> frozenset[int]
 def _being_judged() -> list[str]:
     """The keys of the studies that withhold their stimuli just now."""
     withholding = tuple(kinds.where(lambda rules: rules.withholds_stimuli))
-    is_open = Study.objects.filter(kind__in=withholding, phase=Study.Phase.OPEN)
-    return sorted([*is_open.values_list("key", flat=True), *places.still_finishing(withholding)])
+    is_open = [key for (key,) in _open(kinds=withholding)]
+    return sorted([*is_open, *places.still_finishing(withholding)])
+
+
+@prepared.rows
+def _open(*, kinds: tuple[str, ...]) -> QuerySet:
+    return Study.objects.filter(kind__in=kinds, phase=Study.Phase.OPEN).values_list("key")
+
+
+@prepared.rows
+def _newest_item(condition: int | None) -> QuerySet:
+    return Item.objects.filter(condition=condition).values_list("condition").annotate(Max("pk"))

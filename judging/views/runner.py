@@ -4,7 +4,6 @@ A participant's key is known only to their own page, and is their authorisation.
 """
 
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import wraps
 from typing import Annotated
 
@@ -22,6 +21,7 @@ from generation.web.visitors import visitor
 from judging import access
 from judging.kinds import Ending
 from judging.models import Participant, Study
+from judging.models.study import with_key
 from judging.runner import stages, trials
 from judging.runner.identity import Recruit
 from judging.studies import games, withdrawal
@@ -91,7 +91,7 @@ def page(request: HttpRequest, study: Study, join_url: str | None = None) -> Htt
 @require_http_methods(["GET", "POST"])
 @_unless_withdrawn
 def study(request: HttpRequest, key: str) -> HttpResponse:
-    found = Study.objects.filter(key=key).first()
+    found = next(iter(with_key(key)), None)
     if found is None and request.method == "GET":
         return render(request, "judging/gone.html", status=404)
     if found is None:
@@ -122,7 +122,7 @@ def preview(request: HttpRequest, key: str) -> HttpResponse:
 @require_POST
 @_unless_withdrawn
 def answer(request: HttpRequest, key: str) -> JsonResponse:
-    """Store an answer, and reply with the next trial: five small queries, one of them a write."""
+    """Store an answer, and reply with the next trial: four small queries, one of them a write."""
     participant, sent = stages.check_in(key), read_json(request, Answer)
     position = trials.record_answer(
         participant, sent.key, sent.choice, sent.response_ms, sent.replays
@@ -136,7 +136,7 @@ def answer(request: HttpRequest, key: str) -> JsonResponse:
     )
     if position is None or not stays_on_trials:
         return JsonResponse(_advance(request, participant))
-    return JsonResponse({"trials": list(map(asdict, upcoming)), "feedback": feedback})
+    return JsonResponse({"trials": list(map(vars, upcoming)), "feedback": feedback})
 
 
 @require_POST
@@ -166,7 +166,7 @@ def _advance(request: HttpRequest, participant: Participant) -> screens.Screen:
 
 def _first_screen(request: HttpRequest, participant: Participant) -> JsonResponse:
     home = reverse("judging:answer", args=[participant.key]).removesuffix("answer/")
-    return JsonResponse({"home": home, **_advance(request, participant)})
+    return JsonResponse({"home": home, **screens.current(request, participant)})
 
 
 def _quiz(request: HttpRequest, participant: Participant) -> None:

@@ -1,6 +1,5 @@
 """What a participant's page should be showing, as the JSON that runner.js plays. It only reads."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.http import HttpRequest
@@ -114,9 +113,9 @@ def _trials(participant: Participant) -> Screen:
         return _page("waiting", participant)
     plan = participant.study.plan
     pacing = plan.model_dump(include={"feedback_every", "blank_ms", "movie_ms"})
-    answered = participant.trials.answered().count()
+    _, answered = trials.progress(participant)
     dealt = {
-        "trials": list(map(asdict, upcoming)),
+        "trials": list(map(vars, upcoming)),
         "answered": answered,
         "total": participant.quota,
     }

@@ -58,11 +58,11 @@ def test_a_reload_brings_back_the_same_trial_on_the_same_sides():
     assert (player.state["answered"], Participant.objects.count()) == (1, 1)
 
 
-def test_an_answer_brings_the_trial_that_the_page_lacks_in_five_queries(django_assert_num_queries):
+def test_an_answer_brings_the_trial_that_the_page_lacks_in_four_queries(django_assert_num_queries):
     player = Player().join(plain_study())
     first, second = player.state["trials"]
     sent = {"key": first["key"], "choice": 0, "response_ms": 900, "held": [second["key"]]}
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(4):
         reply = player.send(f"{player.home}answer/", **sent).json()
     assert [trial["position"] for trial in reply["trials"]] == [2]
 
