@@ -6,32 +6,36 @@ a streamed export into memory. A pool does neither.
 
 import gc
 import os
-from typing import Any
+from typing import IO, Any
 
-from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver, re_path
 
 from turing.body_limit import BodyLimit
 from turing.static_files import with_static_files
+from turing.threads import OnThreads
 
 PAGE_THREADS, ANSWER_THREADS = 6, 3
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
 views: Any = get_wsgi_application()
 get_resolver().reverse_dict  # noqa: B018  (imports the views now, and not in the first request)
-pages: Any = WSGIMiddleware(with_static_files(views), PAGE_THREADS)
-answers: Any = WSGIMiddleware(views, ANSWER_THREADS)
+pages = OnThreads(with_static_files(views), PAGE_THREADS)
+answers = OnThreads(views, ANSWER_THREADS)
 
 from generation.web.sockets import routes  # noqa: E402  (needs the apps loaded)
 
 
-async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:
+async def http(scope: dict[str, Any], body: IO[bytes], send: Any) -> None:
     """Answers have threads of their own, which no rush of arrivals or downloads can take."""
-    await (answers if scope["path"].endswith("/answer/") else pages)(scope, receive, send)
+    await (answers if scope["path"].endswith("/answer/") else pages)(scope, body, send)
 
 
-sockets = URLRouter([*routes, re_path("", pages)])  # `pages` turns away any socket that reaches it
+async def turn_away(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await send({"type": "websocket.close"})
+
+
+sockets = URLRouter([*routes, re_path("", turn_away)])  # type: ignore[arg-type]
 application = ProtocolTypeRouter({"http": BodyLimit(http), "websocket": sockets})
 gc.freeze()  # or else each full collection would pause the server to walk every module

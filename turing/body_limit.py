@@ -1,6 +1,7 @@
 """Buffers a request's body before it gets a thread, and refuses one that is too large."""
 
 import json
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -13,9 +14,9 @@ RESEARCHER_PATHS = ("/admin/", "/dashboard/")
 
 @dataclass(frozen=True)
 class BodyLimit:
-    """ASGI middleware. Without it, a few slow phones would hold all of the server's threads."""
+    """Without it, a few slow phones would hold all of the server's threads."""
 
-    application: Any
+    respond: Callable[[Any, IO[bytes], Any], Awaitable[None]]  # from the scope, body and `send`
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         limit = RESEARCHER_LIMIT if scope["path"].startswith(RESEARCHER_PATHS) else VISITOR_LIMIT
@@ -30,18 +31,8 @@ class BodyLimit:
                 body.write(message.get("body", b""))
                 if body.tell() > limit:
                     return await _refuse(send, limit)
-            return await self.application(scope, _replay(body), send)
-
-
-def _replay(body: IO[bytes]) -> Any:
-    size = body.tell()
-    body.seek(0)
-
-    async def receive() -> dict[str, Any]:
-        chunk = body.read(MEGABYTE)
-        return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
-
-    return receive
+            body.seek(0)
+            return await self.respond(scope, body, send)
 
 
 async def _refuse(send: Any, limit: int) -> None:

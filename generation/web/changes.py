@@ -14,6 +14,7 @@ from django.http import HttpRequest
 from generation.web.visitors import sign_for
 
 PAUSE = 0.1  # s; further changes to a topic within this time are announced together
+LONGEST_PAUSE = 0.8  # s; the pause doubles for as long as they keep coming
 
 log = logging.getLogger(__name__)
 _diverted: list[Callable[[str], None]] = []
@@ -43,13 +44,13 @@ class Announcer:
         self._changed: set[str] = set()
 
     def post(self, topic: str) -> None:
-        if self.loop and not self.loop.is_closed():
+        if self.loop and not self.loop.is_closed() and topic not in self._changed:
             self.loop.call_soon_threadsafe(self._mark, topic)
 
     def adopt_running_loop(self) -> None:
         """The in-memory layer works only on the loop of the sockets that listen to it."""
         if not settings.REDIS_URL and self.loop is not asyncio.get_running_loop():
-            self.loop, self._senders = asyncio.get_running_loop(), {}
+            self.loop, self._senders, self._changed = asyncio.get_running_loop(), {}, set()
 
     def _mark(self, topic: str) -> None:
         self._changed.add(topic)
@@ -57,13 +58,15 @@ class Announcer:
             self._senders[topic] = asyncio.create_task(self._send(topic))
 
     async def _send(self, topic: str) -> None:
+        pause = PAUSE
         while topic in self._changed:
             self._changed.remove(topic)
             try:
                 await get_channel_layer().group_send(topic, {"type": "changed"})
             except Exception as error:  # pages catch up when their sockets reconnect
                 log.warning("Could not announce %s: %s", topic, error)
-            await asyncio.sleep(PAUSE)
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE)
         del self._senders[topic]
 
 

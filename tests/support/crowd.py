@@ -11,17 +11,23 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from http.cookies import SimpleCookie
+from functools import cache
+from urllib.parse import urljoin
 from uuid import uuid4
 
 import numpy as np
-import urllib3
 
 from generation.ink import public_data
+from tests.support.connection import Connection
 from tests.support.letters import LETTERS, handwritten
-from tests.support.processes import PATIENCE, until
+from tests.support.processes import until
 
 AWAY = (502, 503, 504)
+LINKED = re.compile(  # what a page, a module or a stylesheet has a browser fetch
+    rb"""<(?:link|script|img)\b[^>]*?(?:href|src)="(/static/[^"]+)"|"""
+    rb"""^(?:import|export|})[^;]*?"(\.[^"]+)";|url\("?([^"):#]+)"?\)""",
+    re.MULTILINE,
+)
 STUDY = """
 from judging import presets
 from judging.studies import lifecycle
@@ -112,35 +118,48 @@ class Crowd:
 
 class Visitor:
     def __init__(self, crowd):
-        self.crowd, self.cookies = crowd, SimpleCookie()
-        self.pool = urllib3.connection_from_url(crowd.url, retries=False, timeout=PATIENCE)
+        self.crowd, self.cookies, self.connection = crowd, {}, Connection(crowd.url)
 
-    def request(self, what, path, body=None, expect=200):
-        began = time.perf_counter()
-        response = until(lambda: self._attempt(path, body), path)
+    def request(self, what, path, body=None, expect=200, connection=None):
+        began, connection = time.perf_counter(), connection or self.connection
+        response = until(lambda: self._attempt(connection, path, body), path)
         self.crowd.seconds.append((what, time.perf_counter() - began))
         assert response.status == expect, (path, response.status, response.data[:200])
-        for cookie in response.headers.getlist("Set-Cookie"):
-            self.cookies.load(cookie)
+        self.cookies |= response.cookies
         return response
+
+    def load(self, what, path):
+        """Fetch a page as a browser with an empty cache does. Returns its HTML."""
+        began, page = time.perf_counter(), self.request("html", path).data
+        fetched, wanted = set(), set(_linked.__wrapped__(path, page))
+        while wanted:
+            fetched |= wanted
+            files = zip(wanted, self.fetch_all(wanted), strict=True)
+            wanted = {url for file, reply in files for url in _linked(file, reply.data)} - fetched
+        self.crowd.seconds.append((what, time.perf_counter() - began))
+        return page.decode()
+
+    def fetch_all(self, paths):
+        return [self.request("file", path) for path in paths]
+
+    @property
+    def cookie_header(self):
+        return "; ".join(map("=".join, self.cookies.items()))
 
     def sign_in(self, site):
         link = site.sign_in_link().removeprefix(site.url)
         self.request("sign in", link)
         self.request("sign in", link, {}, expect=302)
 
-    def _attempt(self, path, body):
-        cookies = {name: cookie.value for name, cookie in self.cookies.items()}
+    def _attempt(self, connection, path, body):
         headers = {
             "Accept": "application/json",
-            "Cookie": "; ".join(map("=".join, cookies.items())),
-            "X-CSRFToken": cookies.get("csrftoken", ""),
+            "Cookie": self.cookie_header,
+            "X-CSRFToken": self.cookies.get("csrftoken", ""),
         }
         try:
-            response = self.pool.request(
-                "GET" if body is None else "POST", path, json=body, headers=headers
-            )
-        except urllib3.exceptions.HTTPError as error:
+            response = connection.request(path, headers, body)
+        except OSError as error:
             self.crowd.errors[type(error).__name__] += 1
             return None
         if response.status in AWAY:
@@ -149,11 +168,16 @@ class Visitor:
         return response
 
 
+@cache
+def _linked(path, content):
+    return [urljoin(path, b"".join(found).decode()) for found in LINKED.findall(content)]
+
+
 def judge(visitor, study, pause, arrive_within=0.0):
     """Join, then answer every `pause` seconds until the trials run out or the crowd leaves."""
     if visitor.crowd.leaving.wait(random.uniform(0, arrive_within)):
         return
-    visitor.request("page", f"/s/{study}/")
+    visitor.load("page", f"/s/{study}/")
     screen = visitor.request("join", f"/s/{study}/", {}).json()
     _answer_all(visitor, "answer", screen["home"], screen, pause)
 
@@ -162,7 +186,7 @@ def keep_playing(visitor, pause):
     """Be one new visitor after another, who plays two rounds of a public game to their scores."""
     while not visitor.crowd.leaving.wait(random.uniform(0, 2 * pause)):
         visitor.cookies.clear()
-        page = visitor.request("game page", f"/play/{random.choice(GAMES)}/").data.decode()
+        page = visitor.load("game page", f"/play/{random.choice(GAMES)}/")
         screen = visitor.request("game join", re.search(r'data-join="(.+?)"', page)[1], {}).json()
         assert screen["screen"] == "trials", screen["html"]
         _answer_all(visitor, "game answer", home := screen["home"], screen, pause)
