@@ -86,6 +86,8 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
+if DATABASE_URL:  # for judging.models.prepared, which alone sends its values apart
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("prepare_threshold", 0)
 
 # Jobs and sockets. The database says what is to be done; the broker only wakes a worker.
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"

@@ -10,9 +10,9 @@ from django.contrib.staticfiles import finders
 from servestatic import ServeStatic
 
 
-def with_static_files(views: Any) -> ServeStatic:
-    """A WSGI application that passes every other request to `views`."""
-    application = ServeStatic(views, add_headers_function=_forbid_sniffing)
+def static_files() -> ServeStatic:
+    """A WSGI application, whose `files` has the paths that it serves."""
+    application = ServeStatic(None, add_headers_function=_forbid_sniffing)
     storages = [storage for finder in finders.get_finders() for _, storage in finder.list(None)]
     # The last added wins here, and the first found in Django.
     for storage in reversed(dict.fromkeys(storages)):

@@ -3,9 +3,13 @@
 Building a query takes it five to ten times as long as the database takes to answer. A function that
 is decorated here returns a queryset, and is called once, with a slot for each positional argument
 but None. It may only pass these on to the ORM. Keyword arguments are built into the query.
+
+PostgreSQL takes longer to plan these queries than to run them, so it is asked to keep its plans.
 """
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
@@ -18,12 +22,14 @@ from django.db.models import QuerySet
 
 Arguments = ParamSpec("Arguments")
 
+PLAN_SECONDS = 10  # a plan that suits an empty table must not outlast a crowd's arrival
 FIELDS: dict[type, models.Field] = {
     int: models.BigIntegerField(),
     str: models.TextField(),
     UUID: models.UUIDField(),
     datetime: models.DateTimeField(),
 }
+ADAPTED = (UUID, datetime)  # each database stores these in its own way
 
 
 def rows(build: Callable[Arguments, QuerySet]) -> Callable[Arguments, list[Any]]:
@@ -34,6 +40,12 @@ def rows(build: Callable[Arguments, QuerySet]) -> Callable[Arguments, list[Any]]
 def records(build: Callable[Arguments, QuerySet]) -> Callable[Arguments, list[Any]]:
     """For a queryset of whole models, with at most one level of `select_related`."""
     return _prepared(build, _Statement.records)
+
+
+def write(sql: str, *values: object) -> int:
+    """Run an UPDATE or INSERT, and return how many rows it wrote."""
+    with _executed(sql, values) as cursor:
+        return cursor.rowcount
 
 
 def refresh(record: models.Model, found: list[Any]) -> None:
@@ -50,6 +62,35 @@ def _prepared(build: Callable[..., QuerySet], read: Callable[..., list[Any]]) ->
         return _Statement.of(build(*slots, **constants))
 
     return lambda *values, **constants: read(statement(*map(type, values), **constants), values)
+
+
+@contextmanager
+def _executed(sql: str, values: Sequence[object]) -> Iterator[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    adapted = [
+        FIELDS[type(value)].get_db_prep_value(value, database) if type(value) in ADAPTED else value
+        for value in values
+    ]
+    is_postgresql = database.vendor == "postgresql"
+    with _planning_cursor(database) if is_postgresql else database.cursor() as cursor:
+        if is_postgresql:
+            sql = f"{_numbered(sql, len(values))} -- {time.monotonic() // PLAN_SECONDS}"
+        cursor.execute(sql, adapted)
+        yield cursor
+
+
+def _planning_cursor(database: Any) -> Any:
+    """One that sends the values apart. Django's own puts them into the query's text."""
+    from psycopg import RawCursor
+
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    return database._prepare_cursor(RawCursor(database.connection))
+
+
+@cache
+def _numbered(sql: str, count: int) -> str:
+    return sql % tuple(f"${number + 1}" for number in range(count))
 
 
 class _Slot(models.Expression):
@@ -72,19 +113,15 @@ class _Statement:
     def of(cls, queryset: QuerySet) -> "_Statement":
         compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, parameters = compiler.as_sql()
+        if compiler.connection.vendor == "postgresql":  # so that a plan can use the constants
+            sql %= tuple(_placeholder_or_literal(each, compiler.connection) for each in parameters)
+            parameters = [each for each in parameters if type(each) is _Slot]
         columns = [column for column, *_ in compiler.select]
         return cls(sql, tuple(parameters), compiler, compiler.get_converters(columns))
 
     def rows(self, values: tuple[Any, ...]) -> list[Any]:
-        database = connections[DEFAULT_DB_ALIAS]
-        filled = [
-            each.output_field.get_db_prep_value(values[each.number], database)
-            if type(each) is _Slot
-            else each
-            for each in self.parameters
-        ]
-        with database.cursor() as cursor:
-            cursor.execute(self.sql, filled)
+        filled = [values[each.number] if type(each) is _Slot else each for each in self.parameters]
+        with _executed(self.sql, filled) as cursor:
             found = cursor.fetchall()
         if not self.converters:
             return found
@@ -92,6 +129,12 @@ class _Statement:
 
     def records(self, values: tuple[Any, ...]) -> list[Any]:
         return [_record(self.compiler.klass_info, row) for row in self.rows(values)]
+
+
+def _placeholder_or_literal(parameter: object, database: Any) -> str:
+    if type(parameter) is _Slot:
+        return "%s"
+    return database.ops.compose_sql("%s", [parameter]).replace("%", "%%")
 
 
 def _record(layout: dict[str, Any], row: tuple[Any, ...]) -> models.Model:

@@ -30,6 +30,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from generation.models import Sample
+from judging.design import Design
 from judging.models import Condition, Participant, Study, prepared
 from judging.models.participant import PAID
 
@@ -114,8 +115,11 @@ def still_finishing(kinds: tuple[str, ...]) -> list[str]:
 
 def shortage(study: Study) -> str:
     """Why a condition can no longer give a judge every trial; empty if each can."""
-    plan = study.plan
-    for _, condition, trials, controls in sorted(_usable_items(study.pk)):
+    return _shortage(study.plan, _usable_items(study.pk))
+
+
+def _shortage(plan: Design, usable: list[tuple[int, str, int, int]]) -> str:
+    for _, condition, trials, controls in usable:
         for noun, left, needed in (
             ("items", trials, plan.trials),
             ("control items", controls, plan.control_trials),
@@ -131,10 +135,13 @@ def find(participant: Participant) -> Place | Stage:
     Someone who has lapsed needs a place in the condition that they began.
     """
     study = participant.study
-    conditions: list[int | None] = [pk for (pk,) in _conditions(study.pk)] or [None]
+    usable = _usable_items(study.pk)
+    conditions: list[int | None] = [pk for pk, *_ in usable] or [None]
     if participant.is_preview:
         return Place(random.choice(conditions), 0)
-    if study.rules.is_managed and (study.phase != Study.Phase.OPEN or shortage(study)):
+    if study.rules.is_managed and (
+        study.phase != Study.Phase.OPEN or _shortage(study.plan, usable)
+    ):
         return Stage.CLOSED
     if study.rules.recruits and _has_drawn_for(participant):
         return Stage.DREW
@@ -208,15 +215,12 @@ def _shared(participant: Participant, conditions: Sequence[int | None]) -> Place
 
 
 @prepared.rows
-def _conditions(study: int) -> QuerySet:
-    return Condition.objects.filter(study=study).values_list("pk")
-
-
-@prepared.rows
 def _usable_items(study: int) -> QuerySet:
+    """Each condition's id and name, with its counts of items and of control items."""
     usable = Q(items__is_retired=False)
     return (
         Condition.objects.filter(study=study)
+        .order_by("pk")
         .values_list("pk", "name")
         .annotate(
             trials=Count("items", filter=usable & Q(items__is_catch=False)),

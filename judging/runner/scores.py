@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 
-from judging.models import Item, Participant, Study, Trial
+from judging.models import Item, Participant, Study, Trial, prepared
 from judging.runner import trials
 from judging.runner.withholding import withheld_items
 from judging.stats.level import Level, id_level
 
-LATEST_PLAYERS = 500
+LATEST_PLAYERS = 200
 REVEALED_PAIRS = 4  # each of the machine's best and worst
 
 
@@ -59,10 +59,8 @@ def others(participant: Participant, items: Collection[int]) -> dict[int, trials
     on the items would have the database read every answer that those have ever had.
     """
     study = participant.study
-    people = study.participants.counted().exclude(visitor=None).exclude(pk=participant.pk)
-    latest = people.order_by("-pk").values_list("pk", flat=True)
-    chosen = list(latest[:LATEST_PLAYERS]) if study.rules.is_public else latest
-    rows = _counted(Trial.objects.filter(participant__in=chosen), "item")
+    latest = LATEST_PLAYERS if study.rules.is_public else None
+    rows = _by_item(participant.condition_id, participant.pk, latest=latest)
     return {item: trials.Score(right, count) for item, right, count in rows if item in items}
 
 
@@ -103,6 +101,13 @@ def extremes(items: QuerySet[Item]) -> tuple[list[Tally], list[Tally]]:
     count = min(REVEALED_PAIRS, (len(ranked) + 1) // 2)
     best, worst = ranked[:count], ranked[count:][::-1][:count]
     return [_tally(*row) for row in best], [_tally(*row) for row in worst]
+
+
+@prepared.rows
+def _by_item(condition: int | None, apart_from: int, *, latest: int | None) -> QuerySet:
+    people = Participant.objects.counted().filter(condition=condition, seat__isnull=False)
+    chosen = people.exclude(visitor=None).exclude(pk=apart_from).order_by("-seat")[:latest]
+    return _counted(Trial.objects.filter(participant__in=chosen), "item")
 
 
 def _counted(answers: QuerySet[Trial], by: str) -> QuerySet:

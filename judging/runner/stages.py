@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
@@ -37,6 +37,7 @@ def join(study: Study, visitor: Visitor, recruit: Recruit | None = None) -> Part
             known.save()
             if known.visitor_id != visitor.pk:
                 known.other_browsers.add(visitor)
+            _start_round(known)
             _advance(known)
         return known
     if identity.has_withdrawn(study, visitor, recruit):
@@ -136,17 +137,6 @@ def answer_survey(participant: Participant, answers: Sequence[str]) -> None:
             _enter(participant, Stage.DONE)
 
 
-def start_round(participant: Participant) -> None:
-    """For a finisher who comes back to a game with rounds, another, if any item is unseen."""
-    if participant.stage != Stage.DONE or not participant.study.rules.has_rounds:
-        return
-    with locked(participant) as stage:
-        if stage == Stage.DONE and trials.has_more(participant):
-            if (last := participant.trials.aggregate(last=Max("position"))["last"]) is not None:
-                participant.round_starts.append(last + 1)
-            _enter(participant, Stage.TRIALS)
-
-
 def advance(participant: Participant) -> None:
     """Move on if nothing is left to do at this stage, and deal whatever trials are now due."""
     if participant.stage in (*SEATED, *places.TURNED_AWAY):
@@ -165,9 +155,7 @@ def _keep_place(participant: Participant) -> None:
         with locked(participant):
             return
     participant.seen_at = timezone.now()
-    with connection.cursor() as cursor:
-        now = connection.ops.adapt_datetimefield_value(participant.seen_at)
-        cursor.execute(SEEN, [now, participant.pk])
+    prepared.write(SEEN, participant.seen_at, participant.pk)
 
 
 def _begin(participant: Participant) -> Participant:
@@ -175,6 +163,15 @@ def _begin(participant: Participant) -> Participant:
     if participant.stage in SEATED:
         _advance(participant)
     return participant
+
+
+def _start_round(participant: Participant) -> None:
+    """For a finisher who comes back to a game with rounds, another, if any item is unseen."""
+    has_finished = participant.stage == Stage.DONE
+    if has_finished and participant.study.rules.has_rounds and trials.has_more(participant):
+        if (last := participant.trials.aggregate(last=Max("position"))["last"]) is not None:
+            participant.round_starts.append(last + 1)
+        _enter(participant, Stage.TRIALS)
 
 
 def _advance(participant: Participant) -> None:
@@ -279,8 +276,7 @@ def _is_judging(participant: Participant) -> bool:
 def _deal_or_finish(participant: Participant) -> None:
     study = participant.study
     trials.drop_withheld(participant)
-    trials.deal(participant)
-    dealt, answered = trials.progress(participant)
+    dealt, answered = trials.deal(participant)
     if dealt < participant.quota:
         if study.phase in (Phase.DRAFT, Phase.BUILDING):
             return

@@ -5,7 +5,7 @@ import random
 from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
@@ -57,25 +57,25 @@ class Score:
         return cls(sum(each.right for each in scores), sum(each.answered for each in scores))
 
 
-def deal(participant: Participant) -> int:
-    """Top the participant's trials up to their quota, as far as items allow. Returns how many."""
-    dealt = {position: item for _, position, item, _ in _dealt(participant.pk)}
-    wanted = participant.quota - len(dealt)
-    if wanted <= 0 or participant.condition_id is None:
-        return 0
+def deal(participant: Participant) -> tuple[int, int]:
+    """Top the participant's trials up to their quota, as far as items allow. Returns `progress`."""
+    own = _dealt(participant.pk)
+    dealt = {position: item for _, position, item, _ in own}
+    answered = sum(choice is not None for *_, choice in own)
+    if (wanted := participant.quota - len(dealt)) <= 0 or participant.condition_id is None:
+        return len(dealt), answered
     pool = [dealing.Card(*row) for row in _cards(participant.condition_id)]
     plan, seat = participant.study.plan, participant.seat or 0
     preset, barred = presets.find(participant.study.preset), _barred_items(participant)
     share = dealing.by_cluster if preset.deals_by_cluster else seats.share
     chosen = dealing.choose(pool, {*dealt.values()}, barred, wanted, seat, plan, share)
-
     rng = random.Random(_random.getrandbits(SEED_BITS))
     rows = [
         (card.pk, position, json.dumps(_order(card, preset.shuffled, rng)))
         for position, card in enumerate(dealing.shuffled(chosen, rng), max(dealt, default=-1) + 1)
     ]
     _insert(participant, rows)
-    return len(chosen)
+    return len(dealt) + len(chosen), answered
 
 
 def progress(participant: Participant) -> tuple[int, int]:
@@ -117,10 +117,8 @@ def record_answer(
     [(pk, position, order, truth)] = found
     if not 0 <= choice < len(order):
         raise InputError(f"This trial has {len(order)} options, so {choice} is not one of them.")
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    with connection.cursor() as cursor:
-        cursor.execute(ANSWER, [choice, order[choice] == truth, response_ms, replays, now, pk])
-        written = cursor.rowcount
+    is_right = order[choice] == truth
+    written = prepared.write(ANSWER, choice, is_right, response_ms, replays, timezone.now(), pk)
     notifications.results_changed(participant.study)
     return position if written else None
 
@@ -212,8 +210,7 @@ def _insert(participant: Participant, rows: list[tuple[int, int, str]]) -> None:
     if rows:
         keyed = zip(new_keys(len(rows)), rows, strict=True)
         values = [value for key, row in keyed for value in (key, participant.pk, *row)]
-        with connection.cursor() as cursor:
-            cursor.execute(DEAL + ", ".join([DEALT_ROW] * len(rows)), values)
+        prepared.write(DEAL + ", ".join([DEALT_ROW] * len(rows)), *values)
 
 
 @prepared.rows

@@ -105,9 +105,7 @@ def study(request: HttpRequest, key: str) -> HttpResponse:
     browser = visitor(request)
     if recruit and recruit.person:
         withdrawal.keep_one_record(found, browser, recruit)
-    participant = stages.join(found, browser, recruit)
-    stages.start_round(participant)
-    return _first_screen(request, participant)
+    return _first_screen(request, stages.join(found, browser, recruit))
 
 
 @staff_member_required

@@ -179,30 +179,31 @@ def judge(visitor, study, pause, arrive_within=0.0):
         return
     visitor.load("page", f"/s/{study}/")
     screen = visitor.request("join", f"/s/{study}/", {}).json()
-    _answer_all(visitor, "answer", screen["home"], screen, pause)
+    _answer_all(visitor, "answer", screen, pause)
 
 
 def keep_playing(visitor, pause):
-    """Be one new visitor after another, who plays two rounds of a public game to their scores."""
+    """Be one new visitor after another, who plays a round of a public game and sees its result."""
     while not visitor.crowd.leaving.wait(random.uniform(0, 2 * pause)):
         visitor.cookies.clear()
         page = visitor.load("game page", f"/play/{random.choice(GAMES)}/")
         screen = visitor.request("game join", re.search(r'data-join="(.+?)"', page)[1], {}).json()
         assert screen["screen"] == "trials", screen["html"]
-        _answer_all(visitor, "game answer", home := screen["home"], screen, pause)
-        screen = visitor.request("game join", f"{home}again/", {}).json()
-        _answer_all(visitor, "game answer", home, screen, pause)
+        if result := _answer_all(visitor, "game answer", screen, pause).get("address"):
+            visitor.request("game result", result)
 
 
-def _answer_all(visitor, what, home, screen, pause):
-    crowd = visitor.crowd
-    held, due = [trial["key"] for trial in screen.get("trials", [])], time.monotonic()
+def _answer_all(visitor, what, screen, pause):
+    """Returns the last reply."""
+    crowd, home, reply = visitor.crowd, screen["home"], screen
+    held, due = [trial["key"] for trial in screen["trials"]], time.monotonic()
     while held and not crowd.leaving.wait((due := due + pause) - time.monotonic()):
         key, *held = held
         answer = {"key": key, "choice": random.randrange(2), "response_ms": 900, "held": held}
         reply = visitor.request(what, f"{home}answer/", answer).json()
         crowd.answers[key] = answer["choice"]
         held += [trial["key"] for trial in reply.get("trials", []) if trial["key"] not in held]
+    return reply
 
 
 def draw(visitor, together=None):
