@@ -105,7 +105,7 @@ def extremes(items: QuerySet[Item]) -> tuple[list[Tally], list[Tally]]:
 
 @prepared.rows
 def _by_item(condition: int | None, apart_from: int, *, latest: int | None) -> QuerySet:
-    people = Participant.objects.counted().filter(condition=condition, seat__isnull=False)
+    people = Participant.objects.counted().filter(condition=condition)
     chosen = people.exclude(visitor=None).exclude(pk=apart_from).order_by("-seat")[:latest]
     return _counted(Trial.objects.filter(participant__in=chosen), "item")
 
