@@ -5,7 +5,7 @@ from functools import lru_cache
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from generation.models import Sample, withheld
-from judging import kinds
+from judging import kinds, presets
 from judging.models import Cell, Condition, Item, Participant, Study, prepared
 from judging.runner import places
 
@@ -22,16 +22,22 @@ def withheld_samples() -> QuerySet[Sample]:
 
 
 def withheld_items(participant: Participant) -> frozenset[int]:
-    """The items of this participant's game that show a drawing which a study withholds."""
+    """The items of this participant's game that would give away a trial of an open study."""
     if not (participant.study.rules.is_public and (studies := _being_judged())):
         return frozenset()
     state = (participant.study.key, *_newest_item(participant.condition_id), *studies)
-    return _withheld_items(participant.condition_id, state)
+    return _withheld_items(participant.condition_id, participant.study.preset, state)
 
 
 @lru_cache(maxsize=64)
-def _withheld_items(condition: int, state: tuple[object, ...]) -> frozenset[int]:
+def _withheld_items(condition: int, preset: str, state: tuple[object, ...]) -> frozenset[int]:
     """A study is frozen once open, so this holds until `state`, the items and studies, changes."""
+    if isinstance(presets.find(preset), presets.AccuracyTest):  # no samples, and a shared stock
+        judged = Item.objects.filter(
+            condition__study__key__in=_being_judged(), condition__study__preset=preset
+        )
+        same = Item.objects.filter(condition=condition, prompt__in=judged.values("prompt"))
+        return frozenset(same.values_list("pk", flat=True))
     shown = Sample.objects.filter(cells__item__condition=condition)
     cells = Cell.objects.filter(item__condition=condition)
     barred = cells.exclude(sample__in=withheld.exclude(shown))

@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,12 +14,13 @@ from generation import registry
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.oneshot.runs import Run
+from judging import presets
 from judging.items import one_shot
 from judging.models import Item, Study
 from judging.presets import ONE_SHOT
 from judging.results import export, state
 from judging.runner.dealing import Card, by_cluster
-from judging.studies import from_file, lifecycle
+from judging.studies import from_file, games, lifecycle
 from judging.study_file import StudyFile
 from tests.judging.playing import Player, recruit
 from tests.judging.researching import example
@@ -115,6 +117,24 @@ def test_a_score_between_blocks_never_shows_the_right_answer(make):
     replies = [player.answer(player.state["trials"][0]) for _ in range(5)]
     assert "5 of 5" in replies[-1]["feedback"] and "<img" not in replies[-1]["feedback"]
     assert not Item.objects.exclude(explanation="").exists()
+
+
+def test_the_public_game_gives_no_answers_to_an_open_studys_trials(make, monkeypatch):
+    monkeypatch.setattr(one_shot, "_explanation", lambda *_: "")
+    monkeypatch.setitem(presets.PRESETS, "one-shot", replace(ONE_SHOT, game_items=12))
+    study, game = make(one_shot_file(items=6, trials=6)), games.demonstration("one-shot")
+    lifecycle.make_stimuli(study)
+    run_jobs()
+    lifecycle.open_study(study)
+
+    def dealt_to_a_newcomer():
+        Player().join(game).do()
+        trials = game.participants.people().latest("pk").trials
+        return {name[-6:] for name in trials.values_list("item__name", flat=True)}
+
+    assert dealt_to_a_newcomer() == {"test 2"}
+    lifecycle.close(study)
+    assert dealt_to_a_newcomer() == {"test 1", "test 2"}
 
 
 def test_by_default_each_trial_is_answered_once_and_nobody_meets_an_alphabet_twice():
