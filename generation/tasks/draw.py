@@ -85,7 +85,8 @@ def _keep(reply: Reply, made: dict[str, Sequence[Ink]]) -> None:
     source = {"prompt": sample, "model": reply.model, "version": version, "seed": reply.seed}
     rows = {label: [Sample.of(ink, label=label, **source) for ink in made[label]] for label in made}
     with transaction.atomic():
-        Sample.objects.select_for_update().values("pk").get(pk=sample.pk)
+        if not Sample.objects.select_for_update().filter(pk=sample.pk).values("pk").first():
+            return  # it has been taken down meanwhile
         for label in rows:
             if not reply.samples(label):
                 Sample.objects.bulk_create(rows[label])

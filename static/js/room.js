@@ -4,6 +4,7 @@ import { follow, oneAtATime, Socket } from "./lib/socket.js";
 import { Tiles } from "./lib/tiles.js";
 
 const SEND_MS = 80;
+const CONNECT_MS = 3000;
 const MOST_POINTS = 400;
 
 const addresses = JSON.parse(byId("addresses").textContent);
@@ -23,25 +24,29 @@ function sketch() {
   );
 }
 
+/** Where a network blocks WebSockets, drawings still hang, but the wall gets no pen. */
+const liveness = () => (socket.isWorking || performance.now() < CONNECT_MS ? "seen" : "polling");
+
 function show({ open, hidden_pens: hiddenPens }) {
-  const standing = !open ? "closed" : hiddenPens.includes(addresses.pen) ? "hidden" : "seen";
+  isSeen = open && !hiddenPens.includes(addresses.pen);
+  const standing = isSeen ? liveness() : open ? "hidden" : "closed";
   for (const part of document.querySelectorAll("[data-when]")) {
     part.hidden = !part.dataset.when.split(" ").includes(standing);
   }
   if (!open) game.panel.waiting.error.textContent = ""; // it would be stale once the room reopened
   byId("own").hidden = !tiles.count;
-  isSeen = standing === "seen";
   if (!game.pad.isEmpty) sendPen();
 }
 
 async function takeDown(request, key) {
+  byId("own-error").textContent = "";
   try {
     await request;
     if (byId("reply").querySelector("[data-link]").value.includes(key)) {
       game.panel.clear("Your drawing has been taken down.");
     }
   } catch (error) {
-    game.refusal.textContent = error.message;
+    byId("own-error").textContent = error.message;
   }
   refresh();
 }

@@ -120,6 +120,7 @@ def test_a_room_with_websockets_blocked_polls_before_any_socket_times_out(filter
         draw_by_touch(phone, [[(30, 30), (70, 20 * count)]], steps=2)
         phone.tap("#submit")
         expect(phone.locator("[data-status]")).to_contain_text("Nine new ones")
+    expect(phone.locator("h1")).to_contain_text("hang a drawing", use_inner_text=True)
     page.clock.run_for(4000)
     for wall in walls:
         expect(wall.locator("#tiles [data-machine] svg")).to_have_count(3)

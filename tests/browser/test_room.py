@@ -62,6 +62,15 @@ def test_a_phone_and_the_wall_agree_as_the_host_hides_and_closes(bare_site, page
     expect(phone.locator("#tiles .tile")).to_have_count(0)
 
 
+def test_a_rooms_errors_come_into_a_phones_view(bare_site, page, phone):
+    join(bare_site, phone, host(bare_site, page))
+    phone.route("**/strokes/", lambda route: route.fulfill(status=429, json={"error": "Wait."}))
+    for strokes, message in (([], "Draw something first."), (LETTER[:1], "Wait.")):
+        draw_by_touch(phone, strokes, steps=1)
+        phone.tap("#submit")
+        expect(phone.get_by_text(message, exact=True)).to_be_in_viewport(ratio=0.9)
+
+
 def test_a_socket_that_dies_silently_is_replaced_and_the_page_catches_up(bare_site, new_page):
     wall, sockets = new_page(), []
 

@@ -25,7 +25,6 @@ for (const name of ["localStorage", "sessionStorage"]) {
 """
 # Corners of strokes, in the 105×105 frame.
 LETTER = [[(30, 80), (52, 22), (74, 80)], [(40, 58), (65, 58)]]
-REST_MS = 100  # a finger that lifts while moving is a fling, and Chromium swallows the next tap
 
 
 def chromium():
@@ -120,7 +119,6 @@ def swipe(page, corners, steps=4):
     for start, end in pairwise(corners):
         for place in np.linspace(start, end, steps + 1)[1:].tolist():
             send("Move", place)
-    page.wait_for_timeout(REST_MS)
     send("End")
     session.detach()
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from generation import rooms
-from generation.models import Collection, Sample
+from generation.models import Collection, Job, Sample
+from generation.tasks import draw
 from tests.support.visitors import Browser, run_jobs
 
 pytestmark = pytest.mark.django_db
@@ -69,6 +70,13 @@ def test_what_a_hidden_pen_hangs_is_hidden_until_the_host_shows_the_pen(host, ro
     assert [tile["hidden"] for tile in tiles(host, room)] == [False, False, True]
     assert ["take_down" in tile for tile in tiles(guest, room)] == [False, True]
     assert [tile["hidden"] for tile in drawer.read(f"{room}state/")["tiles"]] == [False, True]
+
+
+def test_taking_a_drawing_down_while_the_machine_copies_it_fails_no_job(room, monkeypatch):
+    Browser().draw(f"{room}strokes/")
+    monkeypatch.setattr(draw, "handwriting", lambda _: rooms.take_down(Sample.objects.get()) or [])
+    run_jobs()
+    assert (Job.objects.get().state, Sample.objects.count()) == ("done", 0)
 
 
 def test_a_deleted_room_takes_its_drawings_with_it(room):
