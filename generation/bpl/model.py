@@ -157,13 +157,18 @@ class BPL(Levels):
         seed: int,
         progress: Progress = silent,
         steps: int | None = None,
+        keep_hand: bool = False,
     ) -> Path:
-        """Train every part. The prior goes to `out` and the rest beside it; None replaces ours."""
+        """Train every part. The prior goes to `out` and the rest beside it; None replaces ours.
+
+        `keep_hand` leaves the hand as it is, which saves most of the time.
+        """
         pytorch.require("Training")
         from generation.bpl.train import train  # brings scikit-learn and torch
 
         weights = Weights.beside(out) if out else self.weights
-        train(self.settings, data, weights, seed, progress, steps)
+        kept = self.weights if keep_hand else None
+        train(self.settings, data, weights, seed, progress, steps, kept)
         if not out:
             load_prior.cache_clear()
             for loaded in ("version", "prior", "hand", "inventor", "refitter", "predictive"):

@@ -18,10 +18,14 @@ MIN_POINTS = 10
 MAX_POINTS = 200  # for five control points, and in proportion for more
 
 
+def bump(distance: Floats) -> Floats:
+    """Six times the B-spline, this many knots from its middle. Kernels compile it for numbers."""
+    return np.maximum(2 - distance, 0.0) ** 3 - 4 * np.maximum(1 - distance, 0.0) ** 3
+
+
 def weights(spots: Floats, controls: int = CONTROL_POINTS) -> Floats:
     """Each control point's weight at each spot: (spots, controls), with rows that sum to 1."""
-    distance = np.abs(spots[:, None] * (controls - 1) - np.arange(controls))
-    bumps = np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3
+    bumps = bump(np.abs(spots[:, None] * (controls - 1) - np.arange(controls)))
     return bumps / bumps.sum(axis=1, keepdims=True)
 
 

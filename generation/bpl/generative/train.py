@@ -210,7 +210,7 @@ def _part_spreads(groups: list[list[Example]], usual: Spreads) -> tuple[float, f
             shapes.extend((a.shapes - b.shapes)[a.sizeable & b.sizeable].ravel())
         if same.all() and len(same) > 1:
             scales.extend(a.scales - b.scales * a.scales.sum() / b.scales.sum())
-    return _spread(shapes, usual.shape), _spread(scales, usual.scale)
+    return pair_spread(shapes, usual.shape), pair_spread(scales, usual.scale)
 
 
 def _spot_spread(groups: list[list[Example]], usual: Spreads) -> float:
@@ -221,7 +221,7 @@ def _spot_spread(groups: list[list[Example]], usual: Spreads) -> float:
             (first, here), (second, there) = (_touch(example, rank) for example in pair)
             if first == second >= 0:
                 differences.append((here - there) * pair[0].counts[first])
-    return _spread(differences, usual.spot)
+    return pair_spread(differences, usual.spot)
 
 
 def _touch(example: Example, rank: int) -> tuple[int, float]:
@@ -233,7 +233,7 @@ def _touch(example: Example, rank: int) -> tuple[int, float]:
     return -1, 0.0
 
 
-def _spread(differences: list[float], usual: float) -> float:
+def pair_spread(differences: list[float], usual: float) -> float:
     """The paper's estimate: the RMS deviation from each pair's mean, without outliers."""
     if np.count_nonzero(differences) < FEWEST_DIFFERENCES:
         return usual

@@ -14,7 +14,7 @@ from generation.bpl.parse.fitting import fit
 from generation.bpl.parse.one_spline import single_spline, tours
 from generation.bpl.parse.ordering import Layout
 from generation.bpl.parse.search import search
-from generation.bpl.parse.segmentation import Stroke, cut_again, label, segment
+from generation.bpl.parse.segmentation import MISS_COST, Stroke, cut_again, label, segment
 from generation.bpl.parse.skeleton import skeleton
 from generation.bpl.parse.walks import Graph
 from generation.bpl.parse.zoom import into_frame, left_to_right, out_of_frame, parsing_zoom
@@ -35,6 +35,7 @@ PIXELS_PER_ERROR = 20  # a line that is slightly off gets about this many pixels
 COURSE_POINTS, SAME_COURSE = 8, 5.0  # strokes are the same if this many points are within 5 px
 TOURS_PER_PARSE = 4
 SHORTEST_HALF = 3  # points
+CLOSE_MISS_COST = 4.0  # chosen on left-out alphabets
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Effort:
     parses: int = 5  # how many to return, at most
     tries: int = 150  # ways of covering the skeleton to score
     steps: int = 30  # of each parse's continuous fit
+    miss_cost: float = MISS_COST  # more buys more sub-strokes, which follow the ink more closely
 
 
 FULL = Effort()
@@ -73,6 +75,13 @@ def parse(ink: Ink, prior: Prior, rng: np.random.Generator, effort: Effort = FUL
     )
 
 
+def parse_closely(
+    ink: Ink, prior: Prior, rng: np.random.Generator, effort: Effort = FULL
+) -> list[Parse]:
+    """As `parse`, for the paper's model, which pays in full for each pixel that it misses."""
+    return parse(ink, prior, rng, replace(effort, miss_cost=CLOSE_MISS_COST))
+
+
 def parse_as_one_spline(
     ink: Ink, prior: Prior, rng: np.random.Generator, effort: Effort = FULL
 ) -> list[Parse]:
@@ -90,8 +99,10 @@ def parse_as_one_spline(
 
 
 def parser(settings: Settings) -> Callable[..., list[Parse]]:
-    """`parse`, or its one-spline lesion."""
-    return parse if settings.compositional else parse_as_one_spline
+    """The one that this variant parses with."""
+    if not settings.compositional:
+        return parse_as_one_spline
+    return parse if settings.token == "learned" else parse_closely
 
 
 def _layouts(
@@ -99,16 +110,17 @@ def _layouts(
 ) -> list[Layout]:
     """Ways to cut the recorded `paths` or, with none, to cover the image."""
     if paths:
-        strokes = [segment(path, prior.table) for path in paths]
+        strokes = [segment(path, prior.table, effort.miss_cost) for path in paths]
         return [Layout(strokes, sum(stroke.score for stroke in strokes))]
-    found = search(graph_of(mask), prior, effort.tries, rng)
+    found = search(graph_of(mask), prior, effort.tries, effort.miss_cost, rng)
     if not (layouts := [layout for layout in found if len(layout.strokes) <= MAX_STROKES]):
         raise InputError(f"The image is too intricate: it takes over {MAX_STROKES} strokes.")
     return layouts
 
 
 def _several(layouts: list[Layout], prior: Prior, effort: Effort) -> Iterator[Layout]:
-    return islice(chain(_distinct(layouts), _finer(layouts[0], prior)), effort.parses)
+    finer = _finer(layouts[0], prior, effort.miss_cost)
+    return islice(chain(_distinct(layouts), finer), effort.parses)
 
 
 def _unfitted(layout: Layout, zoom: float, prior: Prior) -> Parse:
@@ -199,7 +211,7 @@ def _distinct(layouts: Iterable[Layout]) -> Iterator[Layout]:
             yield layout
 
 
-def _finer(layout: Layout, prior: Prior) -> Iterator[Layout]:
+def _finer(layout: Layout, prior: Prior, miss_cost: float) -> Iterator[Layout]:
     """The layout with its longest sub-stroke halved, again and again."""
     while True:
         strokes = list(layout.strokes)
@@ -207,7 +219,7 @@ def _finer(layout: Layout, prior: Prior) -> Iterator[Layout]:
         length, i, start = max(pieces)
         if length < 2 * SHORTEST_HALF:
             return
-        strokes[i] = cut_again(strokes[i], start + length // 2, prior.table)
+        strokes[i] = cut_again(strokes[i], start + length // 2, prior.table, miss_cost)
         yield (layout := Layout(strokes, layout.score + strokes[i].score - layout.strokes[i].score))
 
 

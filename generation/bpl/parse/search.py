@@ -17,12 +17,14 @@ MISSED_INK = 10.0  # nats for each px of a spur left out, beyond the next consta
 HIDDEN_SPUR = 2.0  # px of a spur that lie under the line that it leaves
 
 
-def search(graph: Graph, prior: Prior, tries: int, rng: np.random.Generator) -> list[Layout]:
+def search(
+    graph: Graph, prior: Prior, tries: int, miss_cost: float, rng: np.random.Generator
+) -> list[Layout]:
     """Score about `tries` covers. Returns each in its best order, best first, and then the best
     cover's other orders, for ink so simple that it has few covers.
     """
     tries = max(2, round(tries * min(1.0, USUAL_LINES / len(graph.lengths))))
-    covers = _Covers(graph, prior)
+    covers = _Covers(graph, prior, miss_cost)
     for attempt in range(max(2, round(tries * WALK_SHARE))):
         covers.add(walk(graph, rng, greedy=attempt < GREEDY_WALKS))
     expanded: set[Cover] = set()
@@ -39,8 +41,8 @@ def search(graph: Graph, prior: Prior, tries: int, rng: np.random.Generator) -> 
 class _Covers:
     """The covers tried so far. Each trail is cut into sub-strokes only once."""
 
-    def __init__(self, graph: Graph, prior: Prior) -> None:
-        self.graph, self.prior = graph, prior
+    def __init__(self, graph: Graph, prior: Prior, miss_cost: float) -> None:
+        self.graph, self.prior, self.miss_cost = graph, prior, miss_cost
         self.layouts: dict[Cover, Layout] = {}
         self.ways: dict[Trail, tuple[Stroke, Stroke]] = {}
         self.spurs = [line for line in range(len(graph.lengths)) if graph.is_spur(2 * line)]
@@ -59,8 +61,8 @@ class _Covers:
 
     def _both_ways(self, trail: Trail) -> tuple[Stroke, Stroke]:
         if trail not in self.ways:
-            path, table = self.graph.path(trail), self.prior.table
-            self.ways[trail] = segment(path, table), segment(path[::-1], table)
+            path, table, cost = self.graph.path(trail), self.prior.table, self.miss_cost
+            self.ways[trail] = segment(path, table, cost), segment(path[::-1], table, cost)
         return self.ways[trail]
 
     def _missed(self, cover: Cover) -> float:

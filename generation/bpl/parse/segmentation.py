@@ -13,7 +13,7 @@ from generation.ink.compiled import kernel
 from generation.ink.drawing import FRAME
 from generation.ink.geometry import turning_angles
 
-ERROR_COST = 1.0  # nats lost for each px of line that a spline misses by 1 px; grows as the square
+MISS_COST = 1.0  # nats lost for each px of line that a spline misses by 1 px; grows as the square
 WORST_MISS = 3.0  # px, the 2015 parser's limit
 CHORD = 4  # points on each side of a corner that measure it
 BREAK_SPACING = 4, 8  # the fewest and the most points between places where a path may be cut
@@ -42,21 +42,22 @@ class Stroke:
         return precedence.features(self.path)
 
 
-def segment(path: Floats, table: Table) -> Stroke:
+def segment(path: Floats, table: Table, miss_cost: float = MISS_COST) -> Stroke:
     """The best cut of a path."""
     path = np.ascontiguousarray(path)
     places = _places(sharpness(path))
-    before, score = _best_cuts(path, places, table, len(places))
+    before, score = _best_cuts(path, places, table, len(places), miss_cost)
     chosen = [len(places) - 1]
     while chosen[-1]:
         chosen.append(before[chosen[-1]])
     return Stroke(path, tuple(places[chosen[::-1]].tolist()), score)
 
 
-def cut_again(stroke: Stroke, place: int, table: Table) -> Stroke:
+def cut_again(stroke: Stroke, place: int, table: Table, miss_cost: float) -> Stroke:
     """The stroke with one more break."""
     breaks = tuple(sorted((*stroke.breaks, place)))
-    return Stroke(stroke.path, breaks, _best_cuts(stroke.path, np.array(breaks), table, 1)[1])
+    _, score = _best_cuts(stroke.path, np.array(breaks), table, 1, miss_cost)
+    return Stroke(stroke.path, breaks, score)
 
 
 def label(shapes: Floats, scales: Floats, table: Table) -> Ints:
@@ -91,7 +92,9 @@ def _places(angles: Floats) -> Ints:
 
 
 @kernel
-def _best_cuts(path: Floats, places: Ints, table: Table, reach: int) -> tuple[Ints, float]:
+def _best_cuts(
+    path: Floats, places: Ints, table: Table, reach: int, miss_cost: float
+) -> tuple[Ints, float]:
     """For each place, the one before it in the best cut up to there; and the whole cut's score.
 
     A piece spans at most `reach` places.
@@ -110,7 +113,7 @@ def _best_cuts(path: Floats, places: Ints, table: Table, reach: int) -> tuple[In
             scale, misses, worst = _fit(path, places[start], places[end], shape, work)
             if worst > WORST_MISS and start < end - 1:
                 break
-            score = best[start] - ERROR_COST * misses
+            score = best[start] - miss_cost * misses
             if score + ceiling > best[end]:
                 z, likelihood = _best_primitive(shape, scale, labels[start], table, scores)
                 if score + likelihood > best[end]:

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,17 +31,23 @@ class Command(base.Command):
         where = parser.add_mutually_exclusive_group()
         where.add_argument("--out", type=Path, help="where the weights go (default: MODEL.npz)")
         where.add_argument("--replace", action="store_true", help="overwrite the shipped weights")
-        parser.add_argument(
+        length = parser.add_mutually_exclusive_group()
+        length.add_argument(
             "--steps",
             type=base.whole_number(1, MOST_STEPS),
             metavar="N",
             help="the length of a network's training (default: its usual schedule)",
         )
+        length.add_argument(
+            "--keep-hand",
+            action="store_true",
+            help="for bpl: train all but the hand, which takes most of the time",
+        )
         base.add_seed(parser, default=0)
 
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["model"]
-        learn = _learner(name)
+        learn = _keeping_hand(name) if options["keep_hand"] else _learner(name)
         out = None if options["replace"] else options["out"] or _unused(Path(f"{name}.npz"))
         with base.progress_bar(f"Training {name}") as progress:
             weights = learn(options["data"], out, options["seed"], progress, options["steps"])
@@ -58,6 +65,12 @@ def _learner(name: str) -> Callable[..., Path]:
 
         return learn
     return guessing.learn if name == "judge" else registry.load(name, "learn").learn
+
+
+def _keeping_hand(name: str) -> Callable[..., Path]:
+    if not name.startswith("bpl"):
+        raise InputError(f"--keep-hand is for bpl, bpl-five-a and bpl-five-b, not {name}.")
+    return partial(_learner(name), keep_hand=True)
 
 
 def _unused(path: Path) -> Path:

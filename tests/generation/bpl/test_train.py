@@ -74,10 +74,15 @@ def test_untimed_ndjson_on_any_canvas_trains_weights_that_commands_take(tmp_path
     ]
     (data := tmp_path / "pen.ndjson").write_text("\n".join(map(json.dumps, lines)))
     weights, out = tmp_path / "mine.npz", tmp_path / "new.ndjson"
-    call_command("learn", "bpl", data, "--out", weights, "--steps", 2)
+    call_command("learn", "bpl", data, "--out", weights, "--keep-hand")
     call_command("invent", "--model", weights, "-n", 1, "--seed", 0, "--out", out)
     mine, shipped = inkling.load(str(weights)), inkling.load("bpl")
     assert mine.prior.stroke_count.table[0] > 0.85
+    assert read_provenance(weights).command == "inkling learn bpl pen.ndjson --seed 0 --keep-hand"
+    assert mine.weights.hand.read_bytes() == shipped.weights.hand.read_bytes()
+    assert mine.weights.copyist.read_bytes() == shipped.weights.copyist.read_bytes()
+    with pytest.raises(CommandError, match="is for bpl"):
+        call_command("learn", "relation", "--keep-hand", "--out", weights)
     assert mine.prior.spreads.spot == shipped.prior.spreads.spot
     expected = mine.invent(n=1, seed=0)[0].paths[0]
     assert inkling.read(out)[0].paths[0] == pytest.approx(expected, abs=0.01)
@@ -85,7 +90,7 @@ def test_untimed_ndjson_on_any_canvas_trains_weights_that_commands_take(tmp_path
     with pytest.raises(inkling.InputError, match="No model called"):
         registry.load(str(weights))  # as a visitor's request would name it
     with pytest.raises(CommandError, match=r"one part of a BPL model.*mine\.npz"):
-        call_command("invent", "--model", tmp_path / "mine-hand.npz", "--out", out)
+        call_command("invent", "--model", tmp_path / "mine-inventor.npz", "--out", out)
     Weights.beside(weights).refit.unlink()
     weights.touch()
     with pytest.raises(inkling.InputError, match=r"beside it: .*mine-refit\.npz"):

@@ -14,7 +14,7 @@ from generation.bpl.classify.predictive.objective import Tokens, clipped, object
 from generation.bpl.classify.predictive.pen import AFFINE
 from generation.bpl.generative.spline import POINT_SPACING
 from generation.bpl.generative.token_level import BLUR_RANGE, FLIP_RANGE
-from generation.ink.arrays import Floats, Ints, Singles
+from generation.ink.arrays import Floats, Singles
 from generation.ink.compiled import kernel
 
 SLIDING = 0.15  # how firmly ink is held along its line, as a share of across it
@@ -59,27 +59,12 @@ class Modes(NamedTuple):
         bounds = count * np.arange(len(tokens.parents) + 1)
         lines = pen.points_of(vector, tokens.parents, bounds).reshape(-1, count, 2)
         along = np.reshape(np.gradient(lines, axis=1), (-1, 2)) @ [1, 1j] + pen.NUDGE
-        moves = _moves(vector, tokens.parents, bounds, roots) @ [1, 1j]
+        moves = pen.moves(vector, tokens.parents, bounds, roots) @ [1, 1j]
         moves *= along.conj() / np.sqrt(np.abs(along))
         ends = np.tile(np.arange(count) % (count - 1) == 0, len(lines))
         held = np.hstack([moves.imag, moves.real * np.sqrt(np.where(ends, 1.0, SLIDING))])
         reach, turned = np.linalg.eigh(held @ held.T)
         return cls(np.ascontiguousarray(turned.T @ roots, dtype=np.float32), reach.clip(0))
-
-
-@kernel
-def _moves(vector: Floats, parents: Ints, bounds: Ints, steps: Floats) -> Floats:
-    """How each point moves with each of the steps, to first order."""
-    moves, points = np.empty((len(steps), bounds[-1], 2)), pen.points_of(vector, parents, bounds)
-    nudged = np.empty(len(vector))
-    for n in range(len(steps)):
-        for i in range(len(vector)):
-            nudged[i] = vector[i] + pen.NUDGE * steps[n, i]
-        moved = pen.points_of(nudged, parents, bounds)
-        for i in range(len(points)):
-            for axis in range(2):
-                moves[n, i, axis] = (moved[i, axis] - points[i, axis]) / pen.NUDGE
-    return moves
 
 
 @kernel

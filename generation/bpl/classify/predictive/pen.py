@@ -6,7 +6,8 @@ none. That covers all four relations, and the joins within a stroke. The affine 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,8 @@ PLACING = 4  # how many of those there are
 AFFINE = 4  # numbers: the stretch and then the shift
 NO_PARENT = -1
 NUDGE = 1e-5  # of a spot, for the slope of a spline
+
+_bump: Callable[..., Any] = kernel(spline.bump)
 
 
 def parents_of(character: CharacterType) -> Ints:
@@ -124,6 +127,21 @@ def points_of(vector: Floats, parents: Ints, bounds: Ints) -> Floats:
 
 
 @kernel
+def moves(vector: Floats, parents: Ints, bounds: Ints, steps: Floats) -> Floats:
+    """How each point moves with each of the steps, to first order."""
+    found, points = np.empty((len(steps), bounds[-1], 2)), points_of(vector, parents, bounds)
+    nudged = np.empty(len(vector))
+    for n in range(len(steps)):
+        for i in range(len(vector)):
+            nudged[i] = vector[i] + NUDGE * steps[n, i]
+        moved = points_of(nudged, parents, bounds)
+        for i in range(len(points)):
+            for axis in range(2):
+                found[n, i, axis] = (moved[i, axis] - points[i, axis]) / NUDGE
+    return found
+
+
+@kernel
 def pulled_back(
     vector: Floats, parents: Ints, bounds: Ints, points: Floats, pulls: Floats
 ) -> Floats:
@@ -190,9 +208,8 @@ def _weights(spot: float, size: int) -> tuple[tuple[int, ...], tuple[float, ...]
     """The four control points about a spot, and their `spline.weights`."""
     k = min(int(spot * (size - 1)), size - 2)
     f = spot * (size - 1) - k
-    g = 1 - f
-    first, last = g * g * g if k > 0 else 0.0, f * f * f if k < size - 2 else 0.0
-    second, third = 4 + f * f * (3 * f - 6), 4 + g * g * (3 * g - 6)
+    first, last = _bump(1 + f) if k > 0 else 0.0, _bump(2 - f) if k < size - 2 else 0.0
+    second, third = _bump(f), _bump(1 - f)
     share = 1 / (first + second + third + last)
     near = max(k - 1, 0), k, k + 1, min(k + 2, size - 1)
     return near, (first * share, second * share, third * share, last * share)

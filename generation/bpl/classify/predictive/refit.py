@@ -10,6 +10,8 @@ import numpy as np
 from generation.bpl.classify.predictive import pen
 from generation.bpl.classify.predictive.ascent import Modes, Schedule, ascend, fit_noise
 from generation.bpl.classify.predictive.objective import Tokens, clipped
+from generation.bpl.classify.predictive.start import Outline
+from generation.bpl.classify.reading import Reading
 from generation.bpl.classify.trial import Morph
 from generation.bpl.generative import image, type_level
 from generation.bpl.generative.posterior import plausible_type
@@ -20,29 +22,19 @@ from generation.ink.geometry import resample
 
 TYPES = 10  # sampled for each parse, as in 2015
 
-
-class Climb(NamedTuple):
-    """A schedule, from an affine that matches the ink's extents, or else its deviations."""
-
-    by_extents: bool
-    schedule: Schedule
+# Chosen on background alphabets that the prior has not seen. It is brief and stays near its start:
+# a longer or wider search errs more, since it bends wrong classes into place too.
+CLIMB = Schedule(20, rate=(0.5, 0.1), firmness=(0.1, 0.3), blur=(1.2, 0.6), flip=(0.005, 0.001))
 
 
-# Chosen on background alphabets that the prior has not seen.
-BRIEF = Climb(False, Schedule(30, (2.0, 0.15), (0.01, 0.15), (6.0, 0.7), (0.01, 0.003)))
-GENTLE = Climb(True, Schedule(70, (0.7, 0.05), (0.03, 0.3), (4.0, 0.5), (0.01, 0.001)))
-LONG = Climb(False, Schedule(140, (2.0, 0.05), (0.01, 0.15), (6.0, 0.5), (0.01, 0.001)))
-CLIMBS = BRIEF, GENTLE, LONG
-
-
-class Target:
-    """An image, with its ink's centre and size."""
+class Target(Reading):
+    """An image, with its centre lines, its pixels and its ink's size."""
 
     def __init__(self, mask: Mask) -> None:
-        pixels = np.argwhere(mask)[:, ::-1]
-        self.sheet, self.centre = image.signs(mask), pixels.mean(axis=0)
-        self.extents = np.ptp(pixels, axis=0) + 1.0
-        self.deviations = np.sqrt(pixels.var(axis=0) + 1 / 12)  # with a pixel's own variance
+        super().__init__(mask)
+        self.sheet = image.signs(mask)
+        variances = np.argwhere(mask)[:, ::-1].var(axis=0)
+        self.deviations = np.sqrt(variances + 1 / 12)  # with a pixel's own variance
 
 
 class Peak(NamedTuple):
@@ -101,30 +93,34 @@ class Program:
     def modes(self) -> Modes:
         return Modes.of(self.vector, self.tokens, self.affine_only)
 
-    def climb(self, target: Target, climb: Climb) -> Peak:
-        """A local maximum of the objective. Any is a lower bound on F."""
-        start, schedule = self._start(target, climb.by_extents), climb.schedule
-        vector = ascend(start, self.tokens, self.modes, target.sheet, schedule)
-        noise = schedule.blur[-1], schedule.flip[-1]
+    @cached_property
+    def outline(self) -> Outline:
+        axes = self.modes.axes.astype(np.float64)
+        return Outline.of(self.parse.token, self.vector, self.tokens, axes, self.source.frame)
+
+    def climb(self, target: Target) -> Peak:
+        """A token that explains the target. Its value is a lower bound on the greatest."""
+        start = self.outline.bent(self._laid_over(target), target)
+        vector = ascend(start, self.tokens, self.modes, target.sheet, CLIMB)
+        noise = CLIMB.blur[-1], CLIMB.flip[-1]
         return Peak(*fit_noise(vector, self.tokens, target.sheet, *noise), vector)
 
     def refit(self, target: Target, log_weight: float) -> Refit:
-        """The best of every climb."""
-        peak = max((self.climb(target, climb) for climb in CLIMBS), key=lambda peak: peak.value)
+        """That climb, with its strokes before and after."""
+        peak = self.climb(target)
         token = pen.to_token(peak.vector, self.parse.type, peak.blur, peak.flip)
-        start = pen.to_token(self._start(target, True), self.parse.type, peak.blur, peak.flip)
+        start = pen.to_token(self._laid_over(target), self.parse.type, peak.blur, peak.flip)
         before = [*map(_like, start.substrokes, token.substrokes)]
         after = [np.vstack(stroke) for stroke in token.substrokes]
         return Refit(before, after, self.parse, log_weight, token, peak.value)
 
-    def _start(self, target: Target, by_extents: bool) -> Floats:
-        """The parse's own token, under the affine that lays its ink's box on the target's."""
-        source, start = self.source, self.vector.copy()
-        ratios = target.extents / source.extents, target.deviations / source.deviations
-        start[-4:-2] *= ratios[not by_extents]
+    def _laid_over(self, target: Target) -> Floats:
+        """The parse's own token, under the affine that gives it the target's centre and size."""
+        start, here, there = self.vector.copy(), self.source.frame.centre, target.frame.centre
+        start[-4:-2] *= target.deviations / self.source.deviations
         start = clipped(start, self.tokens)
         grown = start[-4:-2] / self.vector[-4:-2]
-        start[-2:] += target.centre - self.centre - grown * (source.centre - self.centre)
+        start[-2:] += there - self.centre - grown * (here - self.centre)
         return start
 
 

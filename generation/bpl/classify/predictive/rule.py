@@ -1,25 +1,14 @@
 """The test T gets the class C with the greatest log P(T | C) + log P(C | T) − log P(C).
 
-Any refit is a lower bound on the best one. So the search goes in stages, and each spends more on
-the classes that still lead by that same score.
+Every class's best parse is refitted, both ways, and then the other parses of the classes that lead.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from generation.bpl.classify.predictive.refit import (
-    BRIEF,
-    GENTLE,
-    LONG,
-    Climb,
-    Program,
-    Refit,
-    Target,
-    likeliest,
-)
+from generation.bpl.classify.predictive.refit import Program, Refit, Target, likeliest
 from generation.bpl.classify.trial import CACHE_SIZE, Bitmap, bitmaps, close_calls, log_mean
 from generation.bpl.generative.prior import Prior
 from generation.bpl.parse.parser import parser
@@ -28,22 +17,8 @@ from generation.ink.arrays import Floats
 from generation.ink.errors import naming
 from generation.ink.picture import Ink
 
-
-class Stage(NamedTuple):
-    """A climb of some parses, for at most `classes` within `margin` nats of the leader."""
-
-    climb: Climb
-    parses: slice
-    classes: int
-    margin: float
-
-
-BEST, OTHERS, ALL = slice(1), slice(1, None), slice(None)
-STAGES = (  # after a brief climb of every class's best parse
-    Stage(BRIEF, OTHERS, 8, 1000.0),
-    Stage(GENTLE, ALL, 4, 400.0),
-    Stage(LONG, ALL, 3, 150.0),
-)
+BEST, OTHERS = slice(1), slice(1, None)
+RIVALS, MARGIN = 8, 1000.0  # so many classes, within so many nats of the leader, get the others
 
 
 class Explained:
@@ -57,16 +32,15 @@ class Explained:
 
 
 class Pair:
-    """An example and a test, with the best refit so far of each one's parses to the other."""
+    """An example and a test, with the refits so far of each one's parses to the other."""
 
     def __init__(self, example: Explained, test: Explained) -> None:
         self.example, self.ways = example, ((example, test), (test, example))
         self.found = [np.full(len(source.programs), -np.inf) for source, _ in self.ways]
 
-    def climb(self, climb: Climb, parses: slice) -> None:
+    def climb(self, parses: slice) -> None:
         for (source, other), found in zip(self.ways, self.found, strict=True):
-            values = [p.climb(other.target, climb).value for p in source.programs[parses]]
-            found[parses] = np.maximum(found[parses], values)
+            found[parses] = [p.climb(other.target).value for p in source.programs[parses]]
 
     @property
     def score(self) -> float:
@@ -83,7 +57,7 @@ class Predictive:
         self._explained = lru_cache(CACHE_SIZE)(self._explain)
 
     def classify(self, test: Ink, classes: Sequence[Sequence[Ink]]) -> Floats:
-        """Each class's score in nats. Those of classes that fall far behind are loose bounds."""
+        """Each class's score in nats. Classes far behind have that of their best parses alone."""
         image, examples = bitmaps(test, classes)
         with naming("The test image"):
             tested = self._explained(image)
@@ -91,10 +65,9 @@ class Predictive:
         for number, group in enumerate(examples, 1):
             with naming(f"Class {number}"):
                 pairs.append([Pair(self._explained(example), tested) for example in group])
-        scores = np.array([_climbed(group, BRIEF, BEST) for group in pairs])
-        for stage in STAGES:
-            for number in close_calls(scores, stage.margin, stage.classes):
-                scores[number] = _climbed(pairs[number], stage.climb, stage.parses)
+        scores = np.array([_climbed(group, BEST) for group in pairs])
+        for number in close_calls(scores, MARGIN, RIVALS):
+            scores[number] = _climbed(pairs[number], OTHERS)
         return scores
 
     def refits(self, example: Ink, test: Ink) -> list[Refit]:
@@ -116,8 +89,8 @@ class Predictive:
         return Explained(target, [Program(p, target, self.prior, affine_only) for p in parses])
 
 
-def _climbed(pairs: Sequence[Pair], climb: Climb, parses: slice) -> float:
-    """A class's score after one more climb. Its examples' odds are averaged."""
+def _climbed(pairs: Sequence[Pair], parses: slice) -> float:
+    """A class's score once these parses are refitted too. Its examples' odds are averaged."""
     for pair in pairs:
-        pair.climb(climb, parses)
+        pair.climb(parses)
     return log_mean([pair.score for pair in pairs])

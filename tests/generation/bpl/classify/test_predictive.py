@@ -10,6 +10,7 @@ from generation import registry
 from generation.bpl.classify.predictive import pen
 from generation.bpl.classify.predictive.objective import Tokens, objective
 from generation.bpl.classify.predictive.refit import TYPES, Program, Target
+from generation.bpl.classify.predictive.train import with_refitted_spreads
 from generation.bpl.generative import image
 from generation.bpl.generative.posterior import plausible_type
 from generation.bpl.generative.program import Attachment, CharacterType, Parse, Relation
@@ -109,7 +110,7 @@ def test_a_score_is_the_papers_sum_of_the_models_own_densities():
 
     evidence, forward = evidence_and_predictive(example, test)
     _, backward = evidence_and_predictive(test, example)
-    tied = BPL.classify(test, [[example], [example]])  # a tie goes through every stage
+    tied = BPL.classify(test, [[example], [example]])  # in a tie, every parse is refitted
     assert tied == pytest.approx([forward + backward - evidence] * 2, abs=5e-2)
 
 
@@ -123,15 +124,35 @@ def test_a_parses_joint_is_at_its_best_blur_and_flips(rng):
 
 
 @pytest.mark.parametrize("name", "FZ")
-def test_refits_are_as_likely_as_the_tokens_that_made_the_images(name, rng):
-    """Four in five, at least: a climb may end at a local maximum."""
+def test_refits_are_nearly_as_likely_as_the_tokens_that_made_the_images(name, rng):
+    """Four in five, at least. The climb is brief, so may lose a tenth of what 1 px aside does."""
     program = program_of(BPL, BPL.parse(letter(name), rng)[0], letter(name))
-    types, gains = program.types(), []
+    types, shares = program.types(), []
     for character in types[:5]:
         made = BPL.sample_token(character, rng)
-        mask = image.probabilities(made) > 0.5
-        gains.append(program.refit(Target(mask), 0.0).log_prob - paper_f(BPL, types, made, mask))
-    assert sorted(gains)[1] > -5
+        mask, aside = image.probabilities(made) > 0.5, replace(made, shift=made.shift + 1)
+        best, worse = (paper_f(BPL, types, token, mask) for token in (made, aside))
+        shares.append((best - program.refit(Target(mask), 0.0).log_prob) / (best - worse))
+    assert sorted(shares)[3] < 0.1
+
+
+def test_a_refit_finds_a_line_that_has_moved_beyond_the_pixels_reach():
+    def gate(height):
+        posts = [line((x, 10), (x, 95)) for x in (20, 85)]
+        return Drawing.from_paths([*posts, line((20, height), (85, height))])
+
+    token = BPL.morph(gate(38), gate(67)).token
+    ink, mask = image.probabilities(token) > 0.5, as_character(gate(67)).mask
+    assert (ink & mask).sum() > 0.8 * (ink | mask).sum()
+
+
+def test_learned_spreads_grow_with_how_people_differ(rng):
+    def learned(wobble):
+        characters = [[handwritten(name, rng, wobble) for _ in range(8)] for name in "FTP"]
+        return with_refitted_spreads(characters, BPL.prior, rng).spreads
+
+    tidy, loose = learned(0.3), learned(4)
+    assert loose.shape > 1.5 * tidy.shape and loose.scale > 1.5 * tidy.scale
 
 
 def test_the_affine_lesion_moves_the_affine_alone():
