@@ -129,7 +129,7 @@ def score(trials: QuerySet[Trial]) -> Score:
 
 def block_score(participant: Participant, position: int) -> Score | None:
     """The score of the block that ends at `position`, if one does."""
-    size = participant.study.plan.feedback_every
+    size = participant.study.design["feedback_every"]  # `plan` would check all of it
     if not size or (position + 1) % size:
         return None
     block = [right for (right,) in _block(participant.pk, position + 1 - size, position)]
