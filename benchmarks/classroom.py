@@ -1,26 +1,28 @@
-"""A class of simulated phones on one embedded server: `python -m benchmarks.classroom [PHONES]`.
+"""A class of 120 phones on an embedded server: `python -m benchmarks.classroom [soft] [hard]`.
 
-The hardest case: every phone sends its three drawings as fast as it can, and the teacher closes
-the drawing phase the moment the last is in. Then one real browser, as a latecomer, times how long
-each next trial takes to appear.
+The server may open 256 files. That limit is `soft`, as in a Mac's terminal, or `hard`, as after
+`ulimit -n 256`. The site has a year's rows, and 50 people play its public games.
+
+The hardest case: all phones load the page in the same instant, each sends its three drawings as
+fast as it can, and the teacher closes the drawing phase the moment the last is in. Before the
+reveal a real browser, as a latecomer, times how long each next trial takes to appear.
 """
 
-import argparse
 import random
 import re
-import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from tests.support import hands, judges
-from tests.support.crowd import Crowd, Visitor
+from benchmarks.trials import Rows, aged, family, run, spread
+from tests.support import crowd, hands, judges
 from tests.support.letters import LETTERS, handwritten
-from tests.support.processes import Site, until
+from tests.support.phone import Phone
+from tests.support.processes import Site, until, with_open_files
 
-TRIALS = 12
+PHONES, TRIALS, FILES = 120, 12, 256
 # From the key press to the end of the frame that paints the next trial's decoded pictures.
 NEXT_TRIAL = """async () => {
     const choices = document.querySelector("[data-choices]");
@@ -33,29 +35,103 @@ NEXT_TRIAL = """async () => {
 }"""
 
 
-def draw(phone, path):
-    phone.request("page", path)
-    screen = phone.request("join", path, {}).json()
-    home = screen["home"]
-    while screen["screen"] == "drawing":
-        letter = handwritten(random.choice(list(LETTERS)), np.random.default_rng())
-        sent = {"strokes": [s.tolist() for s in letter.strokes], "key": "k", "task": screen["task"]}
-        screen = phone.request("drawing", f"{home}drawing/", sent).json()
-    return phone, home
+class Student(Phone):
+    """Each method takes the student through one phase of the class."""
+
+    def draw(self, path):
+        self.load("page", path)
+        self.screen = self.request("join", path, {}).json()
+        self.home, self.socket = self.screen["home"], self.screen["socket"]
+        self._refresh()
+        while self.screen["screen"] == "drawing":
+            letter = handwritten(random.choice(list(LETTERS)), np.random.default_rng())
+            strokes = [stroke.tolist() for stroke in letter.strokes]
+            sent = {"strokes": strokes, "key": "k", "task": self.screen["task"]}
+            self.screen = self.request("drawing", f"{self.home}drawing/", sent).json()
+
+    def judge(self):
+        """Returns when the first trial came."""
+        self._wait_for("trials")
+        dealt_at, screen = time.perf_counter(), {**self.screen, "home": self.home}
+        self.screen = crowd.answer_all(self, "answer", screen, random.uniform(1, 3))
+        return dealt_at
+
+    def see_score(self):
+        """Returns how many trials the score is out of."""
+        self._wait_for("score")
+        self.close_socket()
+        return int(re.search(r'id="score">\d+ of (\d+)', self.screen["html"])[1])
+
+    def _wait_for(self, screen):
+        while self.screen["screen"] != screen:
+            assert not self.crowd.leaving.is_set(), self.screen
+            self._refresh()
+
+    def _refresh(self):
+        self.await_change(self.socket)
+        self.screen = self.request("screen", f"{self.home}screen/", {}).json()
 
 
-def judge(phone, home):
-    """Returns when the phone got its first trial, and how many it answered."""
-    screen = phone.request("screen", f"{home}screen/", {}).json()
-    dealt_at, answered = time.perf_counter(), 0
-    while "trials" in screen:
-        time.sleep(random.uniform(1, 3))
-        answer = {"key": screen["trials"][0]["key"], "choice": 0, "response_ms": 900}
-        screen, answered = phone.request("answer", f"{home}answer/", answer).json(), answered + 1
-    return dealt_at, answered
+def soft(home: Path, quick: bool) -> Rows:
+    return _lesson(Site(home, inkling=with_open_files(FILES, is_hard=False)), "a soft", quick)
 
 
-def next_trial_ms(url):
+def hard(home: Path, quick: bool) -> Rows:
+    return _lesson(Site(home, inkling=with_open_files(FILES, is_hard=True)), "a hard", quick)
+
+
+def _lesson(site: Site, limit: str, quick: bool) -> Rows:
+    with site, aged(site) as room:
+        teacher, students = Phone(room), [Student(room) for _ in range(PHONES)]
+        path, move = _start_class(site, teacher)
+
+        def everyone(phase, *arguments):
+            return [room.add(phase, *arguments, visitor=student) for student in students]
+
+        for drawn in everyone(Student.draw, path):
+            drawn.result()
+        files, judging = family(site)[0].num_fds(), everyone(Student.judge)
+        closed_at = move("judge")
+        dealt_after = [judged.result() - closed_at for judged in judging]
+        times = [] if quick else _next_trial_ms(site.url + path)
+        scores = everyone(Student.see_score)
+        revealed_at = move("reveal")
+        finished = [score.result() for score in scores].count(TRIALS)
+        scored_after = time.perf_counter() - revealed_at
+    yield f"Under {limit} limit of {FILES} files", f"the server held {files}", ""
+    yield "  phones with a score out of twelve", str(finished), str(PHONES)
+    for what in ("page", "drawing", "answer"):
+        yield f"  {what}", spread(room.times(what)), ""
+    yield "  first and last phone to get a trial", _range(dealt_after), "30 s"
+    yield "  the last score, after the reveal", f"{scored_after:.1f} s", ""
+    yield "  errors", str(dict(room.errors) or 0), "0"
+    if times:
+        yield "  next trial on screen", spread(np.array(times) / 1000), "100 ms"
+
+
+def _start_class(site: Site, teacher: Phone):
+    """The students' address, and a function that moves the class on and says when it did."""
+    teacher.load("teacher", "/class/")
+    projector = teacher.request("teacher", "/class/", {}, expect=302).headers["Location"]
+    socket = re.search(r'data-socket="(.+?)"', teacher.load("teacher", projector))[1]
+    phase = "SELECT phase FROM judging_study WHERE kind = 'class'"
+    until(lambda: judges.query(site, phase) == [("drawing",)], "the characters")
+
+    def project(_):
+        while not teacher.crowd.leaving.is_set():
+            teacher.await_change(socket)
+            teacher.request("slide", f"{projector}slide/", connection=teacher.connections[1])
+
+    def move(name):
+        began = time.perf_counter()
+        teacher.request("teacher", f"{projector}slide/", {"move": name})
+        return began
+
+    teacher.crowd.add(project)
+    return re.sub("^/class/", "/s/", projector), move
+
+
+def _next_trial_ms(url: str) -> list[float]:
     with sync_playwright() as playwright:
         page, times = hands.launch(playwright).new_page(**hands.PHONE), []
         page.goto(url)
@@ -65,43 +141,9 @@ def next_trial_ms(url):
     return times
 
 
-def run(site, phones):
-    with Crowd(site.url) as room:
-        teacher = Visitor(room)
-        teacher.request("page", "/class/")
-        projector = teacher.request("start", "/class/", {}, expect=302).headers["Location"]
-        slide, path = f"{projector}slide/", re.sub("^/class/", "/s/", projector)
-
-        def wait_for(phase):
-            until(
-                lambda: judges.query(site, "SELECT phase FROM judging_study") == [(phase,)], phase
-            )
-
-        wait_for("drawing")
-        drawn = [done.result() for done in [room.add(draw, path) for _ in range(phones)]]
-        closed_at = time.perf_counter()
-        teacher.request("move", slide, {"move": "judge"})
-        wait_for("open")
-        yield "Judging opens after", f"{time.perf_counter() - closed_at:.1f} s", "30 s"
-        judging = [room.add(lambda _, each=each: judge(*each)) for each in drawn]
-        dealt_at, answered = zip(*(done.result() for done in judging), strict=True)
-    yield "The last phone has its first trial", f"{max(dealt_at) - closed_at:.1f} s", "30 s"
-    yield "Phones that got twelve trials", str(answered.count(TRIALS)), str(phones)
-    yield "Answer, p95", f"{1000 * np.percentile(room.times('answer'), 95):.0f} ms", ""
-    yield "Errors", str(room.errors.total()), "0"
-    times = next_trial_ms(site.url + path)
-    yield "Next trial on screen", f"{np.median(times):.0f} ms (worst {max(times):.0f})", "100 ms"
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("phones", type=int, nargs="?", default=120)
-    phones = parser.parse_args().phones
-    with tempfile.TemporaryDirectory() as home, Site(Path(home), INKLING_DATA=home) as site:
-        print(f"{f'{phones} phones':<38}{'Measured':<22}Target")
-        for what, measured, target in run(site, phones):
-            print(f"{what:<38}{measured:<22}{target}", flush=True)
+def _range(seconds: list[float]) -> str:
+    return f"{min(seconds):.1f} s, {max(seconds):.1f} s"
 
 
 if __name__ == "__main__":
-    main()
+    run(__doc__, soft, hard)

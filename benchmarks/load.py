@@ -1,8 +1,9 @@
 """The site under load, on loopback: `python -m benchmarks.load [TRIAL...] [--quick]`.
 
 Each trial starts its own servers. The simulated judges of tests/support/crowd.py run on the same
-machine, one thread and one connection each, and keep to their schedule however slow the replies.
-Times run from sending a request to having read its whole response.
+machine, one thread and one connection each. They load the page with its styles and scripts, and
+keep to their schedule however slow the replies. Times run from sending a request to having read
+its whole response.
 """
 
 import threading
@@ -11,40 +12,47 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.trials import Rows, draw_at_once, family, largest, pen_data, run, spread
+from benchmarks.trials import Rows, aged, cpu_seconds, draw_at_once, largest, pen_data, run, spread
 from tests.support import crowd
 from tests.support.processes import Process, Site, deployed, until
 
 PAUSE = 5.0  # s between a judge's answers
+ARRIVAL = 60  # s within which all come
 STUDY = {"items": 49, "trials": 49}  # grids of nine, as in 2015
 NAMES = ("PCNT", "FNZPC", "TPFCNZ", "CNTPZFN")  # of the test letters
 
 
 def judges(home: Path, quick: bool) -> Rows:
-    """1,000 judges arrive at a deployed site within a minute, and then all answer."""
-    with deployed(home, "--processes", 2, INKLING_DATA=pen_data(home)) as deployment:
-        site = deployment.site
+    """2,000 judges come to a deployed site that has a year's rows, and 50 people playing."""
+    with deployed(home, "--processes", 2) as deployment:
+        site, workers = deployment.site, deployment.workers
         study = crowd.open_study(site, **STUDY)
-        before = _cpu(site), _cpu(deployment.postgres)
-        people = _judging(site, study, 1000, 60, 15 if quick else 120)
-        spent = np.subtract((_cpu(site), _cpu(deployment.postgres)), before)
-        web, database = 1000 * spent / len(people.answers)
-        yield from _report("1,000 judges, deployed", people, site, "200 ms")
-        yield (
-            "  CPU for each answer",
-            f"web {web:.1f} ms, database {database:.1f} ms",
-            "",
-        )
+        with aged(site, *workers) as people:
+            cost = _rush(people, study, 2000, quick, web=site, database=deployment.postgres)
+        yield from _report("2,000 judges, deployed", people, site, "200 ms")
+        yield "  CPU for each answer", cost, ""
         yield "  largest web process", f"{largest(site):.0f} MB", "300 MB"
 
 
 def embedded(home: Path, quick: bool) -> Rows:
-    """200 judges on SQLite, while the same process makes another study's stimuli."""
+    """The same with 1,200 judges, on SQLite."""
+    with Site(home) as site:
+        study = crowd.open_study(site, **STUDY)
+        with aged(site) as people:
+            cost = _rush(people, study, 1200, quick, server=site)
+        yield from _report("1,200 judges, embedded", people, site, "300 ms")
+        yield "  CPU for each answer", cost, ""
+
+
+def generating(home: Path, quick: bool) -> Rows:
+    """200 judges on SQLite, while the same server makes another study's stimuli."""
     with Site(home, INKLING_DATA=pen_data(home)) as site:
         study = crowd.open_study(site, **STUDY)
         arms = [{"name": str(number), "machine": "bpl"} for number in range(20)]
         crowd.build_study(site, items=200, conditions=arms)
-        people = _judging(site, study, 200, *((20, 15) if quick else (60, 60)))
+        with crowd.Crowd(site.url) as people:
+            _arrive(people, study, 200, 20 if quick else ARRIVAL)
+            time.sleep(15 if quick else 60)
         assert _queued(site), "The study was finished before the judges were."
         yield from _report("200 judges, embedded, generating", people, site, "300 ms")
 
@@ -102,18 +110,33 @@ def screen(home: Path, quick: bool) -> Rows:
             yield f"Submit to nine on screen: a {what}", measured, f"{target} ms"
 
 
-def _judging(site: Site, study: str, count: int, arrival: float, together: float) -> crowd.Crowd:
-    with crowd.Crowd(site.url) as people:
-        for _ in range(count):
-            people.add(crowd.judge, study, PAUSE, arrival)
-        time.sleep(arrival + together)
-    return people
+def _arrive(people: crowd.Crowd, study: str, count: int, within: float) -> None:
+    for _ in range(count):
+        people.add(crowd.judge, study, PAUSE, within)
+    time.sleep(within)
+
+
+def _rush(people: crowd.Crowd, study: str, count: int, quick: bool, **servers: Process) -> str:
+    """Judges arrive, and then all answer. Returns what each answer cost once all were there."""
+
+    def totals() -> np.ndarray:
+        spent = [cpu_seconds(server) for server in servers.values()]
+        return np.array([len(people.answers), *spent, time.process_time()])
+
+    _arrive(people, study, count, ARRIVAL)
+    before = totals()
+    time.sleep(15 if quick else 120)
+    answers, *seconds = totals() - before
+    costs = zip([*servers, "crowd"], seconds, strict=True)
+    return ", ".join(f"{name} {1000 * spent / answers:.1f}" for name, spent in costs) + " ms"
 
 
 def _report(title: str, people: crowd.Crowd, site: Site, target: str) -> Rows:
     yield title, f"{len(people.answers):,} answers", ""
-    for what in ("answer", "join"):
-        yield f"  {what}", spread(people.times(what)), f"p95 {target}"
+    yield "  answer", spread(people.times("answer")), f"p95 {target}"
+    for what in ("join", "page", "game answer"):
+        if len(times := people.times(what)):
+            yield f"  {what}", spread(times), ""
     yield "  errors", str(people.errors.total()), "0"
     yield "  answers lost, changed or doubled", str(len(people.discrepancies(site))), "0"
 
@@ -132,9 +155,5 @@ def _making(site: Site, items: int) -> float:
     return float(site.python(f"print(({span}).total_seconds())"))
 
 
-def _cpu(process: Process) -> float:
-    return sum(sum(each.cpu_times()[:4]) for each in family(process))
-
-
 if __name__ == "__main__":
-    run(__doc__, screen, burst, embedded, judges, workers)
+    run(__doc__, screen, burst, generating, embedded, judges, workers)

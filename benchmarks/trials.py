@@ -3,18 +3,22 @@
 import argparse
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import psutil
 
 from tests.support import crowd
-from tests.support.processes import Process, Site
+from tests.support.processes import Process, Site, until
+from turing.listening import allow_many_connections
 
 Rows = Iterator[tuple[str, str, str]]  # what, measured, target
 
 MEGABYTE = 2**20
+IDLE = 0.1  # of a core
 
 
 def run(description: str, *offered: Callable[[Path, bool], Rows]) -> None:
@@ -37,6 +41,23 @@ def pen_data(home: Path) -> Path:
     return crowd.pen_data_only(home / "data")
 
 
+@contextmanager
+def aged(site: Site, *workers: Process) -> Iterator[crowd.Crowd]:
+    """Give the site a year's rows, let it finish warming up, and set 50 playing its games."""
+
+    def is_idle() -> bool:
+        before = cpu_seconds(site, *workers)
+        time.sleep(2)
+        return cpu_seconds(site, *workers) - before < 2 * IDLE
+
+    allow_many_connections()
+    crowd.age(site)
+    until(is_idle, "the kernels")
+    with crowd.Crowd(site.url) as people:
+        people.add_players()
+        yield people
+
+
 def spread(seconds: np.ndarray) -> str:
     median, p95, worst = 1000 * np.percentile(seconds, [50, 95, 100])
     return f"p95 {p95:.0f} ms (median {median:.0f}, worst {worst:.0f})"
@@ -52,6 +73,10 @@ def draw_at_once(site: Site, count: int, together: threading.Barrier | None = No
 def family(process: Process) -> list[psutil.Process]:
     parent = psutil.Process(process.popen.pid)
     return [parent, *parent.children()]
+
+
+def cpu_seconds(*processes: Process) -> float:
+    return sum(sum(each.cpu_times()[:4]) for process in processes for each in family(process))
 
 
 def largest(process: Process) -> float:

@@ -1,6 +1,6 @@
 """Takes a page's answer straight to its view.
 
-Most of a crowd's requests are answers. They need no session, no routing and none of a page's headers.
+Most of a crowd's requests are answers, which need no session, routing or page's headers.
 """
 
 import re

@@ -23,6 +23,7 @@ Phase = Study.Phase
 
 CHUNK_SECONDS = 1.0
 SHARDS = 8  # jobs for each condition of a study, and so the most workers that it keeps busy
+BACKLOG = 100  # a class's drawings that await items; for fewer, a second worker starts too late
 
 
 def start(study: Study) -> None:
@@ -36,6 +37,8 @@ def start(study: Study) -> None:
     make = make_game_items if study.rules.has_drawing_phase else make_study_items
     for condition in study.conditions.all():
         make.submit(condition=condition.pk)
+        if study.rules.has_projector and _backlog(condition) > BACKLOG:
+            make_study_items.submit(condition=condition.pk, backwards=True)
 
 
 def jobs_of(study: Study) -> Q:
@@ -118,8 +121,11 @@ def invent_subjects(job: Job, study: int) -> None:
 
 
 @jobs.job("study.items", jobs.BULK)
-def make_study_items(job: Job, condition: int, shard: int = 0, shards: int = 1) -> jobs.Outcome:
-    return _make_chunk(condition, shard, shards)
+def make_study_items(
+    job: Job, condition: int, shard: int = 0, shards: int = 1, backwards: bool = False
+) -> jobs.Outcome:
+    """`backwards` lets it share a game's items with the live job, until the two meet."""
+    return _make_chunk(condition, shard, shards, backwards)
 
 
 @jobs.job("game.items", jobs.LIVE)
@@ -127,13 +133,13 @@ def make_game_items(job: Job, condition: int) -> jobs.Outcome:
     return _make_chunk(condition, 0, 1)
 
 
-def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
+def _make_chunk(pk: int, shard: int, shards: int, backwards: bool = False) -> jobs.Outcome:
     condition = Condition.objects.select_related("study").filter(pk=pk).first()
     if condition is None or not _takes_items(condition.study):
         return None
     deadline = time.monotonic() + CHUNK_SECONDS
     with _reporting_failure(condition.study):
-        for name, make in _missing(condition).items():
+        for name, make in list(_missing(condition).items())[:: -1 if backwards else 1]:
             if zlib.crc32(name.encode()) % shards != shard:
                 continue
             with suppress(IntegrityError):  # made by another worker, or no longer wanted
@@ -144,6 +150,11 @@ def _make_chunk(pk: int, shard: int, shards: int) -> jobs.Outcome:
         _finish_if_complete(condition.study)
     # A game has one job, and a drawing may have come in while it worked.
     return jobs.AGAIN if shards == 1 and _missing(condition) else None
+
+
+def _backlog(condition: Condition) -> int:
+    drawn = drawing_tasks.drawings_in(condition.study.collection_id)
+    return drawn.count() - condition.items.count()
 
 
 def _takes_items(study: Study) -> bool:

@@ -96,8 +96,8 @@ class Crowd:
         for visitor in self._running:
             visitor.result()
 
-    def add(self, behaviour, *arguments):
-        self._running.append(self._threads.submit(behaviour, Visitor(self), *arguments))
+    def add(self, behaviour, *arguments, visitor=None):
+        self._running.append(self._threads.submit(behaviour, visitor or Visitor(self), *arguments))
         return self._running[-1]
 
     def add_players(self, count=50, pause=2.0):
@@ -179,7 +179,7 @@ def judge(visitor, study, pause, arrive_within=0.0):
         return
     visitor.load("page", f"/s/{study}/")
     screen = visitor.request("join", f"/s/{study}/", {}).json()
-    _answer_all(visitor, "answer", screen, pause)
+    answer_all(visitor, "answer", screen, pause)
 
 
 def keep_playing(visitor, pause):
@@ -189,11 +189,11 @@ def keep_playing(visitor, pause):
         page = visitor.load("game page", f"/play/{random.choice(GAMES)}/")
         screen = visitor.request("game join", re.search(r'data-join="(.+?)"', page)[1], {}).json()
         assert screen["screen"] == "trials", screen["html"]
-        if result := _answer_all(visitor, "game answer", screen, pause).get("address"):
+        if result := answer_all(visitor, "game answer", screen, pause).get("address"):
             visitor.request("game result", result)
 
 
-def _answer_all(visitor, what, screen, pause):
+def answer_all(visitor, what, screen, pause):
     """Returns the last reply."""
     crowd, home, reply = visitor.crowd, screen["home"], screen
     held, due = [trial["key"] for trial in screen["trials"]], time.monotonic()

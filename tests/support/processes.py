@@ -25,6 +25,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def with_open_files(count, is_hard):
+    """INKLING, from a shell with this limit. A process may raise a limit that is not hard."""
+    return ("sh", "-c", f'ulimit {"-n" if is_hard else "-Sn"} {count} && exec "$@"', "sh", *INKLING)
+
+
 def until(condition, what, patience=PATIENCE):
     """The first true value that `condition` returns."""
     deadline = time.monotonic() + patience

@@ -159,6 +159,20 @@ class TestClass:
         assert names_a_source(self.move(teacher, study, "reveal"))
         assert "12 of 12" in students[0].do()["html"]
 
+    def test_a_large_class_has_its_items_made_from_both_ends(self, monkeypatch):
+        teacher, study = started("/class/")
+        for _ in range(2):
+            Player().join(study).copy_all()
+        monkeypatch.setattr(build, "BACKLOG", 5)
+        monkeypatch.setattr(build, "CHUNK_SECONDS", 0)
+        teacher.send(f"/class/{study.key}/slide/", move="judge")
+        run_in_turn = [worker.run_next(queue) for queue in (jobs.LIVE, jobs.BULK)]
+        names = list(makers.of_condition(study.conditions.get()))
+        assert all(run_in_turn)
+        assert {*Item.objects.values_list("name", flat=True)} == {names[0], names[-1]}
+        run_jobs()
+        assert (Item.objects.count(), Study.objects.get().phase) == (6, "open")
+
     def test_a_hidden_drawing_leaves_the_trials(self):
         teacher, study = started("/class/")
         Player().join(study).copy_all()

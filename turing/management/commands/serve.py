@@ -13,7 +13,7 @@ from generation.ink import public_data
 from generation.ink.errors import InputError
 from generation.jobs import jobs
 from generation.management import base
-from turing import database, listening, researchers, site_key, workers
+from turing import database, few_files, listening, researchers, site_key, workers
 
 LONGEST_MESSAGE = 64 * 1024  # bytes, on a socket
 KEEP_ALIVE = 130  # s; Caddy keeps an idle connection for 120, and must be the one to close it
@@ -103,5 +103,7 @@ def _config(processes: int) -> uvicorn.Config:
 def _serve(config: uvicorn.Config, listener: socket.socket) -> None:
     if config.workers > 1:
         Multiprocess(config, [listener]).run()
+    elif (files := listening.open_files()) < min(listening.OPEN_FILES):
+        few_files.FrugalServer(config, files).run([listener])
     else:
         uvicorn.Server(config).run([listener])
