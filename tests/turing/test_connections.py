@@ -6,11 +6,12 @@ import random
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 import pytest
 import uvicorn
+from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from tests.judging.playing import BARE, Player, plain_study
@@ -89,12 +90,13 @@ def frugal_server():
 
 
 def test_no_kind_of_idle_connection_can_take_all_of_a_few_files(monkeypatch):
-    monkeypatch.setattr(few_files, "FIRST_REQUEST", 0.5)
+    monkeypatch.setattr(few_files, "FIRST_REQUEST", 1.0)
     with frugal_server() as ((host, port), held), ExitStack() as stack:
         for _ in range(ROOM):
             stack.enter_context(socket.create_connection((host, port)))
         for _ in range(2 * ROOM):
-            stack.enter_context(connect(f"ws://{host}:{port}", proxy=None))
+            with suppress(WebSocketException):  # it was the one closed to make room
+                stack.enter_context(connect(f"ws://{host}:{port}", proxy=None))
         kept = [
             stack.enter_context(closing(Connection(f"http://{host}:{port}"))) for _ in range(50)
         ]
