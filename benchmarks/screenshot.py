@@ -15,7 +15,7 @@ from tests.support.hands import PHONE, draw, launch
 from tests.support.processes import PATIENCE, Site
 
 OUT = Path(__file__).parents[1] / "docs/images/site.webp"
-HEIGHT, DESKTOP_WIDTH = 718, 1040  # px of the page
+HEIGHT, DESKTOP_WIDTH = 648, 1040  # px of the page
 SCALE = 1.25  # px of the picture to each of those
 GAP, BEZEL = 24, 6  # px of the picture
 INK = "#211d29"
