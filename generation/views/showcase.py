@@ -33,4 +33,5 @@ def examples_with_copies() -> list[list[SafeString]]:
 def card() -> Card:
     """The first example beside its nine, for the preview of a page with no picture of its own."""
     entries, groups = sources.read(SHOWCASE), (EXAMPLES[0], f"{EXAMPLES[0]}_copies")
-    return Card("", *([entry.ink for entry in entries if entry.target == g] for g in groups))
+    example, nine = ([entry.ink for entry in entries if entry.target == g] for g in groups)
+    return Card("", example, nine)
