@@ -119,7 +119,7 @@ def classify_on_page(visitor, folder, size):
 def ask_on_page(visitor, folder, size):
     for _ in range(size):
         scene = finished(visitor, get(visitor, "/ask/scene/", {}))
-        asked = {"characters": scene["characters"], "question": scene["questions"][0]["text"]}
+        asked = {"characters": scene["characters"], "question": scene["questions"][0]}
         finished(visitor, get(visitor, "/ask/question/", asked))
 
 

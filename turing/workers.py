@@ -19,6 +19,7 @@ from generation.jobs.child import Child
 from generation.models import Job
 from generation.models.job import UNFINISHED
 from generation.web import changes
+from turing import heap
 from turing.celery import make_app
 
 JOB_MODULES = (
@@ -35,11 +36,12 @@ JOB_MODULES = (
 )
 LANES = 4  # threads that may run live jobs at once
 LANE_INTERVAL = 0.03  # s between a spare lane's looks at the others
+COMPILER = "compiler"  # a child, beside those of the queues
 # How long a child waits for more. The live one outlasts a visitor's thinking of the next question.
-IDLE_SECONDS = {jobs.LIVE: 120.0, jobs.BULK: 20.0}
+IDLE_SECONDS = {jobs.LIVE: 120.0, jobs.BULK: 20.0, COMPILER: 10.0}
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
 WAIT = 0.2  # s between looks at jobs that other workers have
-SWEEPS_BETWEEN_TIDYING = 1800
+SWEEPS_BETWEEN_TRIMS, SWEEPS_BETWEEN_TIDYING = 5, 1800
 SWITCH_INTERVAL = 0.001  # s; a page regains the GIL from a job this soon, after each read or write
 
 log = logging.getLogger(__name__)
@@ -50,6 +52,7 @@ def running(queues: list[str]) -> Iterator[None]:
     """Work on `queues` until Ctrl-C or SIGTERM, then hand back what is unfinished and exit."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.setswitchinterval(SWITCH_INTERVAL)
+    heap.share_among_threads()
     _register_jobs()
     worker.children |= {
         queue: Child(idle, changes.announce) for queue, idle in IDLE_SECONDS.items()
@@ -91,7 +94,7 @@ def _start_thread(name: str, target: Callable[..., None], *arguments: object) ->
 
 def _work(queue: str) -> None:
     if queue == jobs.LIVE:
-        warming.start(worker.children[jobs.BULK])
+        warming.start(worker.children[jobs.BULK], worker.children[COMPILER])
         for lane in range(1, LANES):
             _start_thread(f"lane {lane}", _relieve, lane)
     # Kombu has one event loop for a process, which two workers cannot share.
@@ -116,6 +119,8 @@ def _sweep(queues: list[str], stop: threading.Event) -> None:
     for turn in count():
         for child in worker.children.values():
             child.stop_if_idle()
+        if turn % SWEEPS_BETWEEN_TRIMS == 0:
+            heap.trim()
         try:
             close_old_connections()
             worker.sweep(queues)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 import numba
@@ -26,6 +27,7 @@ FAST_MATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
 QUICK_RELEASES = ("0.62.", "0.68.")
 
 _redirecting = threading.Lock()  # numba has one cache folder for all threads
+_elsewhere: list[Callable[..., None]] = []
 
 
 def kernel(function: Function) -> Function:
@@ -60,7 +62,25 @@ class _QuickCache(FunctionCache):
         rtsys.initialize(target_context)
         import_module("numba.cpython.hashing")
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            found = self._load_overload(sig, target_context)
+            if found is None and _elsewhere:
+                name = f"{self._py_func.__module__}:{self._py_func.__qualname__}"
+                _elsewhere[0](_compile, name, sig)
+                found = self._load_overload(sig, target_context)
+            return found
+
+
+def compile_elsewhere(call: Callable[..., None]) -> None:
+    """From now on, kernels that are not on disk are put there by `call(function, *arguments)`.
+
+    That is to run in another process. What it fails to compile is compiled here after all.
+    """
+    _elsewhere[:] = [call]
+
+
+def _compile(name: str, signature: Any) -> None:
+    found = resolve_name(name)
+    kernel(getattr(found, "py_func", found)).compile(signature)
 
 
 def compiled_mark(module: Path) -> Path:

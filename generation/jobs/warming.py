@@ -17,19 +17,22 @@ log = logging.getLogger(__name__)
 compiling = threading.Event()  # set on a first start, until the parser's kernels are on disk
 
 
-def start(child: Child) -> None:
-    """Returns once a drawing from the pad can be copied. `child` compiles any missing kernels.
+def start(bulk: Child, compiler: Child) -> None:
+    """Returns once a drawing from the pad can be copied. Children compile all other kernels.
 
-    Here, the compiler would hold the GIL and numba's one lock for 15 s, and keep 100 MB.
+    Here, the compiler would hold the GIL for seconds, and keep 100 MB. On a first start `bulk`
+    takes those that most jobs need, and `compiler` takes any other when it is first called.
     """
+    from generation.ink import compiled  # brings numba
+
     with _logging_failure():
         if _mark().exists():
             warm()
-            return
-        compiling.set()
-        threading.Thread(target=_compile, args=[child], name="compiler", daemon=True).start()
-        corner = centred(Drawing.from_paths([[(20, 20), (20, 85), (85, 85)]]))
-        registry.imitating("bpl", [[corner]], 1).exemplars(corner, 1, np.random.default_rng(0))
+        else:
+            compiling.set()
+            threading.Thread(target=_compile, args=[bulk], name="compiler", daemon=True).start()
+            _copy_a_drawing()
+    compiled.compile_elsewhere(_logging_failure()(compiler.call))
 
 
 def warm() -> None:
@@ -37,6 +40,11 @@ def warm() -> None:
     registry.load("bpl", "parse").warm()
     _mark().parent.mkdir(parents=True, exist_ok=True)
     _mark().touch()
+
+
+def _copy_a_drawing() -> None:
+    corner = centred(Drawing.from_paths([[(20, 20), (20, 85), (85, 85)]]))
+    registry.imitating("bpl", [[corner]], 1).exemplars(corner, 1, np.random.default_rng(0))
 
 
 def _compile(child: Child) -> None:

@@ -33,7 +33,7 @@ DATABASE_DOWN = (InterfaceError, OperationalError)
 
 log = logging.getLogger(__name__)
 stopping = threading.Event()
-children: dict[str, Child] = {}  # for each queue's heavy jobs; without one, they run here
+children: dict[str, Child] = {}  # a queue's takes its heavy jobs; without one, they run here
 _claims: set[UUID] = set()  # of the jobs that this process is running
 _lanes: dict[int, float] = {}  # when each busy lane of the live queue began its job
 
