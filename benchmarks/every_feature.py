@@ -39,14 +39,13 @@ def _draw(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
 
 
 def _photo(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
-    cookies = {name: cookie.value for name, cookie in visitor.cookies.items()}
     for described in decoding.FILES[:2]:  # 12 megapixels, as JPEG and as HEIC
         httpx.post(
             f"{site.url}/draw/image/",
             data={"key": uuid4().hex, "confirmed": "true"},
             files={"image": decoding.made(*described)},
-            headers={"X-CSRFToken": cookies["csrftoken"]},
-            cookies=cookies,
+            headers={"X-CSRFToken": visitor.cookies["csrftoken"]},
+            cookies=visitor.cookies,
             timeout=PATIENCE,
         ).raise_for_status()
 
