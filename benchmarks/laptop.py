@@ -21,7 +21,7 @@ from benchmarks.interfaces import finished, get
 from benchmarks.trials import MEGABYTE, Rows, draw_at_once, family, largest, pen_data, run, spread
 from generation.ink.drawing import MAX_POINTS, MAX_STROKES
 from tests.support import crowd
-from tests.support.processes import INKLING, PATIENCE, Site, deployed, until
+from tests.support.processes import INKLING, PATIENCE, Process, Site, deployed, until
 
 
 def cold(home: Path, quick: bool) -> Rows:
@@ -32,11 +32,10 @@ def cold(home: Path, quick: bool) -> Rows:
     began = time.perf_counter()
     with Site(home, NUMBA_CACHE_DIR=home / "kernels") as site, crowd.Crowd(site.url) as people:
         shown = time.perf_counter()
-        server = psutil.Process(site.popen.pid)
-        before = sum(server.cpu_times()[:2])
+        before = _own_cpu(site)
         people.add(_keep_reading)
         asked = crowd.draw(visitor := crowd.Visitor(people))
-        spent = sum(server.cpu_times()[:2]) - before
+        spent = _own_cpu(site) - before
         until(lambda: time.sleep(0.2) or get(visitor, asked["state"])["parses"], "the parse")
         parsed = time.perf_counter() - shown
     yield "First start: its address is shown after", f"{shown - began:.1f} s", ""
@@ -44,6 +43,11 @@ def cold(home: Path, quick: bool) -> Rows:
     yield "  a drawing then has its nine after", nine, "5 s"
     yield "  and its parse after", f"{parsed:.1f} s", ""
     yield "  a page, meanwhile", spread(people.times("home")), "answers"
+
+
+def _own_cpu(process: Process) -> float:
+    """Without its children's. Unlike the clock, it holds on a busy machine."""
+    return sum(psutil.Process(process.popen.pid).cpu_times()[:2])
 
 
 def _keep_reading(visitor: crowd.Visitor) -> None:
@@ -85,24 +89,28 @@ def _seconds(words: list[str], folder: Path) -> np.ndarray:
 def hog(home: Path, quick: bool) -> Rows:
     """A letter each half second, while another visitor keeps the slowest legal jobs queued."""
     with Site(home, **_data(home, quick)) as site:
-        yield from _beside_a_hog("Embedded", site, quick)
+        yield from _beside_a_hog("Embedded", site, site, quick)
 
 
 def hog_deployed(home: Path, quick: bool) -> Rows:
     """The same, with one worker."""
     with deployed(home, **_data(home, quick)) as deployment:
-        yield from _beside_a_hog("Deployed", deployment.site, quick)
+        yield from _beside_a_hog("Deployed", deployment.site, deployment.workers[0], quick)
 
 
-def _beside_a_hog(title: str, site: Site, quick: bool) -> Rows:
+def _beside_a_hog(title: str, site: Site, worker: Process, quick: bool) -> Rows:
     until(lambda: _is_parsed_at_once(site), "the kernels")
     with _in_use(site, quick) as people:
         hogging, drawer = people.add(_send_slowest_jobs), crowd.Visitor(people)
+        spent = []
         while not hogging.done():
+            before = _own_cpu(worker)
             crowd.draw(drawer)
+            spent.append(_own_cpu(worker) - before)
             time.sleep(0.5)
     nines = people.times("nine")
     yield f"{title}: {len(nines)} drawings beside slow jobs", spread(nines), "1 s"
+    yield "  the worker's CPU during each", spread(np.array(spent)), ""
     yield "  the slow jobs took", ", ".join(f"{each:.1f}" for each in hogging.result()) + " s", ""
 
 
