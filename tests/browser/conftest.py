@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.hands import PHONE, launch, visitors
+from tests.support.hands import PHONE, launch, lightest_chromium, visitors
 from tests.support.processes import PATIENCE, served
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -34,7 +34,7 @@ def playwright():
 
 @pytest.fixture(scope="module")
 def browser(playwright):
-    return launch(playwright)
+    return launch(playwright, lightest_chromium())
 
 
 @pytest.fixture

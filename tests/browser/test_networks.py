@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 from tests.support.hands import (
     OLD_SAFARI,
     PHONE,
-    chromium,
     draw_by_touch,
     launch,
+    lightest_chromium,
     press,
     visitors,
 )
@@ -60,7 +60,7 @@ def test_a_class_joins_by_its_qr_code_from_another_host_with_no_internet(playwri
         inkling = (*laptop.enter, *INKLING)
         site = Site(tmp_path, "--host", "0.0.0.0", inkling=inkling, INKLING_DATA=tmp_path)
         stack.enter_context(site)
-        scripts = [host.script_for(chromium()) for host in (laptop, others)]
+        scripts = [host.script_for(lightest_chromium()) for host in (laptop, others)]
         browsers = [stack.enter_context(launch(playwright, script)) for script in scripts]
         on_laptop, on_phone = (stack.enter_context(visitors(each)) for each in browsers)
 

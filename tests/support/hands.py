@@ -31,6 +31,11 @@ def chromium():
     return shutil.which("chromium") or shutil.which("chromium-browser")
 
 
+def lightest_chromium():
+    """The headless shell is the same engine, and builds no toolbar for each new visitor."""
+    return shutil.which("chromium-headless-shell") or chromium()
+
+
 def launch(playwright, program=None):
     return playwright.chromium.launch(
         executable_path=program or chromium(),
