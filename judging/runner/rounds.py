@@ -41,3 +41,9 @@ def finished(participant: Participant) -> list[Round]:
         return of(participant)
     current = max(participant.round_starts, default=0)
     return [played for played in of(participant) if min(played.items) < current]
+
+
+def earlier_trials(participant: Participant) -> int:
+    """How many they had before their present round."""
+    starts = participant.round_starts
+    return participant.trials.filter(position__lt=starts[-1]).count() if starts else 0

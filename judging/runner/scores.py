@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
@@ -38,6 +39,12 @@ class Tally:
     prompt: str
     person: str
     machine: str
+    judged: int
+    fooled: int
+
+
+class _Votes(NamedTuple):
+    item: int
     judged: int
     fooled: int
 
@@ -96,10 +103,11 @@ def tallies(items: QuerySet[Item]) -> list[Tally]:
 
 
 def extremes(items: QuerySet[Item]) -> tuple[list[Tally], list[Tally]]:
-    """The judged items on which the machine did best, and those on which it did worst."""
-    ranked = [row for row in _ranked(items) if row[1]]
-    count = min(REVEALED_PAIRS, (len(ranked) + 1) // 2)
-    best, worst = ranked[:count], ranked[count:][::-1][:count]
+    """The items on which the machine fooled the most, and those on which it was most caught."""
+    ranked = _ranked(items)
+    best = [row for row in ranked if row.fooled][:REVEALED_PAIRS]
+    caught = [row for row in reversed(ranked) if row.fooled < row.judged and row not in best]
+    worst = caught[:REVEALED_PAIRS]
     return [_tally(*row) for row in best], [_tally(*row) for row in worst]
 
 
@@ -116,8 +124,8 @@ def _counted(answers: QuerySet[Trial], by: str) -> QuerySet:
     return grouped.annotate(right=Count("pk", Q(correct=True)), answered=Count("pk"))
 
 
-def _ranked(items: QuerySet[Item]) -> list[tuple[int, int, int]]:
-    """Each item's id, judges and judges fooled. Ranked with add-one smoothing."""
+def _ranked(items: QuerySet[Item]) -> list[_Votes]:
+    """From the item that fooled the most, with add-one smoothing."""
     by_people = Q(trials__participant__model="")
     rows = (
         items.filter(is_retired=False)
@@ -127,7 +135,8 @@ def _ranked(items: QuerySet[Item]) -> list[tuple[int, int, int]]:
             fooled=Count("trials", by_people & Q(trials__correct=False)),
         )
     )
-    return sorted(rows, key=lambda row: (-(row[2] + 1) / (row[1] + 2), row[0]))
+    votes = map(_Votes._make, rows)
+    return sorted(votes, key=lambda row: (-(row.fooled + 1) / (row.judged + 2), row.item))
 
 
 def _tally(pk: int, judged: int, fooled: int) -> Tally:

@@ -114,10 +114,11 @@ def _trials(participant: Participant) -> Screen:
     plan = participant.study.plan
     pacing = plan.model_dump(include={"feedback_every", "blank_ms", "movie_ms"})
     _, answered = trials.progress(participant)
+    earlier = rounds.earlier_trials(participant)
     dealt = {
         "trials": list(map(vars, upcoming)),
-        "answered": answered,
-        "total": participant.quota,
+        "answered": answered - earlier,
+        "total": participant.quota - earlier,
     }
     return _page("trials", participant) | pacing | dealt
 

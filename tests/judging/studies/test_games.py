@@ -234,11 +234,13 @@ class TestClass:
             Player().join(study).copy_all()
         self.move(teacher, study, "judge")
         done, halfway, offline = (Player().join(study) for _ in range(3))
+        done.answer(done.state["trials"][0], is_right=False)
         done.judge()
         halfway.answer(halfway.state["trials"][0])
         stale = list(offline_trials := Trial.objects.filter(participant__visitor=offline.id))
         slide = self.move(teacher, study, "reveal")["html"]
         shown = {item.pk for item in Item.objects.all() if item.options[1] in slide}
+        assert slide.count("fooled 0 of") == 1  # and it is not the most convincing
         assert len(shown) == 2 and "1 of 1" in halfway.do()["html"]
         earlier = list(Trial.objects.answered().values_list("pk", flat=True))
 

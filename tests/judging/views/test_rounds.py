@@ -24,8 +24,8 @@ def score(page):
 
 
 def test_each_round_keeps_its_address_its_score_and_its_own_trials():
-    game, player = public_game(items=11), Player()
-    Item.objects.filter(name__in=range(6, 11)).update(is_retired=True)
+    game, player = public_game(items=12), Player()
+    Item.objects.filter(name__in=range(6, 12)).update(is_retired=True)
     addresses = []
     for is_right in (True, False, True):  # four trials, a short round of two, and then four more
         player.join(game).judge(is_right)
@@ -34,14 +34,15 @@ def test_each_round_keeps_its_address_its_score_and_its_own_trials():
             assert player.join(game).state["address"] == addresses[1]
             assert "Play on" not in player.state["html"]
             Item.objects.update(is_retired=False)
-    player.join(game).answer(player.state["trials"][0], is_right=False)
+    assert [player.join(game).state[name] for name in ("answered", "total")] == [0, 2]
+    player.answer(player.state["trials"][0], is_right=False)
     pages = [player.get(address).text for address in addresses]
     assert [(score(page), page.count("your pick")) for page in pages] == [
         ("4 of 4", 4),
         ("0 of 2", 2),
         ("4 of 4", 4),
     ]
-    assert all("8 of 11 over 4 rounds" in page for page in pages)
+    assert all("8 of 10 over 3 rounds" in page for page in pages)
 
 
 def test_a_shared_result_shows_the_score_and_no_trial_or_key():
