@@ -36,6 +36,8 @@ class Game:
     lede: str
     button: str
     steps: Mapping[str, str]  # each one's name and text
+    person: str  # under the side that is not the machine's, once the truth is shown
+    about: str  # under each trial
     invitation: str = ""  # in the preview of its link
 
 
@@ -140,6 +142,8 @@ PRACTICE = Rules(
         heading="Do you know your own hand?",
         lede="A Turing test for one. It takes about two minutes.",
         button="Start practice",
+        person="You",
+        about="One copy is yours, and both are in the same pen.",
         steps={
             "Copy": "The machine invents five characters. You copy each, and so does it.",
             "Judge": "Both copies come back in the same pen. Pick the machine’s.",
@@ -166,6 +170,8 @@ DUEL = Rules(
         heading="Duel the machine",
         lede="Can your friends tell your handwriting from a program’s?",
         button="Start a duel",
+        person="Your friend",
+        about="Your friend copied the character four times, and so did a machine.",
         invitation="Your friend and a machine both copied this character. Can you tell who is who?",
         steps={
             "Copy": "Draw a character you have never seen, four times. The machine does the same.",
@@ -191,6 +197,8 @@ CLASS = Rules(
             "Ten minutes, a projector and everyone’s phones. Nobody signs in or installs anything."
         ),
         button="Start a class",
+        person="Classmate",
+        about="A classmate copied the character, and so did a machine.",
         invitation="Copy a few characters, then try to tell your classmates from a machine.",
         steps={
             "Draw": "Students scan a QR code and copy three characters. So does the machine.",

@@ -203,7 +203,7 @@ class TuringTest(Preset):
     clusters_by_subject: bool = False  # collected items; else they cluster by drawer or panel
     seconds_to_draw: float | None = None
     right_label: str = "Machine"
-    wrong_label: str = "Person"
+    wrong_label: str = "People"
 
     @property
     def asks_for_words(self) -> bool:
@@ -375,6 +375,7 @@ DYNAMIC = TuringTest(
     task="Copy the character.",
     trials=50,
     layout=MOVIES,
+    wrong_label="Person",
     activity=COPYING,
     cells=1,
     people="2015",
@@ -484,6 +485,7 @@ QUESTIONS = AccuracyTest(
     chance=0.39,  # the mean of 1/7 for counts, 0.3 for queries and 1/2 for the other three kinds
     needs=None,
     item_source=ItemSource.SCENES,
+    links=(("Ask your own", "/ask/"),),
     game_items=200,  # about 40 of each kind of question, and 30 with three hops
     study={
         "items": 200,

@@ -14,13 +14,21 @@ from judging.models import Study
 from judging.studies import lifecycle
 
 
-def _test_choices() -> list[tuple[str, str]]:
-    tests = presets.every().values()
-    return [(test.name, f"{test.title} (“{test.question}”)") for test in tests]
+def _test_choices() -> list[tuple[str, list[tuple[str, str]]]]:
+    labels = {name: f"{test.title} (“{test.question}”)" for name, test in presets.every().items()}
+    groups = {
+        "Turing tests: judges pick the machine": list(presets.turing_tests()),
+        "One-shot classification and questions: people beside our models": _accuracy_tests(),
+    }
+    return [(group, [(name, labels[name]) for name in names]) for group, names in groups.items()]
+
+
+def _accuracy_tests() -> list[str]:
+    return list(filter(presets.accuracy_test, presets.every()))
 
 
 class StartForm(Form):
-    title = forms.CharField(max_length=200, help_text="Participants see it, so keep it neutral.")
+    title = forms.CharField(max_length=200, help_text="Participants do not see it.")
     test = forms.ChoiceField(
         choices=_test_choices,
         initial=presets.EXEMPLARS.name,
@@ -30,8 +38,7 @@ class StartForm(Form):
         label="Start from",
         choices=[(name, start.label) for name, start in starts.STARTS.items()],
         initial=starts.DEFAULT,
-        help_text="For a Turing test. In the one-shot and question tests, the built-in models take "
-        "the same trials as your participants.",
+        help_text="A Turing test starts from the 2015 protocol.",
         widget=forms.RadioSelect,
     )
 
@@ -43,7 +50,7 @@ def new(request: HttpRequest) -> HttpResponse:
             return redirect("admin:judging_study_change", _create(request, form).pk)
         except InputError as error:
             form.add_error("start", str(error))
-    return page(request, "start", "New study", form=form)
+    return page(request, "start", "New study", form=form, startless=_accuracy_tests())
 
 
 def _create(request: HttpRequest, form: StartForm) -> Study:

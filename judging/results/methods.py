@@ -53,7 +53,10 @@ def write(study: Study, summary: Summary) -> str:
 def write_accuracy(study: Study, test: presets.AccuracyTest, found: Accuracy) -> str:
     """Both paragraphs, for a test in which people and models answer the same items."""
     design, versions = study.plan, trials.model_versions(study)
-    models = ", ".join(f"{name} (version {each or 'unknown'})" for name, each in versions.items())
+    models = ", ".join(
+        f"{registry.described(name).title} ({name}, version {each or 'unknown'})"
+        for name, each in versions.items()
+    )
     units = f"alphabets, where {MIN_CLUSTERS} were met, or " * test.deals_by_cluster
     methods = [
         f"We ran the test “{test.title}” in Inkling, on {counted(design.items, 'item')}.",

@@ -59,8 +59,8 @@ def level(study: Study) -> Level | None:
     return id_level(correct, judges, items, clusters)
 
 
-def others(participant: Participant, items: Collection[int]) -> dict[int, trials.Score]:
-    """Other people's score on each of `items` that they have answered.
+def others(participant: Participant) -> dict[int, trials.Score]:
+    """Other people's score on each item that they have answered.
 
     A public game's players pile up for ever, so only the latest are read, and by player: a filter
     on the items would have the database read every answer that those have ever had.
@@ -68,7 +68,7 @@ def others(participant: Participant, items: Collection[int]) -> dict[int, trials
     study = participant.study
     latest = LATEST_PLAYERS if study.rules.is_public else None
     rows = _by_item(participant.condition_id, participant.pk, latest=latest)
-    return {item: trials.Score(right, count) for item, right, count in rows if item in items}
+    return {item: trials.Score(right, count) for item, right, count in rows}
 
 
 def model_scores(study: Study, items: Collection[int]) -> dict[str, trials.Score]:

@@ -22,15 +22,15 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
     finished = rounds.finished(player) if study.rules.has_result_pages else []
     if not (played := next((each for each in finished if each.key == key), None)):
         raise Http404
-    is_replaced = study.phase == Study.Phase.CLOSED
+    title = (study.rules.game or presets.find(study.preset)).title
     context = describe(player, played, is_own) | {
+        "title": title,
+        "summary": f"{played.score.right} of {played.score.answered} right: {title}",
         "rounds": finished if is_own else [],
         "total": Score.total([each.score for each in finished]),
         "link": public_url(request, played.address),
         "play": _way_in(study),
-        "has_more": is_replaced
-        or player.stage != Participant.Stage.DONE
-        or trials.has_more(player),
+        "has_more": _can_play_on(player),
         "tests": [
             test
             for test in presets.PRESETS.values()
@@ -43,7 +43,8 @@ def result(request: HttpRequest, key: str) -> HttpResponse:
 def describe(player: Participant, played: Round, is_own: bool = True) -> dict[str, object]:
     """The round's score, beside other people's and the models' on the same trials."""
     items = set(played.items.values())
-    others = scores.others(player, items)
+    others = scores.others(player)
+    same = [others[item] for item in items & others.keys()]
     review = scores.review(player, played.items.keys()) if is_own else []
     right = sum(trial.is_right for trial in review)
     return {
@@ -51,11 +52,17 @@ def describe(player: Participant, played: Round, is_own: bool = True) -> dict[st
         "preset": presets.find(player.study.preset),
         "is_own": is_own,
         "round": played,
-        "others": Score.total(others.values()),
+        "others": Score.total(same or others.values()),
+        "are_same_trials": bool(same),
         "model_scores": scores.model_scores(player.study, items),
         "review": [(trial, others.get(trial.item)) for trial in review],
         "unshown": Score(played.score.right - right, played.score.answered - len(review)),
     }
+
+
+def _can_play_on(player: Participant) -> bool:
+    is_replaced = player.study.phase == Study.Phase.CLOSED
+    return is_replaced or player.stage != Participant.Stage.DONE or trials.has_more(player)
 
 
 def _way_in(study: Study) -> str:

@@ -27,3 +27,14 @@ document.addEventListener("submit", (event) => {
 // The browser can point at a field that it refuses only if the field is in view.
 const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
 document.addEventListener("invalid", unfold, { capture: true });
+
+// Some tests have only one way to start.
+const starting = document.querySelector("[data-startless]");
+
+function offerStarts() {
+  const isStartless = starting.dataset.startless.split(" ").includes(starting.elements.test.value);
+  byId("id_start").closest(".entry").hidden = isStartless;
+}
+
+starting?.addEventListener("change", offerStarts);
+if (starting) addEventListener("pageshow", offerStarts);

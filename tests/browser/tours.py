@@ -173,6 +173,9 @@ def study(site, new_page):
     sign_in(page, site, "grace")
     press(page, "New study")
     page.get_by_label("Title").fill("Copies")
+    page.get_by_label("The question test").check()
+    expect(page.get_by_label("Built-in models")).to_be_hidden()
+    page.get_by_label("New examples").check()
     page.get_by_label("Built-in models").check()
     yield "a new study", page
     press(page, "Create the study")

@@ -102,6 +102,8 @@ def test_a_new_kind_is_one_record(monkeypatch, rf, admin_client):
             heading="Fool your guests",
             lede="",
             button="Begin",
+            person="The host",
+            about="",
             steps={},
         ),
         drawers=kinds.Who.HOST,

@@ -69,7 +69,8 @@ def test_others_are_other_people_on_the_same_trials():
     player, elsewhere = Player().join(game), Player().join(game)  # two seats share no item
     player.judge()
     elsewhere.judge()
-    assert 'id="others"' not in player.do()["html"]
+    assert "4 answers to other trials" in player.do()["html"]
+    assert "got this right" not in player.state["html"]
 
     arm, same = game.conditions.get(), Item.objects.filter(trials__participant__visitor=player.id)
     trials.answer_as_model(arm, "bpl", dict.fromkeys(same, 1))
@@ -85,4 +86,4 @@ def test_others_are_other_people_on_the_same_trials():
         Trial.objects.bulk_create(Trial(item=item, position=item.pk, **given) for item in same)
     page = player.do()["html"]
     assert page.count("1 of 3 others got this right") == 4
-    assert re.search('id="others".*12 answers.*>33%<', page)
+    assert re.search('id="others".*12 answers to the same.*>33%<', page)
