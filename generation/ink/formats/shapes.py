@@ -1,11 +1,13 @@
-"""Flattens an SVG's visible shapes into lines of points, with svgelements."""
+"""Flattens an SVG's visible shapes into lines of points, each with its clips, with svgelements."""
 
 import io
 import math
-from copy import deepcopy
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element
 
 import numpy as np
 import svgelements as se
@@ -13,17 +15,20 @@ import svgelements as se
 from generation.ink.arrays import Floats
 from generation.ink.entry import Canvas
 from generation.ink.errors import InputError
-from generation.ink.formats import path_data, xml_tree
+from generation.ink.formats import path_data, svg_source
+from generation.ink.formats.clipping import TOO_INTRICATE, Clip, Region
 
 Colour = tuple[int, int, int]
+Clips = tuple[Clip, ...]
 
 CURVE_STEP = 1 / 150  # of the drawing's span, between the points of a curve
-MAX_PATH_BYTES = 2**20  # of path data, with each <use> counted again
-UNDRAWN = ("symbol", "marker", "mask", "metadata", "filter", "foreignObject")
-UNSTATED = "#000001"  # stands for the default fill, so that a stated black can be told from it
-# svgelements lets these inherit x and y, though SVG does not.
-PLACED = ("rect", "use", "svg")
-KEPT = "kept-d"  # where path data waits, so that svgelements does not parse it
+PAPER_LIKE = 24  # levels of 255; a colour this near the paper's does not show
+MAX_STENCILS = 8  # clip paths and masks that are themselves clipped, one by the next
+MAX_CLIP_POINTS = 1_000_000
+POINTS_A_SHAPE = 50  # what a shape costs before its first point
+REFERENCE = re.compile(r"""url\(\s*["']?#([^"')\s]+)["']?\s*\)""")
+MASK_AREA = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}  # SVG's defaults
+BY_BOX = "objectBoundingBox"
 LIBRARY_FAULTS = (
     ValueError,
     TypeError,
@@ -37,22 +42,28 @@ LIBRARY_FAULTS = (
 
 @dataclass(frozen=True)
 class Shape:
-    """One element: each subpath's (n, 2) points, in the outermost viewBox's units."""
+    """One element: each subpath's (n, 2) points, uncut, in the outermost viewBox's units."""
 
     lines: list[Floats]
     stroke: Colour | None
     fill: Colour | None
     is_rectangle: bool
+    is_opaque: bool  # whether its fill is one colour that hides what lies beneath
     attributes: dict[str, Any]
+    clips: Clips
+
+    def region(self, reveals: bool = True, rule: str = "fill-rule") -> Region:
+        """What it fills."""
+        return Region(self.lines, self.attributes.get(rule) == "evenodd", reveals, self.clips)
 
 
 def flatten(root: Element, canvas: Canvas | None) -> list[Shape]:
     """The shapes in the order drawn."""
     try:
-        document = se.SVG.parse(io.BytesIO(_prepared(root, canvas)), reify=False, on_error="raise")
-        shown = [each for each in document.elements() if _is_shown(each)]
+        source = io.BytesIO(svg_source.prepared(root, canvas))
+        document = se.SVG.parse(source, reify=False, on_error="raise")
         with np.errstate(all="ignore"):  # what overflows here is refused further on
-            return _shapes(shown)
+            return list(_Flattener(document, canvas).shapes(document, se.Matrix()))
     except InputError:
         raise
     except LIBRARY_FAULTS as error:
@@ -65,62 +76,95 @@ def length(text: str | None) -> float | None:
     return float(value) if isinstance(value, int | float) and 0 < value < math.inf else None
 
 
-def _prepared(root: Element, canvas: Canvas | None) -> bytes:
-    """Without what svgelements would misread, and with the viewBox's own units kept."""
-    links = {f"#{each.get('id')}": each for each in root.iter() if each.get("id")}
-    xml_tree.check_size(root, links)
-    if _path_bytes(root, links) > MAX_PATH_BYTES:
-        raise InputError(f"Its paths pass the limit of {MAX_PATH_BYTES // 2**20} MB.")
-    for use in root.iter("use"):  # which goes on into the copies that it adds
-        if "href" in use.attrib:
-            _open_symbol(use, links.get(use.attrib["href"]))
-    for element in root.iter():
-        if element.tag in UNDRAWN:
-            element.tag = "defs"
-        elif element.tag == "svg" and element is not root and "viewBox" not in element.attrib:
-            element.tag = "use"  # which has nothing but an offset, as this has
-        elif element.tag == "path":
-            element.attrib |= {KEPT: element.get("d", ""), "d": "M0 0h1"}
-        elif element.tag == "polyline" and element.get("points", "").strip():
-            element.attrib |= {KEPT: f"M{element.get('points')}", "points": "0 0 1 1"}
-        if element.tag in PLACED:
-            element.attrib = {"x": "0", "y": "0", **element.attrib}
-    root[:0] = list(root.iter("style"))  # a style applies to what comes before it, too
-    for name in ("viewBox", "width", "height"):
-        root.attrib.pop(name, None)
-    root.attrib.setdefault("fill", UNSTATED)
-    if canvas:
-        width, height = str(canvas.width), str(canvas.height)
-        root.attrib |= {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
-        _restore_viewports(root, root.attrib["viewBox"])
-    return tostring(root)
+class _Flattener:
+    """A `frame` is a further transform, which takes a clip path or a mask to where it is used."""
+
+    def __init__(self, document: Any, canvas: Canvas | None) -> None:
+        self.document, self.viewport = document, svg_source.viewport(canvas)
+        self.outlines: dict[int, list[Floats]] = {}
+        self.stencils: dict[tuple[str, str], Clips] = {}
+        self.depth = self.clip_points = 0
+        self.step = CURVE_STEP * float(np.ptp(self._points(document), axis=0).max()) or 1
+
+    def shapes(self, element: Any, frame: Any, clips: Clips = ()) -> Iterator[Shape]:
+        if self.depth and isinstance(element, se.Text):
+            raise InputError("It is clipped or masked by text. Turn the text into paths.")
+        if isinstance(element, se.Group | se.Use):
+            clips += self._clips(element, frame) if len(element) else ()
+            for child in element:
+                yield from self.shapes(child, frame, clips)
+        elif _is_shown(element) and (outline := self._outline(element)):
+            lines = [path_data.flattened(_moved(frame, curves), self.step) for curves in outline]
+            self.clip_points += POINTS_A_SHAPE + sum(map(len, lines)) if self.depth else 0
+            yield _shape(element, lines, clips + self._clips(element, frame))
+
+    def _clips(self, element: Any, frame: Any) -> Clips:
+        """The element's own, without its parents'."""
+        own, clips = _own(element), []
+        is_inner = isinstance(element, se.SVG) and element is not self.document
+        if is_inner and own.get("overflow") not in ("visible", "auto"):
+            box = element.x, element.y, element.width, element.height
+            clips.append(Clip.rectangle(box, partial(_moved, element.transform * frame)))
+        for name, tag in (("clip-path", "clipPath"), ("mask", "mask")):
+            if (value := own.get(name, "none").strip()) == "none":
+                continue
+            if not (reference := REFERENCE.fullmatch(value)):
+                raise InputError(f"Its {name} {value[:40]!r} cannot be read. Export it as a PNG.")
+            stencil = self.document.objects.get(reference[1])
+            if stencil is not None and _own(stencil).get(svg_source.STENCIL) == tag:
+                clips += self._applied(stencil, element, frame)
+        return tuple(clips)
+
+    def _applied(self, stencil: Any, element: Any, frame: Any) -> Clips:
+        """A clip path or a mask, where `element` uses it."""
+        own, user = _own(stencil), element.transform * frame
+        is_by_box = BY_BOX in (own.get("clipPathUnits"), own.get("maskContentUnits"))
+        content = ~self.document.transform * (self._box(element) * user if is_by_box else user)
+        if (key := (stencil.id, repr(content))) not in self.stencils:
+            self.stencils[key] = self._painted(stencil, content)
+        if own[svg_source.STENCIL] != "mask" or not own.keys() & MASK_AREA:
+            return self.stencils[key]
+        is_by_box = own.get("maskUnits", BY_BOX) == BY_BOX
+        sides = zip(MASK_AREA.items(), 2 * ((1, 1) if is_by_box else self.viewport), strict=True)
+        area = [svg_source.resolved(own.get(*side), whole) for side, whole in sides]
+        place = partial(_moved, self._box(element) * user if is_by_box else user)
+        return (*self.stencils[key], Clip.rectangle(area, place))
+
+    def _painted(self, stencil: Any, frame: Any) -> Clips:
+        if self.depth >= MAX_STENCILS or self.clip_points > MAX_CLIP_POINTS:
+            raise InputError(TOO_INTRICATE)
+        self.depth += 1
+        found = list(self.shapes(stencil, frame))
+        self.depth -= 1
+        if _own(stencil)[svg_source.STENCIL] == "clipPath":
+            return (Clip([shape.region(rule="clip-rule") for shape in found]),)
+        return (Clip([_masking(shape) for shape in found if shape.fill or shape.stroke]),)
+
+    def _box(self, element: Any) -> Any:
+        """The transform from a unit square to the element's bounding box, in its own units."""
+        points = _moved(~element.transform, self._points(element, self.step))
+        (left, top), (width, height) = points.min(axis=0), np.ptp(points, axis=0)
+        return se.Matrix(width, 0, 0, height, left, top)
+
+    def _points(self, element: Any, step: float | None = None) -> Floats:
+        """Of all its shapes: the control points, or with a `step` points on the curves."""
+        parts = element.select() if isinstance(element, se.Group | se.Use) else [element]
+        outlines = [curves for part in filter(_is_shown, parts) for curves in self._outline(part)]
+        points = [path_data.flattened(c, step) if step else c.reshape(-1, 2) for c in outlines]
+        return np.concatenate(points or [np.zeros((1, 2))])
+
+    def _outline(self, element: Any) -> list[Floats]:
+        """Each subpath's curves, transformed."""
+        if id(element) not in self.outlines:
+            data = element.values.get(svg_source.KEPT)
+            subpaths = path_data.cubics(element.d(transformed=False) if data is None else data)
+            self.outlines[id(element)] = [_moved(element.transform, each) for each in subpaths]
+        return self.outlines[id(element)]
 
 
-def _restore_viewports(parent: Element, box: str) -> None:
-    """svgelements takes percentages of the last viewBox seen, so an empty <svg> follows each."""
-    for index, child in reversed(list(enumerate(parent))):
-        _restore_viewports(child, child.get("viewBox", box) if child.tag == "svg" else box)
-        if child.tag == "svg":
-            parent.insert(index + 1, Element("svg", viewBox=box, width="1", height="1"))
-
-
-def _path_bytes(element: Element, links: dict[str, Element]) -> int:
-    linked = links.get(element.get("href", ""))
-    below = [*element] if linked is None else [*element, linked]
-    own = len(element.get("d", "")) + len(element.get("points", ""))
-    return own + sum(_path_bytes(each, links) for each in below)
-
-
-def _open_symbol(use: Element, linked: Element | None) -> None:
-    """A used <symbol> is an <svg> of the size that the <use> gives."""
-    if linked is None:
-        raise InputError(f"<use> refers to {use.get('href', '')[:40]!r}, which is not in the file.")
-    if linked.tag == "symbol":
-        size = {name: use.get(name, linked.get(name, "100%")) for name in ("width", "height")}
-        copy = deepcopy(linked)
-        copy.tag, copy.attrib = "svg", {**linked.attrib, **size, "id": ""}
-        use.append(copy)
-        del use.attrib["href"]
+def _own(element: Any) -> dict[str, str]:
+    """Its attributes and styles, without those inherited."""
+    return element.values.get("attributes", {})
 
 
 def _is_shown(element: Any) -> bool:
@@ -132,27 +176,30 @@ def _is_shown(element: Any) -> bool:
     return isinstance(element, se.Shape)
 
 
-def _shapes(elements: list[Any]) -> list[Shape]:
-    outlines = [_outline(element) for element in elements]
-    points = [curves.reshape(-1, 2) for outline in outlines for curves in outline]
-    step = CURVE_STEP * (float(np.ptp(np.concatenate(points), axis=0).max()) if points else 0) or 1
-    return [
-        Shape(
-            [path_data.flattened(curves, step) for curves in outline],
-            _colour(element.stroke) if element.stroke_width else None,
-            _colour(element.fill),
-            isinstance(element, se.Rect),
-            element.values,
-        )
-        for element, outline in zip(elements, outlines, strict=True)
-    ]
+def _shape(element: Any, lines: list[Floats], clips: Clips) -> Shape:
+    values, fill = element.values, _colour(element.fill)
+    is_plain = fill is not None and element.fill.alpha == 255 and "url(" not in values["fill"]
+    return Shape(
+        lines,
+        _colour(element.stroke) if element.stroke_width else None,
+        fill,
+        isinstance(element, se.Rect),
+        is_plain and bool(re.fullmatch(r"1(\.0*)?|100%", values.get("opacity", "1"))),
+        values,
+        clips,
+    )
 
 
-def _outline(element: Any) -> list[Floats]:
-    """Each subpath's curves, transformed."""
-    data = element.values[KEPT] if KEPT in element.values else element.d(transformed=False)
-    m = element.transform
-    return [curves @ [[m.a, m.b], [m.c, m.d]] + [m.e, m.f] for curves in path_data.cubics(data)]
+def _masking(shape: Shape) -> Region:
+    """A shape in a mask hides what is under it if it is black."""
+    if shape.stroke or not (shape.fill and shape.is_opaque) or "filter" in shape.attributes:
+        raise InputError("Its mask has lines, blur or partial opacity. Export it as a PNG.")
+    is_by_alpha = shape.attributes.get("mask-type") == "alpha"
+    return shape.region(reveals=is_by_alpha or max(shape.fill) > PAPER_LIKE)
+
+
+def _moved(m: Any, points: Floats) -> Floats:
+    return points @ [[m.a, m.b], [m.c, m.d]] + [m.e, m.f]
 
 
 def _colour(colour: Any) -> Colour | None:

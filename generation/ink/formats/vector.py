@@ -3,24 +3,31 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import compress
 from xml.etree.ElementTree import Element
 
 import numpy as np
 from PIL import Image
 
-from generation.ink.arrays import Floats
+from generation.ink.arrays import Floats, Mask
 from generation.ink.drawing import FRAME, MAX_MAGNITUDE, Drawing
 from generation.ink.entry import Canvas, Entry
 from generation.ink.errors import InputError
-from generation.ink.formats import shapes, xml_tree
-from generation.ink.formats.shapes import Colour, Shape
+from generation.ink.formats import clipping, shapes, xml_tree
+from generation.ink.formats.clipping import Clip, Cutter, Region
+from generation.ink.formats.shapes import PAPER_LIKE, Clips, Colour, Shape
+from generation.ink.formats.svg_source import UNSTATED
 from generation.ink.picture import FULL_INK, Ink, Picture
 
 WHITE = (255, 255, 255)
-PAPER_LIKE = 24  # levels of 255; a colour this near the paper's does not show
 COVERS = 0.97  # of the canvas; a rectangle so large is the paper, or its border
+SPREAD = (np.argwhere(np.ones((10, 10))) + 0.5) / 10  # points over a unit square
+ON_EDGE = shapes.CURVE_STEP / 4  # of the span; two flattenings of one curve lie closer than this
 SIDE, SUPERSAMPLING = 4 * FRAME, 2  # px of a picture's longer side
 MAX_FILLS = 2_000
+PIXELS_A_COMPARISON = 50  # in the time that each takes
+EMPTY = "The drawing is empty: it has no lines or shapes. Turn any text into paths."
 FENCED = re.compile(rb"<svg[\s>].*</svg\s*>", re.DOTALL)
 
 
@@ -68,73 +75,110 @@ def _stretch(root: Element, canvas: Canvas | None) -> float:
 
 
 def _ink(found: list[Shape], canvas: Canvas | None, is_ours: bool) -> Ink:
-    found = [shape for shape in found if shape.lines]
-    pages = [shape for shape in found[:-1] if _is_page(shape, canvas)]
+    if not found:
+        raise InputError(EMPTY)
+    points = np.concatenate([line for shape in found for line in shape.lines])
+    if not (np.abs(points) < MAX_MAGNITUDE).all():
+        raise InputError("The drawing has a value that is NaN, infinite or far too large.")
+    span = min(np.ptp(points, axis=0).max(), max(canvas[2:]) if canvas else math.inf)
+    cutter = Cutter(ON_EDGE * span)
+    pages = [shape for shape in found[:-1] if _is_page(shape, canvas, cutter)]
     paper = next((page.fill for page in reversed(pages) if page.fill), WHITE)
     marks = [shape for shape in found if not any(shape is page for page in pages)]
-    shown = [each for each in marks if _shows(each.stroke, paper) or _shows(each.fill, paper)]
-    if not (shown := shown or [shape for shape in marks if shape.stroke and not pages]):
-        raise InputError(
-            "The drawing is empty: it has no lines or shapes. Turn any text into paths."
-        )
-    if not any(shape.stroke or _is_bare_line(shape) for shape in shown):
-        return _filled(marks, canvas, paper, FRAME if is_ours else SIDE)
-    shift = 0.5 if is_ours else 0.0  # the frame's pixels are centred on whole numbers
-    return Drawing.from_arrays([line for shape in shown for line in _timed(shape, shift)])
+    inked = [_shows(each.stroke, paper) or _shows(each.fill, paper) for each in marks]
+    if not any(inked := inked if any(inked) else [bool(m.stroke) and not pages for m in marks]):
+        raise InputError(EMPTY)
+    window = (Clip.rectangle(canvas),) if canvas and not is_ours else ()
+    shown = list(compress(zip(marks, _clips(marks, paper, window), strict=True), inked))
+    lines = [cutter.lines(_timed(each), clips) if _is_line(each) else [] for each, clips in shown]
+    if not any(lines):
+        return _filled(marks, canvas, paper, FRAME if is_ours else SIDE, cutter)
+    for pieces, (shape, clips) in zip(lines, shown, strict=True):
+        pieces += [] if _is_line(shape) else cutter.rim(shape.region(), clips)
+    drawing = Drawing.from_arrays(line for pieces in lines for line in pieces)
+    return drawing.moved(shift=(-0.5, -0.5)) if is_ours else drawing  # to pixels' centres
 
 
-def _is_page(shape: Shape, canvas: Canvas | None) -> bool:
+def _is_page(shape: Shape, canvas: Canvas | None, cutter: Cutter) -> bool:
     """A rectangle over the whole canvas, or with no canvas a white one that has no outline."""
     points = np.concatenate(shape.lines)
     if not (shape.is_rectangle or (len(points) <= 6 and shape.fill and not shape.stroke)):
         return False
     if not canvas:
         return shape.fill == WHITE and not shape.stroke
-    return bool((np.ptp(points, axis=0) >= COVERS * np.array(canvas[2:])).all())
+    if (np.ptp(points, axis=0) < COVERS * np.array(canvas[2:])).any():
+        return False
+    return cutter.shows(SPREAD * canvas[2:] + canvas[:2], shape.clips).mean() >= COVERS
+
+
+def _clips(marks: Sequence[Shape], paper: Colour, window: Clips) -> Iterator[Clips]:
+    """What hides each mark: its own clips, the window, and paper-coloured fills on top of it."""
+    points = [np.concatenate(shape.lines) for shape in marks]
+    low, high = (np.array([end(each, axis=0) for each in points]) for end in (np.min, np.max))
+    covers = np.flatnonzero([_is_cover(shape, paper) for shape in marks])
+    regions = {number: marks[number].region(reveals=False) for number in covers}
+    for number, shape in enumerate(marks):
+        later = covers[covers > number]
+        over = later[((low[later] < high[number]) & (high[later] > low[number])).all(axis=1)]
+        yield (*shape.clips, *window, *([Clip([regions[n] for n in over], True)] * bool(over.size)))
+
+
+def _is_cover(shape: Shape, paper: Colour) -> bool:
+    is_stated = shape.attributes["fill"] != UNSTATED
+    return shape.is_opaque and is_stated and not _shows(shape.fill, paper)
 
 
 def _shows(colour: Colour | None, paper: Colour) -> bool:
     return colour is not None and int(np.abs(np.subtract(colour, paper)).max()) > PAPER_LIKE
 
 
-def _is_bare_line(shape: Shape) -> bool:
-    """An open path with no paint stated was meant as a line, though a browser fills it."""
-    is_open = any(not np.allclose(line[0], line[-1]) for line in shape.lines)
-    return is_open and shape.attributes["fill"] == shapes.UNSTATED
+def _is_line(shape: Shape) -> bool:
+    """An open path with no paint stated was meant as a line too, though a browser fills it."""
+    if shape.stroke or shape.attributes["fill"] != UNSTATED:
+        return bool(shape.stroke)
+    return any(not np.allclose(line[0], line[-1]) for line in shape.lines)
 
 
-def _timed(shape: Shape, shift: float) -> list[Floats]:
-    lines = [line - shift for line in shape.lines]
-    if "data-times" not in shape.attributes:
-        return lines
+def _timed(shape: Shape) -> list[Floats]:
+    if (times := shape.attributes.get("data-times")) is None:
+        return shape.lines
     try:
-        return [np.column_stack([*lines, np.array(shape.attributes["data-times"].split(), float)])]
+        return [np.column_stack([*shape.lines, np.array(times.split(), float)])]
     except ValueError as error:
         raise InputError("A path's data-times should have one number for each point.") from error
 
 
-def _filled(marks: Sequence[Shape], canvas: Canvas | None, paper: Colour, side: int) -> Picture:
+def _filled(
+    marks: Sequence[Shape], canvas: Canvas | None, paper: Colour, side: int, cutter: Cutter
+) -> Picture:
     """Shapes painted in turn, where one in the paper's colour rubs out."""
-    points = np.concatenate([line for shape in marks for line in shape.lines])
     if len(marks) > MAX_FILLS:
         raise InputError(f"It has more than the limit of {MAX_FILLS:,} filled shapes.")
-    if not (np.abs(points) < MAX_MAGNITUDE).all():
-        raise InputError("The drawing has a value that is NaN, infinite or far too large.")
+    points = np.concatenate([line for shape in marks for line in shape.lines])
     margin = np.ptp(points, axis=0).max() / 8 or 1.0
     box = canvas or (*points.min(axis=0) - margin, *np.ptp(points, axis=0) + 2 * margin)
     scale = side / max(box[2:])
-    size = [max(1, round(length * scale)) * SUPERSAMPLING for length in box[2:]]
-    page = Image.new("L", (size[0], size[1]))
-    for shape in marks:
-        if shape.fill:
-            lines = [(line - box[:2]) * scale * SUPERSAMPLING - 0.5 for line in shape.lines]
-            is_even_odd = shape.attributes.get("fill-rule") == "evenodd"
-            inside = _inside(lines, page.size, is_even_odd)
-            page.paste(FULL_INK * _shows(shape.fill, paper), mask=inside)
-    return Picture(np.asarray(page.reduce(SUPERSAMPLING)))
+    width, height = (max(1, round(length * scale)) * SUPERSAMPLING for length in box[2:])
+
+    @lru_cache(16)  # many shapes may share a clip
+    def pixels(region: Region) -> Mask:
+        lines = [(line - box[:2]) * scale * SUPERSAMPLING - 0.5 for line in region.outlines]
+        return _inside(lines, (width, height), region.is_even_odd)
+
+    def clip_pixels(region: Region) -> Mask:
+        cutter.spend(width * height // PIXELS_A_COMPARISON)
+        return pixels(region)
+
+    page = np.zeros((height, width), np.uint8)
+    for shape in (shape for shape in marks if shape.fill):
+        inside = pixels(shape.region()) & clipping.shown(shape.clips, clip_pixels)
+        page[inside] = FULL_INK * _shows(shape.fill, paper)
+    if not page.any():
+        raise InputError("The drawing is empty: all of it is clipped, covered or off its page.")
+    return Picture(np.asarray(Image.fromarray(page).reduce(SUPERSAMPLING)))
 
 
-def _inside(lines: Sequence[Floats], size: tuple[int, int], is_even_odd: bool) -> Image.Image:
+def _inside(lines: Sequence[Floats], size: tuple[int, int], is_even_odd: bool) -> Mask:
     """The pixels that a shape fills, from how often its outlines wind round each."""
     width, height = size
     crossings = np.zeros((height, width + 1), np.int32)
@@ -145,4 +189,4 @@ def _inside(lines: Sequence[Floats], size: tuple[int, int], is_even_odd: bool) -
                 columns = np.ceil(x0 + (rows - y0) * (x1 - x0) / (y1 - y0)).clip(0, width)
                 crossings[rows, columns.astype(int)] += 1 if y1 > y0 else -1
     winding = crossings.cumsum(axis=1)[:, :width]
-    return Image.fromarray((winding % 2 if is_even_odd else winding) != 0)
+    return (winding % 2 if is_even_odd else winding) != 0

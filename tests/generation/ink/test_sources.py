@@ -25,6 +25,11 @@ def document(body, head='viewBox="0 0 200 100"'):
     return f'<svg xmlns="http://www.w3.org/2000/svg" {head} fill="none" stroke="red">{body}</svg>'
 
 
+def clipped(stencil, tag="clipPath", body=LINES):
+    name = {"clipPath": "clip-path", "mask": "mask"}[tag]
+    return document(f'<{tag} id="c">{stencil}</{tag}><g {name}="url(#c)">{body}</g>')
+
+
 def inkml(body):
     return f'<ink xmlns="http://www.w3.org/2003/InkML">{body}</ink>'
 
@@ -62,6 +67,8 @@ def short(value):
         ("a.svg", document(LINES, 'width="8cm" height="4cm" viewBox="-5,-5,200,100"')),
         ("a.svg", document(f'{LINES}<path d="M0 0L9 9" stroke="#fff"/><marker>{LINES}</marker>')),
         ("a.svg", document(f'{LINES}<g class="x">{LINES}</g><style>.x{{display:none}}</style>')),
+        ("a.svg", clipped('<rect width="200" height="100"/>')),
+        ("a.svg", clipped('<path d="M10 20H30l-5-15ZM40 50 35 60H50Z"/>')),  # along its edges
         ("a.npy", npy(np.array(STROKE_3, np.int16))),
         ("a.npy", npy(np.array([STROKE_3 + [[0, 0, 0]] * 9], np.float32))),
         ("a.npy", npy(STROKE_5)),
@@ -124,6 +131,19 @@ def test_our_own_svg_comes_back_with_its_times_cell_by_cell():
         assert entry.ink.points[:, :2] == pytest.approx(drawing.points[:, :2], abs=0.06)
         assert entry.ink.points[:, 2] == pytest.approx(drawing.points[:, 2], abs=0.5)
         assert entry.canvas == (0, 0, 105, 105)
+
+
+def test_a_clipped_line_keeps_its_direction_and_times():
+    line = '<path d="M90 5H10H10V85" data-times="0 800 900 1700"/>'
+    [entry] = read("a.svg", clipped('<rect width="70" height="45"/>', body=line))
+    expected = [[70, 5, 0], [10, 5, 600], [10, 5, 700], [10, 45, 1100]]
+    assert entry.ink.points.tolist() == expected
+
+
+def test_a_page_of_ink_clipped_to_a_shape_is_that_shape_and_no_background():
+    page = '<rect width="200" height="100" fill="black" stroke="none"/>'
+    [entry] = read("a.svg", clipped('<rect width="50" height="50"/>', body=2 * page))
+    assert entry.ink.mask.mean() == pytest.approx(1 / 8, rel=0.02)
 
 
 def test_an_svg_of_filled_outlines_is_a_picture():
@@ -235,6 +255,14 @@ DOUBLING = "".join(f'<g id="a{n}">' + f'<use href="#a{n + 1}"/>' * 2 + "</g>" fo
         ("a.svg", document('<path d="M1 2L3"/>'), "not valid SVG"),
         ("a.svg", document("<text>cat</text>"), "into paths"),
         ("a.svg", document(""), "empty"),
+        ("a.svg", document(LINES, 'viewBox="99 0 9 9"'), "off its page"),
+        ("a.svg", clipped(""), "all of it is clipped"),
+        ("a.svg", clipped("<text>cat</text>"), "clipped or masked by text"),
+        ("a.svg", clipped('<rect width="9" height="9" clip-path="url(#c)"/>'), "too intricate"),
+        ("a.svg", clipped('<path d="M0 0H9" stroke="#fff"/>', "mask"), "mask has lines"),
+        ("a.svg", clipped('<circle r="9" fill="url(#fade)"/>', "mask"), "partial opacity"),
+        ("a.svg", clipped('<circle r="9" fill="#fff" opacity=".5"/>', "mask"), "partial opacity"),
+        ("a.svg", document(f'<g clip-path="circle(9px)">{LINES}</g>'), "cannot be read"),
         ("a.svg", document(LINES, 'viewBox="0 0 0"'), "viewBox"),
         ("a.inkml", inkml("<trace>1 2, 3</trace>"), "trace 1"),
         ("a.npy", npy(STROKE_3)[:-9], "cut short"),
