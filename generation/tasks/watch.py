@@ -13,7 +13,9 @@ from generation import registry
 from generation.ink import datasets, public_data, store, svg
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
+from generation.ink.extent import Extent
 from generation.ink.framing import as_image, centred
+from generation.ink.look import Look
 from generation.ink.omniglot import Record
 from generation.ink.picture import Ink
 from generation.jobs import jobs
@@ -24,6 +26,7 @@ from generation.tasks.draw import CHARACTER, DEFAULT_MODEL, alike
 CANDIDATES = 30  # records looked at, of which some are withheld or slow
 OTHERS = 8  # of the person's drawings, that the machine imitates
 LONGEST_MS = 10_000  # some of Omniglot's drawers paused for minutes
+SHOWN_SPAN, MOST_ZOOM = 80.0, 3.0  # px of the frame that the larger of a pair takes
 NOBODY = "There is no handwriting here yet. Draw a character, then come back to watch it."
 
 
@@ -52,7 +55,7 @@ def write_beside(
         writer = (None if own else _stranger(viewer, turn, start, rng)) or _oneself(viewer, turn)
     model = registry.imitating(DEFAULT_MODEL, [[ink] for ink in writer.others], writers=1)
     [machine] = model.exemplars(as_image(writer.ink), 1, rng)
-    figures = svg.figures([writer.ink, machine], coloured=True)
+    figures = svg.figures(_enlarged([writer.ink, machine]), coloured=True)
     return {"who": writer.who, "person": figures[0], "machine": figures[1]}
 
 
@@ -65,6 +68,20 @@ def unwithheld(records: list[Record[Drawing]]) -> list[Record[Drawing]]:
 
 def alphabet_title(name: str) -> str:
     return name.replace("_", " ")
+
+
+def _enlarged(pair: list[Ink]) -> list[Ink]:
+    """Both by one factor, to fill their cells. Smoothed first, to hide pixels' steps."""
+    drawings = [ink for ink in pair if isinstance(ink, Drawing)]
+    if len(drawings) < len(pair):
+        return pair  # an upload is fitted already
+    spans = [Extent.of(drawing).span for drawing in drawings]
+    zoom = min(SHOWN_SPAN / max(*spans, 1.0), MOST_ZOOM)
+    if zoom <= 1:
+        return pair
+    look = Look(Look.shared_by(pair).fineness)
+    smooth = [look.inked(drawing)[0] for drawing in drawings]
+    return [each.fitted(zoom * span) for each, span in zip(smooth, spans, strict=True)]
 
 
 def _stranger(viewer: UUID, turn: int, start: int, rng: np.random.Generator) -> Writer | None:

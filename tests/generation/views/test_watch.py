@@ -1,7 +1,8 @@
+import numpy as np
 import pytest
 
 from generation import registry
-from generation.ink import datasets
+from generation.ink import datasets, sources
 from generation.models import Sample, withheld
 from generation.tasks import watch as watching
 from generation.tasks.watch import NOBODY
@@ -70,6 +71,15 @@ def test_it_shows_ones_latest_drawing_first_or_any_whose_link_one_may_open():
     assert strokes(Browser(), drawing=older) == 2
     Sample.objects.update(hidden=True)
     assert Browser().send("/watch/another/", drawing=older).status_code == 404
+
+
+def test_a_small_character_and_its_copy_are_enlarged_to_fill_their_cells(monkeypatch):
+    small = watching.Writer(letter("T").fitted(28).moved(shift=(-25, 20)), "-", [])
+    monkeypatch.setattr(watching, "from_omniglot", lambda _: small)
+    pair = watch(Browser())["result"]
+    for side in ("person", "machine"):
+        points = sources.read_upload("a.svg", pair[side].encode())[0].ink.points[:, :2]
+        assert np.ptp(points, axis=0).max() > 55 and 10 < points.min() < points.max() < 95
 
 
 @pytest.mark.data
