@@ -21,16 +21,14 @@ from generation.tasks.draw import CHARACTER
 from generation.views import showcase
 from generation.views.draw import Drawn, awaited
 from generation.views.jobs import asks_the_machine
-from generation.web import changes, downloads
+from generation.web import changes, codes, downloads
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.cards import MOST_IN_PICTURE, Card
 from generation.web.deleting import deleted, own_or_gone
 from generation.web.payloads import read_json
-from generation.web.rates import rate_limited, spend
+from generation.web.rates import rate_limited
 from generation.web.refusals import UnknownCodeError
 from generation.web.visitors import sign_for, visitor, visitor_id
-
-GUESSES = "20/minute"  # at a code
 
 
 class Hosting(BaseModel):
@@ -50,12 +48,13 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @rate_limited("new room", "10/minute")
 def create(request: HttpRequest) -> HttpResponse:
     room = Collection.objects.create(kind=Collection.Kind.ROOM, host=visitor(request))
-    return redirect("generation:wall", room.code)
+    return codes.remember(request, room.code, redirect("generation:wall", room.code))
 
 
 @require_safe
+@codes.guarded
 def pad(request: HttpRequest, code: str) -> HttpResponse:
-    room = _room(request, code)
+    room = _room(code)
     pen = rooms.pen_of(room, visitor_id(request))
     addresses = {
         "pen": pen,
@@ -70,8 +69,9 @@ def pad(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_POST
 @asks_the_machine
+@codes.guarded
 def submit(request: HttpRequest, code: str) -> JsonResponse:
-    room, drawn, who = _room(request, code), read_json(request, Drawn), visitor(request)
+    room, drawn, who = _room(code), read_json(request, Drawn), visitor(request)
     if not room.is_open:
         raise InputError("The host has closed this room.")
     hidden = room.hidden_pens.filter(pen=rooms.pen_of(room, who.pk)).exists()
@@ -84,8 +84,9 @@ def submit(request: HttpRequest, code: str) -> JsonResponse:
 
 
 @require_safe
+@codes.guarded
 def wall(request: HttpRequest, code: str) -> HttpResponse:
-    room = _room(request, code)
+    room = _room(code)
     link = public_url(request, reverse("generation:room", args=[room.code]))
     addresses = {
         "changes": changes.socket_url(request, room.topic),
@@ -99,9 +100,10 @@ def wall(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_GET
+@codes.guarded
 def state(request: HttpRequest, code: str, own: bool = False) -> JsonResponse:
     """The wall's tiles, or the visitor's own. Only those that the page lacks have their ink."""
-    room, viewer = _room(request, code), visitor_id(request)
+    room, viewer = _room(code), visitor_id(request)
     hung = room.samples.filter(visitor=viewer) if own else rooms.seen_by(room, viewer)
     tiles = [_tile(request, room, *tile) for tile in rooms.tiles(hung)]
     pens = list(room.hidden_pens.order_by("pk").values_list("pen", flat=True))
@@ -110,8 +112,9 @@ def state(request: HttpRequest, code: str, own: bool = False) -> JsonResponse:
 
 @require_POST
 @rate_limited("hosting", "120/minute")
+@codes.guarded
 def host(request: HttpRequest, code: str) -> JsonResponse:
-    room = _room(request, code)
+    room = _room(code)
     if not _hosts(request, room):
         raise PermissionDenied
     hosting = read_json(request, Hosting)
@@ -126,9 +129,10 @@ def host(request: HttpRequest, code: str) -> JsonResponse:
 
 
 @require_POST
+@codes.guarded
 def take_down(request: HttpRequest, code: str, key: UUID) -> JsonResponse:
     """Safe to repeat: a drawing that is gone stays gone."""
-    if character := _room(request, code).samples.filter(key=key).first():
+    if character := _room(code).samples.filter(key=key).first():
         if character.visitor_id != visitor_id(request):
             raise PermissionDenied
         rooms.take_down(character)
@@ -137,7 +141,8 @@ def take_down(request: HttpRequest, code: str, key: UUID) -> JsonResponse:
 
 @require_POST
 def delete(request: HttpRequest, code: str) -> HttpResponse:
-    spend(request, "room code", GUESSES)
+    if not hosted_by(request).filter(code=code).exists():
+        codes.count_miss(request)  # the answer tells another's room from none
     if room := own_or_gone(hosted_by(request), code=code):
         rooms.delete(room)
     return deleted(request)
@@ -145,8 +150,9 @@ def delete(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 @downloads.limited
+@codes.guarded
 def picture(request: HttpRequest, code: str) -> HttpResponse:
-    hung = card(_room(request, code))
+    hung = card(_room(code))
     return (hung if hung.person else showcase.card()).png()
 
 
@@ -161,10 +167,9 @@ def card(room: Collection) -> Card:
     return Card(f"Room {room.code}", [framed(character.ink) for character, _ in latest], replies)
 
 
-def _room(request: HttpRequest, typed: str) -> Collection:
+def _room(typed: str) -> Collection:
     if room := rooms.find(typed):
         return room
-    spend(request, "room code", GUESSES)
     raise UnknownCodeError("room", typed)
 
 

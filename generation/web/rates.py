@@ -21,15 +21,19 @@ _parse = cache(limits.parse)
 
 def allows(name: str, rate: str, who: str, times: int = 1) -> bool:
     """Count one request, and say whether it is within `times` the `rate`, such as "60/minute"."""
-    each = _parse(rate)
-    return _limiter.hit(type(each)(each.amount * times, each.multiples), name, who)
+    return _limiter.hit(_scaled(rate, times), name, who)
 
 
 def spend(request: HttpRequest, name: str, rate: str, crowd: int = CROWD) -> None:
     """Count one request against its browser and its address. Raises BusyError past the rate."""
-    address = request.META.get("REMOTE_ADDR", "")
-    if not (allows(name, rate, str(visitor_id(request))) and allows(name, rate, address, crowd)):
+    if not all(allows(name, rate, who, times) for who, times in _askers(request, crowd)):
         raise BusyError("That is more than the site takes in a short time. Wait a minute.")
+
+
+def is_spent(request: HttpRequest, name: str, rate: str, crowd: int = CROWD) -> bool:
+    """Whether `spend` would refuse. This counts nothing."""
+    askers = _askers(request, crowd)
+    return not all(_limiter.test(_scaled(rate, times), name, who) for who, times in askers)
 
 
 def rate_limited(name: str, rate: str) -> Callable[[View], View]:
@@ -44,3 +48,12 @@ def rate_limited(name: str, rate: str) -> Callable[[View], View]:
         return cast(View, limited)
 
     return decorate
+
+
+def _askers(request: HttpRequest, crowd: int) -> list[tuple[str, int]]:
+    return [(str(visitor_id(request)), 1), (request.META.get("REMOTE_ADDR", ""), crowd)]
+
+
+def _scaled(rate: str, times: int) -> limits.RateLimitItem:
+    each = _parse(rate)
+    return type(each)(each.amount * times, each.multiples)

@@ -53,6 +53,11 @@ def unsign(visitor: UUID | None, purpose: str, token: str) -> str | None:
         return None
 
 
+def set_cookie(response: HttpResponseBase, name: str, value: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(name, value, COOKIE_AGE, secure=secure, httponly=True, samesite="Lax")
+
+
 def remember_visitor(get_response: Handler) -> Handler:
     """Middleware that gives each new browser its id."""
 
@@ -65,14 +70,7 @@ def remember_visitor(get_response: Handler) -> Handler:
         finally:
             served.reset(outer)
         if not known:
-            response.set_cookie(
-                COOKIE,
-                cookie_for(visitor_id(request)),
-                max_age=COOKIE_AGE,
-                secure=settings.SESSION_COOKIE_SECURE,
-                httponly=True,
-                samesite="Lax",
-            )
+            set_cookie(response, COOKIE, cookie_for(visitor_id(request)))
         return response
 
     return handle

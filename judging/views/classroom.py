@@ -12,10 +12,9 @@ from pydantic import BaseModel
 
 from generation.ink import svg
 from generation.models.collection import as_code
-from generation.web import changes
+from generation.web import changes, codes
 from generation.web.addresses import is_private, public_url, qr_svg
 from generation.web.payloads import read_json
-from generation.web.rates import rate_limited
 from generation.web.refusals import UnknownCodeError
 from judging import access, kinds
 from judging.models import Item, Participant, Study
@@ -39,7 +38,7 @@ class Move(BaseModel):
 
 
 @require_GET
-@rate_limited("class code", "60/minute")
+@codes.guarded
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """The short address on the projector."""
     if not (study := _classes().filter(collection__code=as_code(code)).first()):

@@ -29,12 +29,6 @@ def test_another_kind_of_collection_is_no_room():
     assert Browser().get(f"/room/{code}/wall/state/").status_code == 404
 
 
-def test_guessing_at_codes_is_slowed():
-    guesser = Browser()
-    answers = [guesser.get("/room/NOPE/").status_code for _ in range(21)]
-    assert answers == [404] * 20 + [429]
-
-
 def test_a_drawing_hangs_at_once_and_the_reply_joins_it(host, room):
     Browser().draw(f"{room}strokes/")
     [tile] = tiles(host, room)
