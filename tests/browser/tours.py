@@ -1,8 +1,11 @@
 """Walks that between them reach every page. Each yields a name and a page at every stop."""
 
+import re
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 import numpy as np
+from django.urls import Resolver404, resolve
 from playwright.sync_api import expect
 
 from generation.ink.geometry import arc_lengths
@@ -10,8 +13,29 @@ from tests.support.crowd import Crowd, Visitor
 from tests.support.hands import LETTER, draw, press, sign_in, unfold
 from tests.support.judges import copy, judge, query, trial_on
 from tests.support.letters import LETTERS, handwritten
+from tests.support.visitors import STROKES
 
 ZIGZAG = [[(25, 25), (80, 27), (24, 80), (82, 82)]]
+PAGES = {}  # each tour's, by `page_at`
+
+
+def page_at(url):
+    """The name of an address's route, less its app. Django has one page for any row's history."""
+    try:
+        match = resolve(urlsplit(url).path)
+    except Resolver404:
+        return "nowhere"
+    return re.sub(".+_history", "history", match.url_name or match.route)
+
+
+def visits(pages):
+    """Lists a tour's pages. The audit checks the list, and test_access.py that none is left."""
+
+    def note(tour):
+        PAGES[tour] = set(pages.split())
+        return tour
+
+    return note
 
 
 def plain_pages(site, page, paths):
@@ -20,9 +44,11 @@ def plain_pages(site, page, paths):
         yield path, page
 
 
+@visits("judge sign-in admin/login/ nowhere draw home shared watch made mine invent join study")
 def drawing(site, new_page):
     page = new_page()
-    yield from plain_pages(site, page, ["/judge/", "/dashboard/", "/nowhere/", "/draw/", "/"])
+    refusals = ["/judge/", "/dashboard/", "/nowhere/", "/join/?code=NONE", "/s/gone/"]
+    yield from plain_pages(site, page, [*refusals, "/sign-in/", "/mine/", "/draw/", "/"])
     press(page, "More")
     yield "the menu", page
     page.keyboard.press("Escape")
@@ -39,34 +65,41 @@ def drawing(site, new_page):
     page.goto(f"{site.url}/invent/")
     draw(page)
     page.click("#add")
+    yield "a letter", page
     page.click("#go")
-    expect(page.locator("#inventions svg")).to_have_count(10)
+    page.check("[data-share]")
+    expect(page.locator("[data-link]")).to_be_visible()
     yield "inventions", page
+    yield from plain_pages(site, page, ["/mine/"])
 
 
+@visits("made parses recognise ask play")
 def reading(site, new_page):
     page = new_page()
-    page.goto(f"{site.url}/how/")
+    yield from plain_pages(site, page, ["/how/"])
     draw(page)
     page.click("#submit")
     expect(page.locator("#parses article")).to_have_count(5)
     yield "parses", page
-    page.goto(f"{site.url}/which/")
+    yield from plain_pages(site, page, ["/which/"])
     for strokes, button in ((LETTER, "#add"), (ZIGZAG, "#add"), (ZIGZAG, "#ask")):
         draw(page, strokes)
         page.click(button)
     expect(page.locator("#answer")).to_be_visible()
     yield "a sign recognised", page
     page.goto(f"{site.url}/ask/")
+    press(page, "Draw your own")
+    expect(page.locator("#cast button").first).to_be_visible()
+    yield "a scene", page
     page.locator("#suggestions button").first.click()
     expect(page.locator("[data-model=program-engine]")).to_contain_text("% sure")
-    press(page, "Draw your own")
     yield "a question answered", page
     page.goto(f"{site.url}/play/questions/")
     trial_on(page, 1)
     yield "a question to answer", page
 
 
+@visits("lobby room wall dashboard-pen dashboard-pen-collection")
 def room(site, new_page):
     wall, phone = new_page(), new_page()
     yield from plain_pages(site, wall, ["/rooms/"])
@@ -86,7 +119,7 @@ def room(site, new_page):
     expect(wall.locator("#live .plots > div > svg")).to_have_count(3)
     expect(wall.locator(".tabs [aria-current]")).to_have_text("Law of the pen")
     yield "the law of a room's pens", wall
-    yield from plain_pages(site, wall, ["/dashboard/pen/", "/admin/generation/job/"])
+    yield from plain_pages(site, wall, ["/dashboard/pen/"])
 
 
 def send_by_touch(site, room):
@@ -103,6 +136,7 @@ def send_by_touch(site, room):
         visitor.request("submit", f"{room}strokes/", drawn)
 
 
+@visits("duel study")
 def duel(site, new_page):
     host, friend = new_page(), new_page()
     yield from plain_pages(site, host, ["/duel/"])
@@ -120,6 +154,7 @@ def duel(site, new_page):
     yield "a duel revealed", friend
 
 
+@visits("class projector class-drawings")
 def classroom(site, new_page):
     projector, phone = new_page(), new_page()
     yield from plain_pages(site, projector, ["/class/"])
@@ -143,6 +178,7 @@ def classroom(site, new_page):
     yield "a class revealed", projector
 
 
+@visits("practice study round dashboard dashboard-questions")
 def practice(site, new_page):
     page = new_page()
     sign_in(page, site)
@@ -157,6 +193,22 @@ def practice(site, new_page):
     yield from plain_pages(site, page, ["/dashboard/questions/", "/dashboard/"])
 
 
+@visits("""
+    generation_offer_changelist generation_offer_change generation_job_changelist
+    generation_job_change auth_user_changelist auth_user_change
+""")
+def owner(site, new_page):
+    page, visitor = new_page(), Visitor(Crowd(site.url))
+    visitor.request("page", "/draw/")
+    drawn = visitor.request("submit", "/draw/strokes/", {"strokes": STROKES, "key": "k"}).json()
+    visitor.request("offer", drawn["sharing"]["url"], {"action": "offer"})
+    sign_in(page, site)
+    [[offer]] = query(site, "SELECT max(id) FROM generation_sample WHERE review = 'offered'")
+    for model, row in {"generation/offer": offer, "generation/job": 1, "auth/user": 1}.items():
+        yield from plain_pages(site, page, [f"/admin/{model}/", f"/admin/{model}/{row}/change/"])
+
+
+@visits("home play dashboard-one-shot")
 def public_games(site, new_page):
     page = new_page()
     sign_in(page, site)
@@ -168,6 +220,13 @@ def public_games(site, new_page):
     yield from plain_pages(site, page, ["/dashboard/one-shot/"])
 
 
+@visits("""
+    index app_list study study-preview dashboard-study history
+    judging_study_add judging_study_change judging_study_changelist judging_study_design
+    judging_study_upload judging_study_people judging_study_review judging_study_pay
+    judging_study_power judging_participant_changelist judging_participant_change
+    judging_participant_delete
+""")
 def study(site, new_page):
     page, judging = new_page(), new_page()
     sign_in(page, site, "grace")
@@ -192,15 +251,24 @@ def study(site, new_page):
     press(page, "Save the design")
     press(page, "Make the stimuli")
     expect(page.locator("#phase")).to_have_text("Ready to open")
+    [[key]] = query(site, "SELECT key FROM judging_study WHERE title = 'Copies'")
+    page.goto(f"{site.url}/s/{key}/preview/")
+    expect(page.get_by_role("button", name="I agree to take part")).to_be_visible()
+    yield "a preview", page
+    page.goto(f"{site.url}{steps}")
     press(page, "Freeze and open")
     judging.goto(page.inner_text("#link"))
     yield from taking_part(judging)
     page.locator(".steps").get_by_role("link", name="Dashboard").click()
     expect(page.get_by_text("1 of 2 planned judges finished")).to_be_visible()
     yield "a study's results", page
-    forms = [steps.replace("/change/", f"/{form}/") for form in ("upload", "review", "pay")]
-    lists = [f"/admin/{path}" for path in ("", "judging/study/", "judging/participant/")]
-    yield from plain_pages(site, page, [*forms, *lists, "/admin/judging/study/power/"])
+    [[person]] = query(site, "SELECT max(id) FROM judging_participant WHERE model = ''")
+    own = [f"participant/{person}/{part}/" for part in ("change", "history", "delete")]
+    lists = [
+        f"/admin/judging/{path}" for path in ("", "study/", "study/power/", "participant/", *own)
+    ]
+    forms = [steps.replace("change", form) for form in ("upload", "people", "review", "pay")]
+    yield from plain_pages(site, page, ["/admin/", *lists, *forms])
 
 
 def taking_part(page):

@@ -20,6 +20,7 @@ from judging import kinds
 from judging.models import Item, Study
 from judging.stats.power import Plan
 from judging.studies import games
+from tests.browser import tours
 from tests.generation.web.test_sockets import admits
 from tests.support.letters import letter
 from tests.support.simulated import judged_study, researcher
@@ -269,6 +270,27 @@ def test_every_route_has_a_rule(world):
     unruled = set(routes(get_resolver().url_patterns)) - ruled
     assert [route for route in unruled if not SHADOWED.match(route)] == []
     assert set(routes(sockets.routes)) == set(SOCKET_PAGES)
+
+
+def test_every_page_is_on_a_tour_of_the_accessibility_check(world):
+    """An address that answers nobody in this world counts as a page, since it may be one."""
+    pages, answered, refused = set(), set(), set()
+    for rule in (rule for rule in RULES if rule.startswith("GET")):
+        askers = [who for who in ("stranger", "ada", "owner") if who in RULES[rule]]
+        if askers:
+            response = world.ask(askers[0], rule)
+            answered.add(name := tours.page_at(response.request["PATH_INFO"]))
+            if (
+                response.status_code == 200
+                and not response.streaming
+                and b"<html" in response.content
+            ):
+                pages.add(name)
+        elif "/admin/" not in rule:
+            refused.add(tours.page_at(rule.format(**world.names).split()[1]))
+    pages |= refused - answered
+    assert {"home", "mine", "round"} <= pages
+    assert pages.difference(*tours.PAGES.values()) == set()
 
 
 def test_each_address_admits_whom_its_rule_names_and_shows_others_nothing_of_adas(world):
