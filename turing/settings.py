@@ -171,7 +171,7 @@ RUST = {  # site.css's accent, in the shades that the admin's theme asks for
     "200": "#f6cabd",
     "300": "#f3a78f",
     "400": "#f08a6c",
-    "500": "#c94f35",
+    "500": "#d9664b",
     "600": "#b23a22",
     "700": "#93301c",
     "800": "#782919",
