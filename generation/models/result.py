@@ -3,6 +3,8 @@ from uuid import uuid4
 from django.db import models
 from django.urls import reverse
 
+from generation.models.sample import Sample
+
 
 class Result(models.Model):
     """A job that a visitor asked for, kept at an address. Only they see it until they share it."""
@@ -13,7 +15,7 @@ class Result(models.Model):
         max_length=32, help_text="A digest of what was asked, so that a retry adds nothing."
     )
     job = models.OneToOneField("Job", models.CASCADE, related_name="kept")
-    drawings = models.ManyToManyField("Sample", "results", help_text="What the visitor drew for it")
+    drawings = models.ManyToManyField(Sample, "results", help_text="What the visitor drew for it")
     is_shared = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 

@@ -70,9 +70,8 @@ def _drawings(before: datetime) -> QuerySet[Sample]:
     in_item = Cell.objects.filter(sample=OuterRef("pk"))
     answered = Sample.objects.filter(prompt=OuterRef("pk"), created__gte=before)
     in_result = Result.objects.filter(drawings=OuterRef("pk"), created__gte=before)
-    kept = Exists(in_item) | Exists(answered) | Exists(in_result)
-    kept |= Q(review=Sample.Review.APPROVED)
-    return old.exclude(kept).only("pk")
+    in_use = Exists(in_item) | Exists(answered) | Exists(in_result)
+    return old.exclude(in_use).exclude(review=Sample.Review.APPROVED).only("pk")
 
 
 def _used_by_studies() -> list[int]:

@@ -26,11 +26,8 @@ from judging.studies import games
 from judging.views import runner
 
 NEW_GAMES = "20/minute"
-QUESTION_MARK = [  # paths in the frame
-    [(52 + 16 * cos(a), 37 + 16 * sin(a)) for a in map(radians, range(180, 430, 10))]
-    + [(52, 58), (52, 67)],
-    [(52, 81), (52, 82)],
-]
+BOWL = [(52 + 16 * cos(a), 37 + 16 * sin(a)) for a in map(radians, range(180, 430, 10))]
+QUESTION_MARK = Drawing.from_paths([[*BOWL, (52, 58), (52, 67)], [(52, 81), (52, 82)]])
 
 
 @require_GET
@@ -74,7 +71,7 @@ def card(study: Study) -> Card:
     """The characters to copy, and nobody's copies, so that it gives away no answer."""
     subjects = drawing_tasks.subjects(study.collection_id).values()
     shown = [sample.ink for each in subjects for sample in each]
-    return Card(study.title, shown, [Drawing.from_paths(QUESTION_MARK)])
+    return Card(study.title, shown, [QUESTION_MARK])
 
 
 urlpatterns = [
