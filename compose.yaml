@@ -30,6 +30,7 @@ services:
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://localhost:8000/health/')"]
       interval: 10s
+      start_period: 5m  # an upgrade's migrations come first
 
   worker:
     <<: *inkling

@@ -32,11 +32,15 @@ class Sample(models.Model):
     key = models.UUIDField(default=uuid4, unique=True, editable=False)
     data = models.BinaryField()
     digest = models.CharField(max_length=32, db_index=True, editable=False)
-    collection = models.ForeignKey("Collection", models.CASCADE, "samples", null=True, blank=True)
+    collection = models.ForeignKey(
+        "Collection", models.CASCADE, "samples", null=True, blank=True, db_index=False
+    )
     prompt = models.ForeignKey("self", models.CASCADE, "replies", null=True, blank=True)
     label = models.CharField(max_length=200, blank=True)
 
-    visitor = models.ForeignKey("Visitor", models.CASCADE, "samples", null=True, blank=True)
+    visitor = models.ForeignKey(
+        "Visitor", models.CASCADE, "samples", null=True, blank=True, db_index=False
+    )
     pointer = models.CharField(max_length=10, blank=True)
     submission = models.CharField(
         max_length=64, blank=True, help_text="Chosen by the browser, so that a retry adds nothing."
@@ -54,6 +58,15 @@ class Sample(models.Model):
     objects = SampleQuerySet.as_manager()
 
     class Meta:
+        # Most rows have neither. If those were indexed, SQLite would read them all for a `None`.
+        indexes = [
+            models.Index(
+                fields=[owner],
+                condition=models.Q((f"{owner}__isnull", False)),
+                name=f"samples_of_a_{owner}",
+            )
+            for owner in ("collection", "visitor")
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["visitor", "submission"],

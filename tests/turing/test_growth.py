@@ -13,6 +13,7 @@ from generation.models import Collection, Job, Result, Sample, Visitor, withheld
 from generation.web import disk
 from judging import kinds
 from judging.models import Cell, Condition, Item, Participant, Study, Trial
+from judging.studies import build
 from tests.judging.playing import BARE, Player, plain_study, use_scribe
 from tests.support.visitors import STROKES, Browser, run_jobs
 
@@ -111,6 +112,11 @@ def test_no_request_costs_more_as_old_rows_pile_up(monkeypatch):
         player.do("withdraw")
         run_jobs()
 
+    def discard():
+        draft = with_drawings(plain_study(), "draft")
+        Study.objects.filter(pk=draft.pk).update(phase="draft")
+        build.discard(Item.objects.filter(condition__study=draft))
+
     def hang():
         assert Browser().draw(f"/room/{room.code}/strokes/").status_code == 200
         run_jobs()
@@ -143,6 +149,7 @@ def test_no_request_costs_more_as_old_rows_pile_up(monkeypatch):
         "a paid study": lambda: Player().join(paid).judge(),
         "a shared drawing": share,
         "practice": practise,
+        "deleting items": discard,
         "a room": hang,
         "health": lambda: Browser().get("/health/"),
     }
