@@ -1,7 +1,8 @@
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 
-def mark_revealed(apps, editor):
+def mark_revealed(apps: StateApps, schema_editor: object) -> None:
     """Nothing records which pairs a projector showed, so any of them may have been."""
     items = apps.get_model("judging", "Item").objects
     items.filter(condition__study__kind="class", condition__study__phase="revealed").update(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from judging.models import Item, Participant, Study, Trial, prepared
+from judging.models.trial import TrialQuerySet
 from judging.runner import trials
 from judging.runner.withholding import withheld_items
 from judging.stats.level import Level, id_level
@@ -118,7 +119,7 @@ def _by_item(condition: int | None, apart_from: int, *, latest: int | None) -> Q
     return _counted(Trial.objects.filter(participant__in=chosen), "item")
 
 
-def _counted(answers: QuerySet[Trial], by: str) -> QuerySet:
+def _counted(answers: TrialQuerySet, by: str) -> QuerySet:
     """Each value of `by`, with its right answers and all its answers."""
     grouped = answers.answered().values_list(by)
     return grouped.annotate(right=Count("pk", Q(correct=True)), answered=Count("pk"))
