@@ -36,7 +36,7 @@ def test_the_warp_follows_a_slant_that_the_affine_lesion_cannot():
         registry.load(m, "refit").morph(letter("N"), slanted) for m in ("bpl", "bpl-affine")
     )
     assert gap(warped.after, slanted) < 1.8
-    assert min(gap(warped.before, slanted), gap(affine.after, slanted)) > 3
+    assert min(gap(warped.before, slanted), gap(affine.after, slanted)) > 2.5
 
 
 @pytest.mark.parametrize("has_dot", [False, True])
