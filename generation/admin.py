@@ -31,7 +31,7 @@ class JobAdmin(ReadOnly):
     list_display = ["__str__", "queue", "state", "attempts", "created", "finished", "error"]
     list_filter = ["state", "queue"]
     list_before_template = "admin/generation/queues.html"
-    exclude = ["asker", "claim", "result"]
+    exclude = ["asker", "claim", "result", "shows"]
     actions = ["retry"]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -3,6 +3,7 @@
 import hashlib
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from generation.models import Collection, Sample, withheld
@@ -49,10 +50,12 @@ def announce_to_all(room: Collection) -> None:
     changes.announce(host_topic(room))
 
 
+@transaction.atomic
 def take_down(character: Sample) -> None:
     """Delete a drawing and the machine's replies. If it hung in a room, it leaves the wall."""
     room = character.collection
-    character.delete()
+    held = Sample.objects.select_for_update().filter(pk=character.pk)  # no job adds to it meanwhile
+    Sample.objects.filter(pk__in=list(held.values_list("pk", flat=True))).delete()
     if room:
         changes.announce(room.topic)
 

@@ -7,6 +7,7 @@ itself in chunks, and returns AGAIN until none is left.
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -19,8 +20,9 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
+from generation.ink.errors import InputError
 from generation.ink.progress import Progress
-from generation.models import Job
+from generation.models import Job, Sample
 from generation.models.job import UNFINISHED
 from generation.web import changes, visitors
 from generation.web.refusals import BusyError
@@ -107,6 +109,15 @@ def progress(job: Job) -> Progress:
     return report
 
 
+def tie(job: Job, drawing: int) -> Sample:
+    """A drawing whose ink the job's result will hold. Deleting it then deletes the job."""
+    with transaction.atomic():
+        if not (sample := Sample.objects.select_for_update().filter(pk=drawing).first()):
+            raise InputError("That drawing has been deleted.")
+        Job.objects.filter(pk=job.pk).update(shows=sample)
+    return sample
+
+
 def linger(job: Job) -> None:
     """Give a live job a moment to finish, which saves its page a socket and two requests.
 
@@ -118,7 +129,8 @@ def linger(job: Job) -> None:
     deadline = time.monotonic() + LINGER
     while time.monotonic() < deadline and list(live[:2]) == [job.pk]:
         time.sleep(LINGER_STEP)
-    job.refresh_from_db()
+    with suppress(Job.DoesNotExist):  # deleted with its drawing
+        job.refresh_from_db()
 
 
 def unfinished(key: str) -> Job | None:

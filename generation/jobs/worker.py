@@ -200,7 +200,6 @@ def _finished() -> dict[str, Any]:
 
 def _release(job: Job, **fields: Any) -> bool:
     """Give up the claim. False, and no change, if the worker has lost it to another."""
-    if not Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, lease=None, **fields):
-        return False
-    changes.announce(job.news)
-    return True
+    held = Job.objects.filter(pk=job.pk, claim=job.claim).update(claim=None, lease=None, **fields)
+    changes.announce(job.news)  # even if the row has been deleted, or its page would wait for ever
+    return bool(held)

@@ -32,6 +32,9 @@ class Job(models.Model):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     result = models.JSONField(null=True)
+    shows = models.ForeignKey(
+        "Sample", models.CASCADE, "+", null=True, help_text="The drawing that its result copies."
+    )
     error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     queued = models.DateTimeField(default=timezone.now)

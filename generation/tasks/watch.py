@@ -49,10 +49,8 @@ def write_beside(
 ) -> dict[str, Any]:
     """One pair: of this `drawing`, or else the page's `turn` among strangers or its own."""
     rng, viewer = np.random.default_rng(seed), UUID(visitor)
-    if drawing:
-        writer = _writer(drawing, viewer)
-    else:
-        writer = (None if own else _stranger(viewer, turn, start, rng)) or _oneself(viewer, turn)
+    chosen = drawing or (None if own else _stranger(turn, start, rng)) or _own(viewer, turn)
+    writer = chosen if isinstance(chosen, Writer) else _writer(jobs.tie(job, chosen), viewer)
     model = registry.imitating(DEFAULT_MODEL, [[ink] for ink in writer.others], writers=1)
     [machine] = model.exemplars(as_image(writer.ink), 1, rng)
     figures = svg.figures(_enlarged([writer.ink, machine]), coloured=True)
@@ -84,13 +82,16 @@ def _enlarged(pair: list[Ink]) -> list[Ink]:
     return [each.fitted(zoom * span) for each, span in zip(smooth, spans, strict=True)]
 
 
-def _stranger(viewer: UUID, turn: int, start: int, rng: np.random.Generator) -> Writer | None:
-    """The pool, in order from `start`, takes every other turn until the page has seen it all."""
+def _stranger(turn: int, start: int, rng: np.random.Generator) -> Writer | int | None:
+    """One of Omniglot's drawers, or the number of a drawing in the pool.
+
+    The pool, in order from `start`, takes every other turn until the page has seen it all.
+    """
     pool = list(Sample.objects.public().order_by("-pk").values_list("pk", flat=True))
     drawer = from_omniglot(rng)
     if not pool or (drawer and (turn % 2 or turn >= 2 * len(pool))):
         return drawer
-    return _writer(pool[(start + (turn // 2 if drawer else turn)) % len(pool)], viewer)
+    return pool[(start + (turn // 2 if drawer else turn)) % len(pool)]
 
 
 def from_omniglot(rng: np.random.Generator) -> Writer | None:
@@ -105,17 +106,15 @@ def from_omniglot(rng: np.random.Generator) -> Writer | None:
     return None
 
 
-def _oneself(viewer: UUID, turn: int) -> Writer:
+def _own(viewer: UUID, turn: int) -> int:
     """Their latest drawing, and on later turns the ones before it."""
     drawn = Sample.objects.filter(visitor=viewer, label=CHARACTER).order_by("-pk")
     if not (count := drawn.count()):
         raise InputError(NOBODY)
-    return _writer(drawn.values_list("pk", flat=True)[turn % count], viewer)
+    return drawn.values_list("pk", flat=True)[turn % count]
 
 
-def _writer(drawing: int, viewer: UUID) -> Writer:
-    if not (sample := Sample.objects.filter(pk=drawing).first()):
-        raise InputError("That drawing has been deleted.")
+def _writer(sample: Sample, viewer: UUID) -> Writer:
     ink, is_own = centred(sample.ink), sample.visitor_id == viewer
     if not isinstance(ink, Drawing):
         return Writer(ink, "Your upload" if is_own else "A visitor's upload", [])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
@@ -31,10 +32,15 @@ def token_for(request: HttpRequest, job: Job) -> str:
 
 
 def own_job(request: HttpRequest, token: str) -> Job:
-    """The job behind a token that was made for this browser. Raises Http404."""
-    if not (number := unsign(visitor_id(request), "job", token)):
+    """The job behind a token that was made for this browser. Raises Http404.
+
+    A token stops working once another's result is unshared, or their drawing is hidden.
+    """
+    if not (number := unsign(viewer := visitor_id(request), "job", token)):
         raise Http404
-    return get_object_or_404(Job, pk=number)
+    is_shared = Q(kept=None) | Q(kept__is_shared=True) | Q(kept__visitor=viewer)
+    is_shown = Q(shows=None) | Q(shows__hidden=False) | Q(shows__visitor=viewer)
+    return get_object_or_404(Job, is_shared, is_shown, pk=number)
 
 
 @require_GET

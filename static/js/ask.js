@@ -70,10 +70,10 @@ function showScene() {
 }
 
 function removeButton(character, index) {
-  const made = button(`${nameOf(character)} ✕`, "button small quiet");
-  removals.offer(made, () => keepOnly(scene.characters.filter((_, n) => n !== index)));
-  made.setAttribute("aria-label", `Remove the ${nameOf(character)}`);
-  return made;
+  const remove = button(`${nameOf(character)} ✕`, "button small quiet");
+  removals.offer(remove, () => keepOnly(scene.characters.filter((_, n) => n !== index)));
+  remove.setAttribute("aria-label", `Remove the ${nameOf(character)}`);
+  return remove;
 }
 
 /** Takes the other characters out of the scene, and returns the function that puts them back. */

@@ -56,7 +56,7 @@ def pile_up(game, paid):
     Cell.objects.bulk_create(
         Cell(item=item, sample=sample, option=0) for item, sample in zip(items, copies, strict=True)
     )
-    Sample.objects.bulk_create(
+    drawings = Sample.objects.bulk_create(
         Sample(data=b"", visitor=v, digest=v.pk.hex, label="character", pointer="pen")
         for v in visitors
     )
@@ -74,7 +74,7 @@ def pile_up(game, paid):
         Trial(participant=player, item=shown[n % len(shown)], position=0, order=[], choice=0)
         for n, player in enumerate(players)
     )
-    jobs = Job.objects.bulk_create(Job(queue="live", state="done") for _ in visitors)
+    jobs = Job.objects.bulk_create(Job(queue="live", state="done", shows=d) for d in drawings)
     Result.objects.bulk_create(
         Result(visitor=visitor, job=job) for visitor, job in zip(visitors, jobs, strict=True)
     )
@@ -139,12 +139,19 @@ def test_no_request_costs_more_as_old_rows_pile_up(monkeypatch):
         assert browser.get(made["address"]).status_code == 200
         assert browser.post(made["own"]["delete"]).status_code == 302
 
+    def watch_and_delete():
+        reply = (browser := Browser()).draw().json()
+        browser.send("/watch/another/", own=True)
+        run_jobs()
+        assert browser.post(reply["sharing"]["delete"]).status_code == 302
+
     def list_own():
         assert maker.get("/mine/").text.count("data-delete") == 4
 
     deeds = {
         "one's own things": list_own,
         "a result": invent_and_delete,
+        "a watched drawing": watch_and_delete,
         "a public game": lambda: Player().join(game).judge(),
         "a paid study": lambda: Player().join(paid).judge(),
         "a shared drawing": share,

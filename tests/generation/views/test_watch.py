@@ -3,7 +3,7 @@ import pytest
 
 from generation import registry
 from generation.ink import datasets, sources
-from generation.models import Sample, withheld
+from generation.models import Collection, Job, Sample, withheld
 from generation.tasks import watch as watching
 from generation.tasks.watch import NOBODY
 from tests.support.letters import letter, photographed
@@ -71,6 +71,54 @@ def test_it_shows_ones_latest_drawing_first_or_any_whose_link_one_may_open():
     assert strokes(Browser(), drawing=older) == 2
     Sample.objects.update(hidden=True)
     assert Browser().send("/watch/another/", drawing=older).status_code == 404
+
+
+def watched(viewer, **wanted):
+    """The address at which the viewer can fetch the pair again."""
+    status = viewer.send("/watch/another/", **wanted).json()["status"]
+    run_jobs()
+    assert "<path" in viewer.read(status)["result"]["person"]
+    return status
+
+
+@pytest.mark.usefixtures("no_data")
+@pytest.mark.parametrize("way", ["delete", "take down", "delete the room"])
+def test_no_job_keeps_the_ink_of_a_deleted_drawing(way):
+    drawer, friend, other = Browser(), Browser(), Browser()
+    other.draw()
+    unrelated = watched(other, own=True)
+    drawer.post("/rooms/new/")
+    room = f"/room/{Collection.objects.get().code}/"
+    key = drawer.draw(f"{room}strokes/").json()["watch"].partition("=")[2]
+    Sample.objects.filter(key=key).update(review="approved")
+    pairs = [watched(drawer, own=True), watched(friend, drawing=key), watched(friend)]
+    ways = {
+        "delete": f"/drawn/{key}/delete/",
+        "take down": f"{room}take-down/{key}/",
+        "delete the room": f"{room}delete/",
+    }
+    drawer.post(ways[way])
+    assert sum("<path" in str(job.result) for job in Job.objects.all()) == 1
+    assert (friend.get(pairs[1]).status_code, other.get(unrelated).status_code) == (404, 200)
+
+
+def test_a_pair_is_its_drawers_alone_once_they_hide_the_drawing():
+    drawer, friend = Browser(), Browser()
+    reply = drawer.draw().json()
+    key = reply["watch"].partition("=")[2]
+    pairs = {viewer: watched(viewer, drawing=key) for viewer in (drawer, friend)}
+    drawer.send(reply["sharing"]["url"], action="hide")
+    assert [viewer.get(pair).status_code for viewer, pair in pairs.items()] == [200, 404]
+
+
+def test_a_drawing_deleted_while_the_machine_copies_it_is_not_stored_again(monkeypatch):
+    drawer, enlarged = Browser(), watching._enlarged
+    delete = drawer.draw().json()["sharing"]["delete"]
+    monkeypatch.setattr(watching, "_enlarged", lambda pair: drawer.post(delete) and enlarged(pair))
+    status = drawer.send("/watch/another/", own=True).json()["status"]
+    run_jobs()
+    assert drawer.get(status).status_code == 404
+    assert not any(job.result for job in Job.objects.all())
 
 
 def test_a_small_character_and_its_copy_are_enlarged_to_fill_their_cells(monkeypatch):
