@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,8 @@ from generation import registry
 from generation.ink.drawing import Drawing
 from generation.ink.framing import centred
 from generation.jobs.child import Child
+
+MODEL = Path(__file__).parents[1] / "bpl" / "model.py"
 
 log = logging.getLogger(__name__)
 compiling = threading.Event()  # set on a first start, until the parser's kernels are on disk
@@ -57,9 +60,11 @@ def _compile(child: Child) -> None:
 
 
 def _mark() -> Path:
+    """numba keeps the kernels of each installed copy apart, so each copy has its own mark."""
     from generation.ink.compiled import compiled_mark  # brings numba
 
-    return compiled_mark(Path(__file__).parents[1] / "bpl" / "model.py")
+    mark = compiled_mark(MODEL)
+    return mark.with_name(f"{mark.name}-{zlib.crc32(bytes(MODEL)):08x}")
 
 
 @contextmanager

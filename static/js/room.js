@@ -9,7 +9,7 @@ const MOST_POINTS = 400;
 
 const addresses = JSON.parse(byId("addresses").textContent);
 const sendPen = oneAtATime(() => socket.send({ type: "pen", strokes: sketch() }), SEND_MS);
-const game = new DrawingGame({ keep: `room.${addresses.submit}`, onpen: sendPen });
+const game = new DrawingGame({ keep: `room.${addresses.submit}`, onpen: sendPen }, { onshow: () => refresh() });
 const socket = new Socket(addresses.pens, { onopen: sendPen });
 const tiles = new Tiles(byId("tiles"), addresses.state, { ontakedown: takeDown });
 const refresh = oneAtATime(async () => show(await tiles.refresh()));

@@ -33,6 +33,7 @@ def test_a_phone_and_the_wall_agree_as_the_host_hides_and_closes(bare_site, page
     phone.tap("#submit")
     expect(hung.locator("[data-machine] svg")).to_have_count(1)
     expect(live).to_have_count(0)
+    expect(own.locator("[data-machine] svg")).to_have_count(1, timeout=20_000)  # before a recheck
 
     draw_by_touch(phone, LETTER[:1], steps=1)
     press(wall, "Hide this pen")

@@ -16,6 +16,7 @@ export function hideAnswers() {
 export function showAnswers(question, picture, hearing) {
   byId("asked").textContent = question;
   byId("reading").textContent = `Read as: ${hearing.reading}`;
+  byId("reading").hidden = hearing.reading === question;
   byId("truth").textContent = hearing.truth;
   byId("note").textContent = hearing.note;
   for (const reply of hearing.replies) {

@@ -1,3 +1,4 @@
+import shutil
 import threading
 from collections import Counter
 from datetime import timedelta
@@ -311,6 +312,12 @@ def test_no_view_makes_its_ticket_before_a_worker_can_see_the_job(monkeypatch):
     browser.send("/which/ask/", classes=[drawn, drawn], test=drawn)
     browser.send("/invent/order/", key="k")
     assert ran == [False] * 5
+
+
+def test_a_second_copy_of_the_same_source_does_not_count_as_compiled(monkeypatch, tmp_path):
+    first = warming._mark()
+    monkeypatch.setattr(warming, "MODEL", shutil.copyfile(warming.MODEL, tmp_path / "model.py"))
+    assert warming._mark() != first and warming._mark().parent == first.parent
 
 
 def test_on_a_first_start_the_parse_follows_the_nine(monkeypatch):
