@@ -174,7 +174,7 @@ DUEL = Rules(
         about="Your friend copied the character four times, and so did a machine.",
         invitation="Your friend and a machine both copied this character. Can you tell who is who?",
         steps={
-            "Copy": "Draw a character you have never seen, four times. The machine does the same.",
+            "Copy": "Copy a newly invented character four times. The machine does the same.",
             "Share": "Friends open your link and pick the grid they think is the machine’s.",
             "Reveal": "Show everyone who was who, and what a machine judge guessed.",
         },

@@ -45,13 +45,14 @@ def test_a_result_is_kept_once_is_private_until_shared_and_is_deleted_whole(url)
     assert "This is private" in friend.get(made["address"]).text
 
     maker.send(made["own"]["share"], is_shared=True)
-    assert (shown := opened(friend, made))["made"]["own"] is None
+    shown, own = opened(friend, made), opened(maker, made)
+    assert shown["made"]["own"] is None
     by_token = [shown.get("job", shown)["status"], shown.get("sheet")]
     assert {friend.get(url).status_code for url in by_token if url} == {200}
     assert "<red>" not in friend.get(made["address"]).text
     maker.send(made["own"]["share"], is_shared=False)
     assert {friend.get(url).status_code for url in (made["address"], *by_token) if url} == {404}
-    assert maker.get((own := opened(maker, made)).get("job", own)["status"]).status_code == 200
+    assert maker.get(own.get("job", own)["status"]).status_code == 200
 
     assert [maker.post(made["own"]["delete"]).status_code for _ in range(2)] == [302, 302]
     assert [model.objects.count() for model in (Result, Job, Sample)] == [0, 0, 0]

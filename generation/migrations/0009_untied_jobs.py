@@ -10,6 +10,6 @@ def forget(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("generation", "0007_job_shows")]
+    dependencies = [("generation", "0008_job_shows")]
 
     operations = [migrations.RunPython(forget, migrations.RunPython.noop)]

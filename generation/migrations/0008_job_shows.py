@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [("generation", "0006_results")]
+    dependencies = [("generation", "0007_sample_owner_indexes")]
 
     operations = [
         migrations.AddField(
