@@ -83,9 +83,9 @@ def get(visitor, path, body=None):
     return visitor.request("", path, body).json()
 
 
-def finished(visitor, ticket, poll=POLL):
+def finished(visitor, ticket):
     while (job := get(visitor, ticket["status"]))["state"] in ("queued", "running"):
-        time.sleep(poll)
+        time.sleep(POLL)
     assert job["state"] == "done", job
     return job["result"]
 

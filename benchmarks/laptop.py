@@ -17,11 +17,13 @@ import numpy as np
 import psutil
 
 from benchmarks import every_feature, interfaces
-from benchmarks.interfaces import finished, get
+from benchmarks.interfaces import get
 from benchmarks.trials import MEGABYTE, Rows, draw_at_once, family, largest, pen_data, run, spread
 from generation.ink.drawing import MAX_POINTS, MAX_STROKES
 from tests.support import crowd
 from tests.support.processes import INKLING, PATIENCE, Process, Site, deployed, until
+
+DENSEST = 9000  # px of scribble; a third more is refused as more ink than paper
 
 
 def cold(home: Path, quick: bool) -> Rows:
@@ -122,7 +124,7 @@ def _is_parsed_at_once(site: Site) -> bool:
 def _send_slowest_jobs(visitor: crowd.Visitor) -> list[float]:
     """Queues them all, and returns how long each took. They are the slowest found of each kind."""
     rng, tickets = np.random.default_rng(0), []
-    busiest, longest = (MAX_STROKES, 12_000, MAX_POINTS), (1, 12_000, MAX_POINTS)
+    busiest, longest = (MAX_STROKES, DENSEST, MAX_POINTS), (1, DENSEST, MAX_POINTS)
     letters = [_scribble(12, 700, 1000, rng) for _ in range(10)]
     visitor.request("page", "/draw/")
     for path, body in [
@@ -136,7 +138,8 @@ def _send_slowest_jobs(visitor: crowd.Visitor) -> list[float]:
         tickets.append(asked.get("job", asked))
     ends = [time.perf_counter()]
     for ticket in tickets:
-        finished(visitor, ticket, poll=0.2)
+        while get(visitor, ticket["status"])["state"] in ("queued", "running"):
+            time.sleep(0.2)
         ends.append(time.perf_counter())
     return list(np.diff(ends))
 
