@@ -24,4 +24,5 @@ def cpu_has(*flags: str) -> bool:
     """Whether the processor has any of these instructions. False if torch is too old to say."""
     import torch
 
-    return any(map(getattr(torch.cpu, "get_capabilities", dict)().get, flags))
+    found: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
+    return any(map(found.get, flags))

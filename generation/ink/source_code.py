@@ -29,7 +29,7 @@ def source_hash(file: Path, root: Path = ROOT) -> str:
 @cache
 def _imported(source: str, root: Path) -> list[Path]:
     """The files that the imports may run, with the `__init__.py` of each package on the way."""
-    modules = []
+    modules: list[str] = []
     for module, names in OWN_IMPORT.findall(source):
         modules += accumulate(module.split("."), "{}/{}".format)
         modules += [f"{modules[-1]}/{name}" for name in re.findall(r"\w+", names)]
