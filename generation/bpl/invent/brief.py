@@ -65,13 +65,13 @@ class Brief:
             donors = self.examples or [pick(self.memory.remembered, rng) for _ in range(DONORS)]
             radius, density = self._effort(rng)
             wants_dot, wants_ring = rng.random(2) < self._mark_chances
-            sketch = self._body(donors, made, radius, density - MARK_INK * wants_ring, rng)
+            sketch = self._new_body(donors, made, radius, density - MARK_INK * wants_ring, rng)
             if wants_ring and not has_ring(sketch):
                 sketch = ringed(sketch, rng)
             made.append(dotted(sketch, rng) if wants_dot and not has_dot(sketch) else sketch)
         return made
 
-    def _body(
+    def _new_body(
         self,
         donors: Sequence[Sketch],
         made: Sequence[Sketch],
@@ -79,11 +79,29 @@ class Brief:
         density: float,
         rng: Generator,
     ) -> Sketch:
-        """One of some doodles or of some grafts, by importance resampling."""
+        """A doodle or a graft. Plain examples may have no graft that is not one of them again."""
         odds = self.care.doodles / len(donors)
         if self.examples:
             odds *= np.exp(SCRIBBLING * (density - self._style[DENSITY]))
-        if is_doodle := rng.random() * (1 + odds) < odds:
+        is_doodle = rng.random() * (1 + odds) < odds
+        for _ in range(FINALISTS):
+            sketch = self._body(is_doodle, donors, made, radius, density, rng)
+            if not costs.copying([sketch], donors)[0]:
+                break
+            is_doodle = True
+        return sketch
+
+    def _body(
+        self,
+        is_doodle: bool,
+        donors: Sequence[Sketch],
+        made: Sequence[Sketch],
+        radius: float,
+        density: float,
+        rng: Generator,
+    ) -> Sketch:
+        """One of some doodles or of some grafts, by importance resampling."""
+        if is_doodle:
             proposals = doodles(() if self.examples else donors, TRIES, rng)
         else:
             proposals = self._grafts(donors, density, rng)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import directed_hausdorff
 
 from generation import registry
 from generation.bpl.invent.appearance import DENSITY
@@ -7,7 +8,7 @@ from generation.bpl.invent.brief import CAREFUL, Brief
 from generation.bpl.invent.marks import has_dot, has_ring
 from generation.bpl.invent.sketch import Sketch
 from generation.ink.drawing import Drawing
-from generation.ink.geometry import ink_length
+from generation.ink.geometry import ink_length, respaced
 from judging.machine import structure
 from tests.generation.bpl.shapes import RING, drawn, pictured
 
@@ -69,3 +70,14 @@ def test_two_inventors_take_turns_each_at_their_own_pace(rng):
     paces = [sum(np.ptp(s[:, 2]) for s in d.strokes) / ink_length(d.paths) for d in made]
     quicker, slower = sorted([paces[::2], paces[1::2]])
     assert max(quicker) < min(slower)
+
+
+@pytest.mark.parametrize("letter", "+T")
+def test_a_plain_example_is_not_invented_again(rng, letter):
+    example = sketches([drawn(letter)])
+    made = Brief(example, example, CAREFUL, registry.load("bpl").inventor).invent(12, rng)
+    fitted = [Drawing.from_paths(sketch.paths).fitted() for sketch in (*example, *made)]
+    own, *others = (np.concatenate([respaced(p, 2.0) for p in d.paths]) for d in fitted)
+    assert (
+        min(max(directed_hausdorff(own, o)[0], directed_hausdorff(o, own)[0]) for o in others) > 8
+    )
