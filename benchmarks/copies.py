@@ -6,7 +6,7 @@ The hand is given each target and other characters by the same people, never tho
 import argparse
 import zipfile
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -113,12 +113,15 @@ def main():
     parser.add_argument("--items", type=int, default=200)
     parser.add_argument("--movies", action="store_true")
     parser.add_argument("--alone", action="store_true", help="show the hand no other drawings")
+    parser.add_argument("--unrepeated", action="store_true", help="or one of each, as in a duel")
     parser.add_argument("--control", action="store_true", help="also judge people against people")
     parser.add_argument("--sheets", type=Path, help="write blind sheets here, and do not judge")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     panels = list(SETS[options.people](options, rng))
+    if options.unrepeated:
+        panels = [replace(panel, like=[group[:1] for group in panel.like]) for panel in panels]
     for name in options.models:
         made = trials(panels, name, rng, options.movies, not options.alone)
         if options.sheets:

@@ -12,9 +12,9 @@ class Manner(NamedTuple):
 
     faithfulness: tuple[float, float]  # the range of each copy's, which is then cut to 1
     loosest: float  # that any copy is
-    reach: float  # points along the line that are turned and stretched together
     most_bent: float  # a copy with a stroke further out of shape is held back
-    part_spread: float  # of the log of a part's length
+    overshoot: float  # the spread of a junction's gap or overshoot
+    heed: float  # a gap's weight against a step's; with none, strokes land freely and unwatched
 
 
 # Reading
@@ -27,23 +27,26 @@ SMALL_PART = 30.0  # a smaller stroke is read, and drawn, in proportion to its s
 DOT = 4.0  # a smaller stroke keeps its shape
 
 # Copying
-TEMPERATURE = 0.95  # of the copyist's noise
-# Writers are taken to be careful unless they were measured. An author knows which marks were slips.
-CAREFUL = Manner((0.5, 1.2), loosest=0.9, reach=6.0, most_bent=0.15, part_spread=0.35)
-AUTHOR = Manner((0.1, 0.8), loosest=1.2, reach=2.0, most_bent=0.17, part_spread=0.45)
-STRANGER = Manner((0.2, 1.2), loosest=1.9, reach=2.0, most_bent=0.5, part_spread=0.45)
+BOLDNESS = 1.2  # of the copyist's moves, since keeping takes some of them back
+# An author knows which marks were slips.
+CAREFUL = Manner((0.5, 1.2), loosest=0.9, most_bent=0.15, overshoot=0.0, heed=0.04)
+AUTHOR = Manner((0.1, 0.8), loosest=1.2, most_bent=0.27, overshoot=3.2, heed=0.0)
+STRANGER = Manner((0.2, 1.2), loosest=1.9, most_bent=0.5, overshoot=1.8, heed=0.02)
 LEAST_FREEDOM = 0.45  # the share of its moves that a copy keeps, however bent
-HABIT = 0.6, 0.1  # the share of variation that one writer always has, and that strangers share
+HABIT = 0.7, 0.1  # the share of variation that one writer always has, and that strangers share
+
+# Construction
+LENGTHENING = 0.45  # the spread of the log width of a figure's columns and rows
+MOST_LENGTHENING = 0.7  # either way: from half to double
+PART = 5.0  # points across which those widths vary together
+WANDER = 0.08  # of a scribble's box, the spread of each sweep's place
 
 # Keeping
-LEAST_STRETCH = 0.7  # that the copyist may give a part; the most is its inverse squared
-MOST_LENGTHENING = 0.7  # the log of a part's, either way: from half to double
-PART = 4.0  # points along a line whose lengths vary together
-END, END_SPREAD = 2.0, 2.0  # points at a stroke's end, which vary by so many more parts' spreads
-NEAR, GAP_WEIGHT = 6.0, 0.04  # units within which a gap is kept, and its weight against a step's
+PART_TURN = 0.8  # radians each way, within which a line is one part
+NEAR = 8.0  # units within which a gap is kept or closed, and a loop is tiny
 SQUARE = 0.14  # radians by which a line may miss an axis, and be meant to follow it
 SQUARING = 1.2, 0.0  # the share of that miss which a mouse corrects, across LOOSENESS_RANGE
-SLACK = 8.0  # points along the line over which a correction fades
+SLACK = 16.0  # points along the line over which a correction fades
 
 # Posing
 POSE_SPREADS = 0.14, 0.16, 0.07, 6.0, 6.0  # log size, log aspect, slant, and x and y in px
@@ -70,7 +73,7 @@ TRUST = 3  # drawings that each texture counts for, so that a writer is not take
 NOISE = 1.0, 1.7  # the motor model's, for a finger or a pen and for a mouse
 DISTANCE = 0.04  # how far it may turn from its guide, for each unit of noise
 AUTHORS_TIME_NOISE = 0.35  # on the log of each wait, where the writer drew the target too
+UNEVENNESS = 1.15  # of the log waits, which the motor model's few steps leave too even
 CRISPNESS = 0.25  # of each second difference, put back after even spacing
 CONTACT = 1.2  # a stroke's end this near to other ink is meant to touch it
-OVERSIGHT = 0.45  # the share of such junctions that are left as they fell
 LOST, SECOND_TRY = 0.2, 0.25  # a copy that lost this share of pieces or loops gets this freedom

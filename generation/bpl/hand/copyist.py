@@ -12,7 +12,6 @@ from typing import Self
 
 import numpy as np
 
-from generation.bpl.hand import constants as c
 from generation.bpl.hand import transformer
 from generation.bpl.hand.transformer import Array, Figures
 from generation.ink.arrays import Floats, Singles
@@ -65,7 +64,7 @@ class Copyist:
             times, moving = np.full_like(settings[:, :1], time), figures.moving(moves, scale)
             return transformer.velocity(self.weights, figures, moving, settings, times)
 
-        moves, mean = integrated(flow, c.TEMPERATURE * noise(figures, draws.astype(np.float32)))
+        moves, mean = integrated(flow, noise(figures, draws.astype(np.float32)))
         kept = moves - faithfulness[:, None, None] * mean
         for own, moved in zip(laid, scale * kept, strict=True):
             own[:, 2:4] += moved[: len(own)]

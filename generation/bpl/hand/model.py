@@ -13,7 +13,9 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.copyist import Copyist
+from generation.bpl.hand.loops import restored
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
+from generation.bpl.hand.pacing import paced
 from generation.bpl.hand.paths import as_drawing, sharpened
 from generation.bpl.hand.plan import Plan
 from generation.bpl.hand.posing import Poses, framed
@@ -58,10 +60,9 @@ class Hand:
         """New examples of strokes, of a picture at any resolution, or of paths."""
         specimen = Specimen.of(target)
         style = style.completed(target, specimen)
-        writers = Writers(specimen, style, self.planner, rng)
+        writers = Writers(specimen, style, self.planner, rng, is_fine(target))
         styles, drawings = self._styles(style, count, rng), []
-        is_checked = is_fine(target) and writers.are_careful
-        wanted = pieces_and_loops(specimen.paths) if is_checked else None
+        wanted = pieces_and_loops(specimen.paths) if writers.are_watchful else None
         at_once = int(np.clip(MOST_PAIRS // len(specimen.points) ** 2, 1, PLANNED))
         for first in range(0, count, at_once):
             numbers = np.arange(first, min(first + at_once, count))
@@ -70,7 +71,8 @@ class Hand:
             if wanted is not None:
                 made = self._checked(made, wanted, plans, styles[numbers], writers)
             for strokes in made:
-                drawing = as_drawing([sharpened(stroke) for stroke in strokes], specimen.unit)
+                timed = paced(strokes, () if writers.is_author else style.specimens, rng)
+                drawing = as_drawing([*map(sharpened, timed)], specimen.unit)
                 drawings.append(Drawing(tuple(map(style.device.recorded, framed(drawing.strokes)))))
         return drawings
 
@@ -133,7 +135,7 @@ class Hand:
     def _executed(
         self, plans: Sequence[Plan], styles: Floats, writers: Writers, freedom: float = 1.0
     ) -> list[Strokes]:
-        """The plans as the motor model carries them out, with most junctions closed."""
+        """The plans as the motor model carries them out, with junctions and tiny loops watched."""
         planned, rng = [plan.strokes(freedom) for plan in plans], writers.rng
         looseness = freedom * np.repeat([plan.looseness for plan in plans], [*map(len, planned)])
         noise = np.interp(writers.style.mousiness, (0, 1), c.NOISE) * np.sqrt(looseness)
@@ -144,13 +146,13 @@ class Hand:
         in_time = np.full_like(noise, c.AUTHORS_TIME_NOISE if writers.is_author else MOST_NOISE[1])
         rows = self.motor.run(rows, batch, np.column_stack([in_place, in_time]), rng)
         made = iter(parted(rows, batch.bounds))
+        copies = [[next(made) for _ in strokes] for strokes in planned]
+        if not writers.manner.heed:
+            return copies
+        meant = ([stroke[:, 3:] for stroke in strokes] for strokes in planned)
         return [
-            closed(
-                [next(made) for _ in strokes],
-                [stroke[:, 3:] for stroke in strokes],
-                rng.random(2 * len(strokes)) > c.OVERSIGHT * freedom * plan.looseness,
-            )
-            for plan, strokes in zip(plans, planned, strict=True)
+            closed(restored(copy, paths, plan.loops), paths)
+            for copy, paths, plan in zip(copies, meant, plans, strict=True)
         ]
 
     def save(self, path: Path, provenance: Provenance) -> None:

@@ -17,6 +17,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
+from generation.bpl.hand.constants import SMALL_PART
 from generation.bpl.hand.paths import SPACING
 from generation.ink.arrays import Floats, Ints, Mask, Points, Singles
 from generation.ink.compiled import kernel
@@ -37,7 +38,6 @@ SHORTEST = 3  # points from a cut to the next
 SPARE_CUTS = 1 / 25  # per point; people also lift the pen where nothing happens
 JUNCTION = 3.5  # units; an end this near to a path cuts it
 NODE = 4.5  # units; ends this near to each other are one node
-RETRACE = 25  # points; the chance of going back along a piece falls by 1/e with this many
 WORD = 1.3  # characters wide
 HEADING = 4  # points over which a piece's first direction is measured
 
@@ -164,11 +164,18 @@ def _retraced(pieces: Pieces, moves: Ints, rng: np.random.Generator) -> Ints:
     kept = [tuple(moves[0])]
     for (latest, _), (arc, lifted) in pairwise(moves):
         returning = lifted and nodes[arc] == nodes[latest] != nodes[latest ^ 1]
-        if returning and rng.random() < math.exp(-sizes[latest // 2] / RETRACE):
+        if returning and rng.random() < math.exp(
+            -((sizes[latest // 2] * SPACING / SMALL_PART) ** 2)
+        ):
             kept += [(latest ^ 1, 0), (arc, 0)]
         else:
             kept.append((arc, lifted))
     return np.array(kept)
+
+
+def corner_count(path: Floats) -> int:
+    """At how many places an evenly spaced path turns sharply."""
+    return int((np.diff(np.sort(_turning(path)), prepend=-SHORTEST) > 1).sum())
 
 
 def _split(paths: Sequence[np.ndarray], cuts: Cuts) -> list[np.ndarray]:

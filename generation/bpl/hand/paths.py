@@ -15,6 +15,7 @@ from generation.ink.geometry import (
     ink_length,
     joined,
     parted,
+    path_length,
     resample,
     respaced,
     turning_angles,
@@ -36,6 +37,11 @@ def unit_of(paths: Sequence[Floats]) -> float:
 def is_dot(path: Floats) -> bool:
     """Whether a path, in units, is too small to have a shape."""
     return bool(np.ptp(path, axis=0).max() < c.DOT)
+
+
+def is_scribble(path: Floats) -> bool:
+    """Whether a path has the line of several characters in its own span, as colouring in has."""
+    return bool(path_length(path) > c.USUAL_INK**2 * max(np.ptp(path, axis=0).max(), c.DOT))
 
 
 def spaced(path: Floats) -> Floats:
@@ -75,7 +81,7 @@ def sharpened(stroke: Floats) -> Floats:
     """With the fine detail that even spacing took: the wobble's height, and each corner's tip."""
     stroke = stroke.copy()
     stroke[1:-1, :2] -= c.CRISPNESS * np.diff(stroke[:, :2], 2, axis=0).clip(-0.6, 0.6)
-    stroke[2:-1, 2] -= c.CRISPNESS * np.diff(stroke[1:, 2], 2)
+    stroke[2:-1, 2] -= c.CRISPNESS * np.diff(stroke[1:, 2], 2).clip(-0.6, 0.6)
     turns = np.concatenate([[0.0], turning_angles(stroke), [0.0]])
     before, first, second, after = (turns[n : n + len(stroke) - 1] for n in range(4))
     turn = first + second

@@ -6,25 +6,25 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.paths import SPACING, is_dot
-from generation.bpl.hand.posing import posed, proportioned
+from generation.bpl.hand.posing import proportioned
 from generation.ink.arrays import Floats
 from generation.ink.geometry import as_points, as_xy, joined, parted, respaced
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """One copy. Each stroke has x, y, which of the `waits` it takes, and its x and y as read."""
+    """One copy. Each stroke has x, y, which of the `waits` it takes, and its x and y as meant."""
 
     moved: list[Floats]
     waits: Floats  # the logs of the target's own, where its author is writing
-    pose: Floats  # in units
+    loops: Floats  # the x, y and radius of each tiny one, as meant
     looseness: float
 
     def strokes(self, freedom: float = 1.0) -> list[Floats]:
-        """Posed and evenly spaced, having gone `freedom` of the way from the target."""
+        """Evenly spaced, having gone `freedom` of the way from the target."""
         rows, bounds = joined([_restrained(stroke, freedom) for stroke in self.moved])
         points = proportioned(as_points(rows), as_points(rows[:, 3:]))
-        rows[:, :2] = as_xy(posed(points, self.pose))
+        rows[:, :2] = as_xy(points)
         return [_respaced(stroke, self.waits) for stroke in parted(rows, bounds)]
 
 

@@ -80,6 +80,7 @@ def _squared_size(xy: Floats) -> Floats:
 def posed(points: Points, change: Floats) -> Points:
     """With one change of pose. Its slant both leans the uprights and tilts the line."""
     size, aspect, slant, right, down = change
+    aspect = np.clip(aspect, -c.MOST_LENGTHENING / 2, c.MOST_LENGTHENING / 2)
     x, y = as_xy(points - points.mean()).T
     tilt = (1 - c.LEANING) * min(1.0, y.std() / (x.std() + 1e-9))
     x, y = (x + 2 * c.LEANING * slant * y) * np.exp(aspect), y - 2 * tilt * slant * x

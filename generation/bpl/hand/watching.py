@@ -6,37 +6,36 @@ import numpy as np
 from scipy import ndimage
 
 from generation.bpl.hand import constants as c
-from generation.ink.arrays import Floats, Ints, Mask, Points
+from generation.bpl.hand.transformer import OWN_LINE
+from generation.ink.arrays import Floats, Ints, Points
 from generation.ink.drawing import FRAME, Drawing
 from generation.ink.geometry import as_points, as_xy, joined, parted
 from generation.ink.raster import rasterize
 
-TAIL = 4  # points; an end's own last few are not other ink, and share in its correction
-FARTHEST = 8.0  # units that an end may be moved
 MET = 0.3  # units
 CANVAS, FINE_PEN, SLIVER = 160, 1.4, 3  # px a side; px in the frame; px² of paper that is no loop
 
 
-def closed(strokes: Sequence[Floats], targets: Sequence[Floats], is_watched: Mask) -> list[Floats]:
-    """The strokes, with each watched end brought to the ink that the target's end touches.
-
-    `is_watched` has every stroke's start, and then every stroke's end.
-    """
+def closed(strokes: Sequence[Floats], targets: Sequence[Floats]) -> list[Floats]:
+    """The strokes, with each end that falls short of other ink as near to it as the target's is."""
     rows, bounds = joined(strokes)
     points, target, sizes = as_points(rows), as_points(np.concatenate(targets)), np.diff(bounds)
     owner = np.repeat(np.arange(len(sizes)), sizes)
     ends, inwards = np.append(bounds[:-1], bounds[1:] - 1), np.repeat([1, -1], len(sizes))
-    is_own_tail = np.abs(np.arange(len(points) - 1) + 0.5 - ends[:, None]) < TAIL
+    is_own_tail = np.abs(np.arange(len(points) - 1) + 0.5 - ends[:, None]) < OWN_LINE
     is_own_tail &= owner[:-1] == owner[ends, None]
     meant = np.abs(_ways(target[ends], target))
     meant[is_own_tail | (owner[:-1] != owner[1:])] = np.inf
-    for end in np.flatnonzero(is_watched & (meant.min(axis=1) < c.CONTACT)):
-        tail = ends[end] + inwards[end] * np.arange(min(TAIL, sizes[owner[ends[end]]]))
+    gaps = meant.min(axis=1)
+    gaps[gaps < c.CONTACT] = 0.0
+    for end in np.flatnonzero(gaps < c.NEAR / 2):
+        tail = ends[end] + inwards[end] * np.arange(min(OWN_LINE, sizes[owner[ends[end]]]))
         last = np.interp(np.arange(0, 2, MET / 2), np.arange(len(tail)), points[tail])
-        ways = _ways(last, points)[:, meant[end] < FARTHEST]
+        ways = _ways(last, points)[:, meant[end] < c.NEAR]
         way = ways[0, np.abs(ways[0]).argmin()]
-        if np.abs(ways).min() > MET and abs(way) < FARTHEST:  # it has not met or crossed it
-            points[tail] += way * (1 - np.arange(len(tail)) / len(tail)) ** 1.5
+        lack = abs(way) - gaps[end]
+        if np.abs(ways).min() > MET and 0 < lack < c.NEAR:  # it has not met or crossed it
+            points[tail] += lack * way / abs(way) * (1 - np.arange(len(tail)) / len(tail)) ** 1.5
     return parted(np.column_stack([as_xy(points), rows[:, 2:]]), bounds)
 
 

@@ -8,19 +8,21 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
-from generation.bpl.hand.alignment import headings
+from generation.bpl.hand.construction import mirrored, rebuilt, scribbled, warp
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
 from generation.bpl.hand.keeping import kept
+from generation.bpl.hand.loops import tiny_loops
 from generation.bpl.hand.motor import smooth_noise
-from generation.bpl.hand.paths import SPACING, is_dot
+from generation.bpl.hand.paths import SPACING, is_dot, is_scribble
 from generation.bpl.hand.plan import Plan, held_back
+from generation.bpl.hand.posing import posed
 from generation.bpl.hand.reading import ideal
 from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.transformer import evened
 from generation.ink.arrays import Floats, Ints, Singles
 from generation.ink.detail import USUAL_SIZE
 from generation.ink.errors import InputError
-from generation.ink.geometry import as_xy, ink_length
+from generation.ink.geometry import as_points, as_xy, ink_length, joined, parted
 
 MOST_INK = 200  # spans of line; a character has about 3, and a coloured-in doodle 50
 MOST_HABITS = 64  # further writers share them
@@ -36,6 +38,7 @@ class Habit:
     dot: Floats
     draws: Floats  # some of the copyist's noise
     stretches: Floats
+    changes: Floats
     pose: Floats
 
 
@@ -48,7 +51,9 @@ class Writers:
         style: Style,
         planner: Mapping[str, Singles],
         rng: np.random.Generator,
+        is_fine: bool,
     ) -> None:
+        """A target that `is_fine` may be anything. Any other is a character."""
         if (length := ink_length(target.paths) / max(target.span, 1.0)) > MOST_INK:
             raise InputError(
                 f"The line is {length:,.0f} times as long as the drawing is wide; "
@@ -57,70 +62,119 @@ class Writers:
         self.target, self.style, self.planner, self.rng = target, style, planner, rng
         self.characters = max(target.span / USUAL_SIZE, 1.0)  # across the figure
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
-        intricacy = max(length / c.USUAL_INK, len(target.paths) / c.USUAL_STROKES)
-        # People who have been measured are as careless as they are, short of a word or a doodle.
-        is_doodle = self.is_author and intricacy > order.WORD
-        self.are_careful = style.looseness is None or self.characters > order.WORD or is_doodle
+        corners = sum(map(order.corner_count, target.paths)) / (2 * c.USUAL_INK)  # two to a span
+        intricacy = max(length / c.USUAL_INK, len(target.paths) / c.USUAL_STROKES, corners)
+        are_careful = self._are_careful(is_fine and intricacy > order.WORD)
+        detail = max(self.characters, intricacy) if are_careful else self.characters
         looseness = style.looseness or style.usual_looseness
-        detail = max(self.characters, intricacy) if self.are_careful else self.characters
         self.looseness = looseness / detail**c.DETAIL
+        self.are_watchful = is_fine and are_careful
         self.poses = style.poses or style.usual_poses(looseness)
-        self._manner = c.CAREFUL if self.are_careful else c.AUTHOR if self.is_author else c.STRANGER
+        self.manner = c.CAREFUL if are_careful else c.AUTHOR if self.is_author else c.STRANGER
         self._habit_share = c.HABIT[not style.writers]
+        self._is_in_dot = np.repeat([*map(is_dot, target.paths)], [*map(len, target.paths)])
+        self._loops = tiny_loops(target.paths) if self.manner.heed else []
+        self._is_in_loop = np.isin(
+            np.arange(len(target.points)), np.concatenate([[], *self._loops])
+        )
+
+    def _are_careful(self, is_doodle: bool) -> bool:
+        """Over a word or a doodle, and where there is nobody whom they should resemble."""
+        if self.characters > order.WORD:
+            return True
+        if self.style.looseness is None:
+            return is_doodle or not self.style.writers
+        return is_doodle and self.is_author
 
     def plans(self, numbers: Ints, copyist: Copyist) -> list[Plan]:
         """For the examples with these numbers. Where writers are fewer, they take turns."""
         rng, count, habits = self.rng, len(numbers), self._habits_of(numbers)
         looseness = self.looseness * np.exp(c.CARE * rng.standard_normal(count).clip(-2, 2))
-        looseness = looseness.clip(max=self._manner.loosest)
+        looseness = looseness.clip(max=self.manner.loosest)
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : habits[0].draws.shape[1]] = [habit.draws for habit in habits]
-        faithfulness = rng.uniform(*self._manner.faithfulness, count).clip(max=1)
+        faithfulness = rng.uniform(*self.manner.faithfulness, count).clip(max=1)
         copies = copyist.copies(
-            [[evened(habit.reading[i]) for i in habit.route.indices] for habit in habits],
-            settings_of(looseness, 1 - self.style.mousiness, not self.target.is_recorded),
+            [*map(self._construction, habits, looseness)],
+            settings_of(
+                c.BOLDNESS * looseness, 1 - self.style.mousiness, not self.target.is_recorded
+            ),
             draws,
             faithfulness,
         )
+        if self.manner is not c.STRANGER:  # they may drop a hook, but keep each part's shape
+            faithfulness = (1 + faithfulness) / 2
         return [*map(self._plan, copies, habits, looseness, faithfulness)]
+
+    def _construction(self, habit: Habit, looseness: float) -> list[Floats]:
+        """The writer's own strokes. Most changes to them are small, and a few are large."""
+        strokes = [scribbled(habit.reading[indices], self.rng) for indices in habit.route.indices]
+        if self.manner.overshoot:
+            luck = self._luck(habit.changes, self._changes())
+            changes = self.manner.overshoot * looseness * luck * np.sqrt(np.abs(luck))
+            changes[self._is_in_loop] = 0.0
+            changes[:, 1:] *= not self.manner.heed
+            strokes = rebuilt(strokes, changes)
+        return [*map(evened, strokes)]
 
     def _plan(
         self, copy: list[Floats], habit: Habit, looseness: float, faithfulness: float
     ) -> Plan:
-        unit, share = self.target.unit, self._habit_share
-        luck = np.sqrt(share) * habit.stretches + np.sqrt(1 - share) * self._stretches()
+        rows, bounds = joined(copy)
+        stretches = c.LENGTHENING * looseness * self._luck(habit.stretches, self._stretches())
+        read = rows[:, 3:]
+        moves = np.array([rows[:, :2] - read, warp(read, stretches)])
+        moves, warped = mirrored(read, moves, faithfulness)
+        rows[:, :2], rows[:, 3:] = self._posed(read + moves, read, habit)
         care = min(float(np.interp(looseness, c.LOOSENESS_RANGE, c.SQUARING)), 1.0)
         squaring = self.style.mousiness * care
-        stretches = self._manner.part_spread * looseness * luck
-        copy = kept(copy, faithfulness, self._manner.reach, squaring, stretches)
+        copy = kept(parted(rows, bounds), faithfulness, squaring, warped, self.manner.heed)
         if not self.is_author:
-            copy = [s.mean(axis=0) + habit.dot if is_dot(s[:, 3:]) else s for s in copy]
+            copy = [s.mean(axis=0) + habit.dot if self._is_dot(s) else s for s in copy]
+        target = np.concatenate(self.target.strokes)
+        waits = target[:, 2] if self.is_author else np.zeros(len(target))
+        return Plan(held_back(copy, self.manner.most_bent), waits, self._circles(rows), looseness)
+
+    def _is_dot(self, stroke: Floats) -> bool:
+        """A short piece of a longer line is not one."""
+        return bool(self._is_in_dot[stroke[:, 2].round().astype(int)].all())
+
+    def _circles(self, rows: Floats) -> Floats:
+        """The centre and the radius of each tiny loop, as these rows of a plan have it."""
+        spots, circles = rows[:, 2].round(), []
+        for loop in self._loops:
+            if len(xy := rows[np.isin(spots, loop), 3:]):
+                circles.append([*xy.mean(axis=0), np.ptp(xy, axis=0).max() / 2])
+        return np.reshape(circles, (-1, 3))
+
+    def _posed(self, moved: Floats, read: Floats, habit: Habit) -> list[Floats]:
+        """Both in one new pose, in which lines can then be squared."""
+        unit = self.target.unit
         [pose] = self.poses.changes(unit * self.target.points, 1, self.rng) + habit.pose
-        rows = np.concatenate(self.target.strokes)
-        return Plan(
-            held_back(copy, self._manner.most_bent),
-            rows[:, 2] if self.is_author else np.zeros(len(rows)),
-            pose / (self.characters * np.array([1, 1, 1, unit, unit])),
-            looseness,
-        )
+        pose /= self.characters * np.array([1, 1, 1, unit, unit])
+        return np.split(as_xy(posed(as_points(np.vstack([moved, read])), pose)), 2)
+
+    def _luck(self, habitual: Floats, fresh: Floats) -> Floats:
+        return np.sqrt(self._habit_share) * habitual + np.sqrt(1 - self._habit_share) * fresh
 
     def _reading(self) -> Floats:
         """The target's points, as a `Plan`'s rows. One reader sees a corner, and another a bend."""
         tolerance, arc_cost = np.exp(c.READERS * self.rng.normal(size=2).clip(-2, 2))
         tolerance *= c.TOLERANCE * min(self.looseness, 1.0) * (not self.is_author)
         paths = (ideal(path, tolerance, c.ARC_COST * arc_cost**2) for path in self.target.paths)
-        xy = as_xy(np.concatenate([*paths]))
+        xy = as_xy(np.where(self._is_in_loop, self.target.points, np.concatenate([*paths])))
         return np.column_stack([xy, np.arange(len(xy)), xy])
 
     def _habits_of(self, numbers: Ints) -> list[Habit]:
         """Strangers share a few, as people of one script do, but not their routes or dots."""
         if self.style.writers:
             return [self._habits[number % len(self._habits)] for number in numbers]
-        routes = self._routes(len(numbers))
-        return [
-            replace(self._habits[0], route=route, reading=self._reading(), dot=self._dot())
-            for route in routes
+        [first] = self._habits
+        others = [
+            replace(first, route=route, reading=self._reading(), dot=self._dot())
+            for route in self._routes(int(np.count_nonzero(numbers)))
         ]
+        return others if numbers[0] else [first, *others]
 
     @cached_property
     def _habits(self) -> list[Habit]:
@@ -129,13 +183,16 @@ class Writers:
         poses = c.POSE_HABIT[not self.style.writers] * self.poses.luck(count, self.rng)
         each = zip(self._routes(count), draws, poses, strict=True)
         return [
-            Habit(route, self._reading(), self._dot(), own, self._stretches(), pose)
+            Habit(
+                route, self._reading(), self._dot(), own, self._stretches(), self._changes(), pose
+            )
             for route, own, pose in each
         ]
 
     def _routes(self, count: int) -> list[order.Route]:
-        """Recorded strokes keep their order if they are the writer's own, or many characters."""
-        if self.is_author or (self.target.is_recorded and self.characters > order.WORD):
+        """Recorded strokes keep their order for their author, and in a word or a scribble."""
+        is_many = self.characters > order.WORD or any(map(is_scribble, self.target.paths))
+        if self.is_author or (self.target.is_recorded and is_many):
             return [order.Route.as_drawn(self.target.paths)] * count
         return order.routes(self.target.paths, count, self.planner, self.rng)
 
@@ -147,17 +204,10 @@ class Writers:
         xy = as_xy(size * way * np.exp(2j * np.pi * turns))
         return np.column_stack([xy, np.zeros(DOT_POINTS), xy])
 
+    def _changes(self) -> Floats:
+        """Unit noise for each point of the target, as `rebuilt` takes it."""
+        return self.rng.standard_normal((len(self.target.points), 3))
+
     def _stretches(self) -> Floats:
-        """Unit noise for each point of the target, by where it lies in its line's direction.
-
-        So parts that run side by side, or mirror each other, are lengthened much alike.
-        """
-        xy, shares = np.concatenate(self.target.paths), self._directions**2
-        places = ((xy - xy.min(axis=0)) / SPACING).astype(int)
-        noise = smooth_noise((places.max() + 1, 2), c.PART, self.rng)
-        own = smooth_noise((len(xy),), c.PART, self.rng)
-        return (shares * noise[places, [0, 1]]).sum(axis=1) + own / 2
-
-    @cached_property
-    def _directions(self) -> Floats:
-        return np.concatenate([*map(headings, self.target.paths)])
+        """Unit noise for each column and each row of the target."""
+        return smooth_noise((int(self.target.span / SPACING) + 2, 2), c.PART, self.rng)

@@ -6,8 +6,9 @@ from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
 from generation.bpl.parse.parser import graph_of
+from generation.bpl.parse.points import sharpen_corners, unzipped
 from generation.bpl.parse.walks import walk
-from generation.ink.arrays import Floats, Mask
+from generation.ink.arrays import Floats
 from generation.ink.drawing import FRAME
 from generation.ink.framing import DOT, as_character, line_width, resized
 from generation.ink.geometry import as_xy
@@ -33,17 +34,18 @@ def traced(picture: Picture) -> list[Floats]:
         crop = _thinned(resized(crop, *np.ceil(FRAME / size.max() * size).astype(int).tolist()))
     elif abs(zoom - 1) > WIDTH_TOLERANCE:
         crop = resized(crop, *np.ceil(zoom * size).astype(int).tolist())
-    graph = graph_of(crop.mask)
+    graph, depth = graph_of(crop.mask), ndimage.distance_transform_edt(crop.mask)
+    sharpen_corners(graph, depth)
     shrink, corner = (size / crop.pixels.shape)[::-1], np.array([box[1].start, box[0].start]) - 2
     scale = FRAME / max(picture.pixels.shape)
     cover = walk(graph, np.random.default_rng(0), greedy=True)
-    paths = _knobbed([graph.path(trail) for trail in cover], crop.mask)
+    paths = _knobbed(unzipped([graph.path(trail) for trail in cover], depth), depth)
     return [((path + 0.5) * shrink + corner) * scale - 0.5 for path in paths]
 
 
-def _knobbed(paths: list[Floats], mask: Mask) -> list[Floats]:
+def _knobbed(paths: list[Floats], depth: Floats) -> list[Floats]:
     """With a small ring at each free end that is wider than the pen, as a filled dot is."""
-    depth, ink = ndimage.distance_transform_edt(mask), KDTree(np.concatenate(paths))
+    ink = KDTree(np.concatenate(paths))
 
     def ended(path: Floats) -> Floats:
         depths = ndimage.map_coordinates(depth, path[-KNOB_REACH:].T[::-1], order=1)

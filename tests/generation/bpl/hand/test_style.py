@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.signal import find_peaks
 
 from generation import registry
 from generation.bpl.hand.style import Style
 from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.geometry import as_points, gaussian_smoothed, respaced, turning_angles
+from generation.ink.picture import Picture
 from generation.ink.raster import rasterize
 from judging.machine import structure
 from tests.generation.bpl.shapes import RING, drawn
@@ -66,7 +68,11 @@ def test_copies_are_slower_beside_slower_people(rng):
 @pytest.mark.parametrize("form", [lambda ink: ink, rasterize], ids=["strokes", "images"])
 def test_copies_are_as_careful_as_the_people(rng, form):
     loose, careful = ([list(map(form, g)) for g in people(rng, care=care)] for care in (4, 0.5))
-    assert spread(nine(loose, rng, target="H")) > 1.3 * spread(nine(careful, rng, target="H"))
+    wide, narrow = (
+        spread(registry.imitating("bpl", like).exemplars(drawn("H"), 24, rng))
+        for like in (loose, careful)
+    )
+    assert wide > 1.3 * narrow
 
 
 def test_one_writer_keeps_the_authors_strokes_and_many_do_not(rng):
@@ -80,7 +86,7 @@ def test_one_writer_keeps_the_authors_strokes_and_many_do_not(rng):
 
 
 def test_one_writer_varies_less_than_many(rng):
-    one, many = ([spread(nine([], rng, writers, "H")) for _ in range(3)] for writers in (1, None))
+    one, many = ([spread(nine([], rng, writers, "H")) for _ in range(3)] for writers in (1, 9))
     assert np.mean(one) < np.mean(many)
 
 
@@ -140,3 +146,43 @@ def test_a_smiley_keeps_its_smile(rng):
 
     made = registry.imitating("bpl", [], 1).exemplars(face, 24, rng)
     assert min(depth(copy.paths[-1]) for copy in made) > 0.5 * depth(smile)
+
+
+def test_a_measured_authors_ring_stays_round_and_their_smile_level(rng):
+    model = registry.imitating("bpl", people(rng, care=3, repeats=3), 1)
+    rings, smiles = (
+        [copy.paths[-1] for _ in range(4) for copy in model.exemplars(target, 3, rng)]
+        for target in (drawn("O"), SMILEY)
+    )
+    assert np.median([*map(squareness, rings)]) < 0.015  # a square has 0.08
+    assert np.median([abs(np.sin(np.angle(np.diff(as_points(s)[[0, -1]])))) for s in smiles]) < 0.1
+
+
+def squareness(path):
+    """The fourth harmonic of a ring's radius, once it is as wide as it is high."""
+    xy = respaced(path, 1.0)
+    points = as_points((xy - xy.mean(axis=0)) / xy.std(axis=0))
+    radii = np.abs(points) / np.abs(points).mean()
+    return abs(np.mean((radii - 1) * np.exp(4j * np.angle(points))))
+
+
+def test_a_tiny_loop_in_a_picture_stays_a_loop(rng):
+    pin = Drawing.from_paths([[(52, 85), (52, 29)], (52, 25) + 4 * SMALL, [(30, 85), (75, 85)]])
+    model = registry.imitating("bpl", people(rng, care=4, repeats=3))
+    made = model.exemplars(Picture.from_mask(rasterize(pin).mask), 12, rng)
+    assert np.mean([structure.measure(copy).loops == 1 for copy in made]) > 0.8
+
+
+def test_a_scribble_is_not_traced_sweep_for_sweep(rng):
+    way = np.linspace(0, 1, 900)
+    coil = np.column_stack([15 + 70 * way + 8 * np.cos(75 * way), 52 + 28 * np.sin(75 * way)])
+    for copy in registry.load("bpl").exemplars(Drawing.from_paths([coil]), 2, rng):
+        xs, ys = np.concatenate(copy.paths).T
+        tops = find_peaks(-ys, prominence=np.ptp(ys) / 3)[0]
+        assert len(tops) >= 10 and np.diff(xs[tops]).std() > 0.03 * np.ptp(xs)
+
+
+def test_an_author_whose_repeats_were_not_seen_sometimes_leaves_a_junction_open(rng):
+    model = registry.imitating("bpl", people(rng, repeats=1), 1)
+    made = [copy for _ in range(10) for copy in model.exemplars(drawn("T"), 2, rng)]
+    assert 0.1 < np.mean([structure.measure(copy).pieces > 1 for copy in made]) < 0.7
