@@ -12,7 +12,7 @@ from generation import registry
 from generation.bpl.hand import copyist, pairs, transformer
 from generation.bpl.hand.correspondence import correspondence
 from generation.bpl.hand.model import Hand, weights_path
-from generation.bpl.hand.paths import spaced
+from generation.bpl.hand.paths import SPACING, spaced
 from generation.bpl.hand.transformer import Figures, evened, laid_out
 from generation.ink import ndjson
 from generation.ink.errors import InputError
@@ -49,7 +49,7 @@ def velocity(hand, figures, attend=transformer.attention):
 
 def test_a_junction_holds_and_a_line_stays_straight_while_the_arms_vary(hand, rng):
     bars, stems = copies(hand, paths("T"), rng)
-    assert np.median(np.abs(bars - stems[:, :1]).min(axis=1)) < 1.5
+    assert np.median(np.abs(bars - stems[:, :1]).min(axis=1)) < SPACING
     bows = np.abs(((stems - stems[:, :1]) / (stems[:, -1:] - stems[:, :1])).imag).max(axis=1)
     assert np.median(bows) < 0.05
     left_arm = np.abs(stems[:, 0] - bars[:, 0]) / np.abs(bars[:, -1] - bars[:, 0])
