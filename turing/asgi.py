@@ -17,7 +17,7 @@ from turing.body_limit import BodyLimit
 from turing.static_files import static_files
 from turing.threads import OnThreads, on_loop
 
-PAGE_THREADS, ANSWER_THREADS = 6, 3
+PAGE_THREADS, ANSWER_THREADS = 6, 5
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
 views: Any = get_wsgi_application()
