@@ -37,7 +37,8 @@ class FrugalServer(uvicorn.Server):
     async def _accept(self, listener: socket.socket) -> None:
         loop = asyncio.get_running_loop()
         state = {"server_state": self.server_state, "app_state": self.lifespan.state}
-        protocol: Any = partial(self.config.http_protocol_class, config=self.config, **state)
+        kind: Any = self.config.http_protocol_class
+        protocol = partial(kind, config=self.config, **state)
         listener.setblocking(False)
         while True:
             while len(self.server_state.connections) >= self.room:

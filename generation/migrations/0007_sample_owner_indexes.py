@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def drop_whole_indexes(apps, editor):
+def drop_whole_indexes(apps: Any, editor: Any) -> None:
     """Left to itself, Django would copy SQLite's largest table twice to do this."""
     database = editor.connection
     with database.cursor() as cursor:

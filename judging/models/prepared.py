@@ -67,7 +67,7 @@ def _prepared(build: Callable[..., QuerySet], read: Callable[..., list[Any]]) ->
 @contextmanager
 def _executed(sql: str, values: Sequence[object]) -> Iterator[Any]:
     database = connections[DEFAULT_DB_ALIAS]
-    adapted = [
+    adapted: list[Any] = [
         FIELDS[type(value)].get_db_prep_value(value, database) if type(value) in ADAPTED else value
         for value in values
     ]
