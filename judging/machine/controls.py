@@ -58,12 +58,12 @@ def control(name: str, pairs: Sequence[Pair], seed: int = 0) -> Control:
     # What the statistics alone catch in a few pairs, the whole judge catches in them all.
     for start, end in pairwise((0, *FAKES)):
         fakes += in_threads(blinded, fake(some[start:end], rng))
-        if is_last := end >= len(some):
-            level = examine(fakes, seed).level.level
-        elif len(fakes) >= FEWEST_PAIRS:
+        if len(fakes) >= FEWEST_PAIRS:
             level = examine(fakes, seed, network=False).level.level
-        if is_last or level >= CAUGHT:
+        if end >= len(some) or level >= CAUGHT:
             break
+    if level < CAUGHT:
+        level = examine(fakes, seed).level.level
     return Control(name, level, f"at least {CAUGHT:.0%}", bool(level >= CAUGHT))
 
 

@@ -5,7 +5,8 @@ over the character, and then over the grid.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
 from torch import Tensor, nn
+from torch.optim.adamw import adamw
 
 from generation.ink.arrays import Floats
 from generation.ink.drawing import CENTRE, Drawing
@@ -28,7 +30,8 @@ WIDTH = 32
 STEPS = 300
 BATCH_CHARACTERS = 72  # on each side
 LEARNING_RATE = 5e-3
-WEIGHT_DECAY = 0.3
+ADAMW: dict[str, Any] = {"weight_decay": 0.3, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8}
+ADAMW |= {"amsgrad": False, "maximize": False}  # the function has no defaults
 
 _seeding = threading.Lock()  # torch has one generator for all threads
 
@@ -65,17 +68,29 @@ def fit_and_score(known: NDArray[np.float32], unseen: NDArray[np.float32], seed:
     with _seeding, torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         network = Network(known.shape[-1])
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
+    descend = _adamw(list(network.parameters()))
     for step in range(STEPS):
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / STEPS)
-        batch = rng.integers(len(training), size=max(8, BATCH_CHARACTERS // known.shape[2]))
+        drawn = rng.integers(len(training), size=max(8, BATCH_CHARACTERS // known.shape[2]))
+        batch, repeats = np.unique(drawn, return_counts=True)  # of few pairs, most come again
         spots = torch.from_numpy(rng.permutation(SPOTS)[:TRAINING_SPOTS])
-        loss = nn.functional.softplus(-network(training[batch].index_select(3, spots))).mean()
-        optimiser.zero_grad()
-        loss.backward()
-        optimiser.step()
+        losses = nn.functional.softplus(-network(training[batch].index_select(3, spots)))
+        loss = losses @ torch.from_numpy(repeats / len(drawn)).float()
+        descend(loss, LEARNING_RATE * (1 - step / STEPS))
     with torch.no_grad():
         return network(testing).double().numpy()
+
+
+def _adamw(weights: list[Any]) -> Callable[[Tensor, float], None]:
+    """Takes a step on a loss, at a rate. The class AdamW spends over a second on imports."""
+    means, squares = ([torch.zeros_like(weight) for weight in weights] for _ in range(2))
+    steps = [torch.zeros(()) for _ in weights]
+
+    def descend(loss: Tensor, rate: float) -> None:
+        gradients = list(torch.autograd.grad(loss, weights))
+        with torch.no_grad():
+            adamw(weights, gradients, means, squares, [], steps, lr=rate, fused=True, **ADAMW)
+
+    return descend
 
 
 def _spots(side: Side) -> list[Floats]:
