@@ -19,6 +19,7 @@ from judging.stats.verdict import MARGIN
 
 MAX_CONDITIONS = 200
 ONLY_CONDITION = "all"
+ACCURACY_ONLY = ("option", "place", "catch", "excluded")  # together in no other export of ours
 ESCAPED_PREFIXES = tuple(
     f"'{sign}" for sign in "=+-@|%"
 )  # how the export keeps text from being a formula
@@ -63,6 +64,11 @@ def read_answers(
 ) -> AnswerFile:
     """The answers in files that have a row for each trial."""
     kept = _answered(_table(paths, form), form)
+    if all(name in kept.table for name in ACCURACY_ONLY):
+        raise InputError(
+            f"{kept.table.source} is from a one-shot or question test, where chance is not 50%, "
+            "so it has no ID level. Its accuracies are in the download's results.json."
+        )
     table, answers = kept.table, _answers(kept.table, form)
     if not form.keep_repeats:
         is_repeat = selection.is_repeat(table, answers)

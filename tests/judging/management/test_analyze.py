@@ -7,6 +7,8 @@ from itertools import product
 import pytest
 from django.core.management import CommandError, call_command
 
+from judging.results import codebook
+
 ROWS = [(f"j{j}", f"i{i}", "bpl", int((j + 2 * i) % 5 < 3)) for j in range(10) for i in range(12)]
 HEADER = ("judge", "item", "condition", "correct")
 
@@ -34,6 +36,13 @@ def test_a_spreadsheet_s_way_of_saving_changes_nothing(analyze):
     saved = [("x", "TRUE" if right else "False", *rest[::-1]) for *rest, right in ROWS]
     header = ("Notes", "Correct", "CONDITION", "Item ", "Judge")
     assert analyze(saved, "--json", separator=";", header=header) == analyze(ROWS, "--json")
+
+
+def test_an_accuracy_tests_answers_get_no_verdict_against_50_percent(analyze):
+    header = list(codebook.ACCURACY_COLUMNS["answers.csv"])
+    rows = [(judge, item, right, "Greek", 1, 7, 7, 900, 0, 0) for judge, item, _, right in ROWS]
+    with pytest.raises(CommandError, match="chance is not 50%"):
+        analyze(rows, header=header)
 
 
 def test_catch_trials_and_excluded_judges_are_left_out(analyze):
