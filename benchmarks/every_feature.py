@@ -4,13 +4,11 @@ import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from uuid import uuid4
 
-import httpx
 import numpy as np
 
-from benchmarks import classroom, decoding, interfaces
-from benchmarks.interfaces import finished, get
+from benchmarks import classroom, decoding, inputs, pages
+from benchmarks.pages import finished, get, queued
 from judging import presets
 from tests.support import crowd
 from tests.support.processes import PATIENCE, Site, until
@@ -22,10 +20,10 @@ def use(site: Site, visitor: crowd.Visitor, folder: Path) -> Iterator[str]:
     """Yields each feature's name, once it has been used and all its jobs have run."""
     visitor.request("page", "/draw/")
     visitor.sign_in(site)
-    interfaces.write_letters(folder, 1, np.random.default_rng(0))
+    inputs.write_letters(folder, 1, np.random.default_rng(0))
     for feature in (_draw, _photo, _parse, _invent, _duel, _games, _study, _recognise, _ask):
         feature(site, visitor, folder)
-        until(lambda: time.sleep(0.5) or not _queued(visitor), feature.__name__, 10 * PATIENCE)
+        until(lambda: time.sleep(0.5) or not queued(visitor), feature.__name__, 10 * PATIENCE)
         yield feature.__name__[1:]
     failed = site.python("print(*Job.objects.filter(state='failed'))")
     assert not failed, failed
@@ -40,31 +38,24 @@ def _draw(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
 
 def _photo(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
     for described in decoding.FILES[:2]:  # 12 megapixels, as JPEG and as HEIC
-        httpx.post(
-            f"{site.url}/draw/image/",
-            data={"key": uuid4().hex, "confirmed": "true"},
-            files={"image": decoding.made(*described)},
-            headers={"X-CSRFToken": visitor.cookies["csrftoken"]},
-            cookies=visitor.cookies,
-            timeout=PATIENCE,
-        ).raise_for_status()
+        pages.upload(visitor, decoding.made(*described))
 
 
 def _parse(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
     finished(visitor, ticket := get(visitor, "/how/omniglot/", {}))
-    [drawing] = interfaces.drawn(folder / "test.ndjson")
+    [drawing] = pages.drawn(folder / "test.ndjson")
     finished(visitor, get(visitor, ticket["refit"], drawing))
 
 
 def _invent(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
-    interfaces.invent_on_page(visitor, folder, 1)
+    pages.invent(visitor, folder, 1)
 
 
 def _duel(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
     path = visitor.request("start", "/duel/", {}, 302).headers["Location"]
-    until(lambda: not _queued(visitor), "the duel's character")
+    until(lambda: not queued(visitor), "the duel's character")
     _, home = classroom.draw(visitor, path)
-    until(lambda: not _queued(visitor), "the duel's copies")
+    until(lambda: not queued(visitor), "the duel's copies")
     visitor.request("reveal", f"{home}reveal/", {})
 
 
@@ -80,21 +71,17 @@ def _study(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
             judged.result()
     results = f"/dashboard/studies/{study}/"
     visitor.request("examine", f"{results}examine/", {}, 302)
-    pages = [visitor.request("page", f"/dashboard/{name}").data.decode() for name in DASHBOARDS]
-    until(lambda: time.sleep(1) or not _queued(visitor), "the dashboards' jobs", 10 * PATIENCE)
-    others = re.findall(r'href="(/dashboard/studies/[^/]+/)"', pages[0])
+    shown = [visitor.request("page", f"/dashboard/{name}").data.decode() for name in DASHBOARDS]
+    until(lambda: time.sleep(1) or not queued(visitor), "the dashboards' jobs", 10 * PATIENCE)
+    others = re.findall(r'href="(/dashboard/studies/[^/]+/)"', shown[0])
     admin = "/admin/judging/study/"
     for path in (f"{results}export/", *others, "/dashboard/pen/", admin, f"{admin}power/"):
         visitor.request("page", path)
 
 
 def _recognise(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
-    interfaces.classify_on_page(visitor, folder, 1)
+    pages.classify(visitor, folder, 1)
 
 
 def _ask(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
-    interfaces.ask_on_page(visitor, folder, 1)
-
-
-def _queued(visitor: crowd.Visitor) -> int:
-    return sum(each["waiting"] + each["running"] for each in get(visitor, "/health/")["queues"])
+    pages.ask(visitor, folder, 1)

@@ -16,8 +16,8 @@ from uuid import uuid4
 import numpy as np
 import psutil
 
-from benchmarks import every_feature, interfaces
-from benchmarks.interfaces import get
+from benchmarks import every_feature, inputs
+from benchmarks.pages import get
 from benchmarks.trials import MEGABYTE, Rows, draw_at_once, family, largest, pen_data, run, spread
 from generation.ink.drawing import MAX_POINTS, MAX_STROKES
 from tests.support import crowd
@@ -59,7 +59,7 @@ def _keep_reading(visitor: crowd.Visitor) -> None:
 
 def command(home: Path, quick: bool) -> Rows:
     """`inkling exemplars` of one character, against importing numba. They are run in turn."""
-    interfaces.write_letters(home, 1, np.random.default_rng(0))
+    inputs.write_letters(home, 1, np.random.default_rng(0))
     commands = {
         "numba": [sys.executable, "-c", "import numba"],
         "strokes": [*INKLING, "exemplars", "test.ndjson", "--out", "out.ndjson"],

@@ -17,9 +17,9 @@ UNCONSTRAINED_GROUPS = 3
 
 
 def left_out(part):
-    """Records that the shipped models never saw.
+    """Records of alphabets that BPL's prior was not learned from.
 
-    The 22 alphabets that have only images are halved: generators are tuned on "tune", and their
+    The 22 that have only images are halved: generators are trained or tuned on "tune", and their
     figures come from "score". "strokes" is the pen data that the first five-alphabet set lacks.
     """
     if part == "strokes":
