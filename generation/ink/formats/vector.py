@@ -116,7 +116,7 @@ def _clips(marks: Sequence[Shape], paper: Colour, window: Clips) -> Iterator[Cli
     points = [np.concatenate(shape.lines) for shape in marks]
     low, high = (np.array([end(each, axis=0) for each in points]) for end in (np.min, np.max))
     covers = np.flatnonzero([_is_cover(shape, paper) for shape in marks])
-    regions = {number: marks[number].region(reveals=False) for number in covers}
+    regions = {number: marks[number].region(reveals=False) for number in covers.tolist()}
     for number, shape in enumerate(marks):
         later = covers[covers > number]
         over = later[((low[later] < high[number]) & (high[later] > low[number])).all(axis=1)]
