@@ -26,10 +26,7 @@ PAGES = {
     for page in (ask.PAGE, invent.PAGE, parses.PAGE, recognise.PAGE)
     for kind in page.kinds
 }
-PRIVATE = (
-    "This is private, or it has been deleted. If a friend sent you the link, ask them to tick "
-    "“Let anyone with the link see it”."
-)
+PRIVATE = "If a friend sent you the link, ask them to tick “Let anyone with the link see it”."
 WITHHELD = "A study is using one of these drawings, so it is withheld until the study ends."
 
 
@@ -41,9 +38,9 @@ class Sharing(BaseModel):
 @never_cache
 def page(request: HttpRequest, key: UUID) -> HttpResponse:
     if not (result := _visible(request).filter(key=key).first()):
-        return refuse(request, PRIVATE, 404)
+        return refuse(request, PRIVATE, 404, heading="This is private, or deleted")
     if results.is_withheld(result):
-        return refuse(request, WITHHELD, 404)
+        return refuse(request, WITHHELD, 404, heading="Withheld for now")
     own = PAGES[result.job.kind]
     shown = {"first": own.first(request, result), "card": own.card(result), "about": own.about}
     return render(request, own.template, {**own.context(), **shown})

@@ -26,11 +26,12 @@ class UnknownCodeError(InputError):
         self.typed = typed
 
 
-def refuse(request: HttpRequest, message: str, status: int, typed: str = "") -> HttpResponse:
+def refuse(request: HttpRequest, message: str, status: int, **shown: str) -> HttpResponse:
+    """`shown` may give the page its own `heading`, or a code that was `typed`."""
     if request.headers.get("Accept") == "application/json":
         return JsonResponse({"error": message}, status=status)
     # Rendered without the request, since the signed-in user would have to come from the database.
-    page = render_to_string("refusal.html", {"message": message, "status": status, "typed": typed})
+    page = render_to_string("refusal.html", {"message": message, "status": status, **shown})
     return HttpResponse(page, status=status)
 
 
@@ -40,7 +41,7 @@ class Refusals(MiddlewareMixin):
             case BusyError():
                 return refuse(request, str(error), 429)
             case UnknownCodeError():
-                return refuse(request, str(error), 404, error.typed)
+                return refuse(request, str(error), 404, typed=error.typed)
             case InputError():
                 return refuse(request, str(error), 400)
             case RequestDataTooBig():

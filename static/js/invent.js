@@ -16,6 +16,7 @@ const files = document.querySelector("[data-files]");
 const model = new ModelChoice(invent);
 const slots = [...byId("examples").children];
 const letters = first?.letters ?? inTab.get(KEPT) ?? [];
+const isAnothers = first && !first.made.own;
 const made = new Made();
 const waiting = new Waiting(byId("invent"));
 const removals = new Removals(byId("put-back"));
@@ -47,7 +48,7 @@ function showLetters() {
   if (byId("alphabet")) byId("alphabet").value = "";
   slots.forEach((slot, n) => slot.replaceChildren(...(letters[n] ? [thumbnail(n)] : [])));
   byId("about-examples").textContent = letters.length
-    ? "Your letters. Tap one to remove it."
+    ? `${isAnothers ? "The letters it was given" : "Your letters"}. Tap one to remove it.`
     : "Your letters go here. Three or more work best.";
   showButtons();
 }

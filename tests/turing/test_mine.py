@@ -57,6 +57,29 @@ def test_a_guest_finds_a_game_again_but_cannot_delete_it_nor_what_they_drew_for_
     assert student.post(f"/drawn/{drawn.get().key}/delete/").status_code == 404
 
 
+def test_practice_is_listed_as_unfinished_and_then_with_its_score():
+    (player := Player()).post("/practice/")
+    run_jobs()
+    player.join(Study.objects.get()).copy_all()
+    run_jobs()
+    assert "Unfinished" in player.get("/mine/").text
+    player.do()
+    player.judge()
+    assert "5 of 5 right" in player.get("/mine/").text
+
+
+def test_withdrawing_leaves_no_ink_in_a_job_that_watch_ran():
+    Player().post("/class/")
+    run_jobs()
+    (student := Player()).join(Study.objects.get()).copy()
+    Sample.objects.filter(visitor=student.id).update(label="character")
+    student.send("/watch/another/", own=True)
+    run_jobs()
+    assert any("<path" in str(job.result) for job in Job.objects.all())
+    student.do("withdraw")
+    assert not any("<path" in str(job.result) for job in Job.objects.all())
+
+
 def test_older_things_are_reached_page_by_page():
     maker = Player()
     own = {"visitor": Visitor.objects.create(pk=maker.id), "label": "character"}

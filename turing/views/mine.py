@@ -25,6 +25,7 @@ from generation.web.rates import rate_limited
 from generation.web.visitors import visitor_id
 from judging import access, kinds
 from judging.models import Participant, Study
+from judging.runner import rounds
 from judging.views import games
 
 PAGE = 12  # things on a shelf; whole rows of two, three, four or six
@@ -92,7 +93,7 @@ def _games(request: HttpRequest) -> QuerySet[Study]:
 
 
 def _game(request: HttpRequest, study: Study) -> Thing:
-    card, phase = games.card(study), PHASES.get(Study.Phase(study.phase), "Still drawing")
+    card, phase = games.card(study), _standing(request, study)
     if not access.hosted(request).filter(pk=study.pk).exists():
         return Thing(card, study.get_absolute_url(), f"You joined · {phase}", study.created_at)
     route = "judging:projector" if study.rules.has_projector else "judging:study"
@@ -101,6 +102,16 @@ def _game(request: HttpRequest, study: Study) -> Thing:
     if study.rules.has_projector and study.collection:
         card = replace(card, title=f"{card.title} {study.collection.code}")
     return Thing(card, address, phase, study.created_at, delete, question)
+
+
+def _standing(request: HttpRequest, study: Study) -> str:
+    """How far a game has got. One that is played alone has no reveal, and ends with a score."""
+    if study.rules.has_result_pages:
+        player = study.participants.filter(visitor=visitor_id(request)).first()
+        if not (played := rounds.finished(player) if player else []):
+            return "Unfinished"
+        return f"{played[-1].score.right} of {played[-1].score.answered} right"
+    return PHASES.get(Study.Phase(study.phase), "Still drawing")
 
 
 def _room(request: HttpRequest, room: Collection) -> Thing:
