@@ -24,6 +24,20 @@ class Card(NamedTuple):
     is_retired: bool
 
 
+Share = Callable[[Sequence[Card], int, int, int], Iterator[Card]]
+
+
+def overlapping(share_of: Share) -> Share:
+    """Each seat has half its cards in common with the one before, so two players can compare."""
+
+    def share(pool: Sequence[Card], seat: int, size: int, seed: int) -> Iterator[Card]:
+        half = -(-size // 2)
+        common = islice(share_of(pool, seat, half, seed), half)
+        return iter(dict.fromkeys(chain(common, share_of(pool, seat + 1, half, seed))))
+
+    return share
+
+
 def by_cluster(pool: Sequence[Card], seat: int, size: int, seed: int) -> Iterator[Card]:
     """As `seats.share`, but with a card from each cluster in turn."""
     clusters = defaultdict(list)
@@ -45,7 +59,7 @@ def choose(
     wanted: int,
     seat: int,
     plan: Design,
-    share_of: Callable[[Sequence[Card], int, int, int], Iterator[Card]],
+    share_of: Share,
 ) -> list[Card]:
     """Up to `wanted` more: the catch and control trials still due, and the seat's share."""
     usable = [card for card in pool if not card.is_retired]

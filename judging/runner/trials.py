@@ -67,7 +67,9 @@ def deal(participant: Participant) -> tuple[int, int]:
     pool = [dealing.Card(*row) for row in _cards(participant.condition_id)]
     plan, seat = participant.study.plan, participant.seat or 0
     preset, barred = presets.find(participant.study.preset), _barred_items(participant)
-    share = dealing.by_cluster if preset.deals_by_cluster else seats.share
+    share: dealing.Share = dealing.by_cluster if preset.deals_by_cluster else seats.share
+    if participant.study.rules.is_public:
+        share = dealing.overlapping(share)
     chosen = dealing.choose(pool, {*dealt.values()}, barred, wanted, seat, plan, share)
     rng = random.Random(_random.getrandbits(SEED_BITS))
     rows = [

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from generation.ink.geometry import arc_lengths
 from tests.support.crowd import Crowd, Visitor
-from tests.support.hands import LETTER, PHONE, control, draw, press, sign_in, unfold
+from tests.support.hands import LETTER, control, draw, press, sign_in, unfold
 from tests.support.judges import copy, judge, query, trial_on
 from tests.support.letters import LETTERS, handwritten
 from tests.support.visitors import STROKES
@@ -217,7 +217,6 @@ def public_games(site, new_page):
         page.goto(f"{site.url}/play/{game}/")
         trial_on(page, 1)
         yield f"a trial of {game}", page
-    page.set_viewport_size(PHONE["viewport"])
     page.locator(".choice").first.click()
     expect(control(page, "Continue")).to_be_in_viewport(ratio=1)
     yield "an answer explained", page

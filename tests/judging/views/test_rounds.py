@@ -66,7 +66,7 @@ def test_only_a_finished_round_of_a_public_game_or_practice_has_a_page(kind):
 
 def test_others_are_other_people_on_the_same_trials():
     game = public_game(items=8)
-    player, elsewhere = Player().join(game), Player().join(game)  # two seats share no item
+    player, _, elsewhere = (Player().join(game) for _ in range(3))  # only neighbours share items
     player.judge()
     elsewhere.judge()
     assert "4 answers to other trials" in player.do()["html"]
@@ -87,3 +87,10 @@ def test_others_are_other_people_on_the_same_trials():
     page = player.do()["html"]
     assert page.count("1 of 3 others got this right") == 4
     assert re.search('id="others".*12 answers to the same.*>33%<', page)
+
+
+def test_the_second_player_already_sees_how_the_first_did_on_half_their_trials():
+    game = public_game(items=40)
+    Player().join(game).judge()
+    (second := Player().join(game)).judge()
+    assert second.state["html"].count("1 of 1 other got this right") == 2
