@@ -182,10 +182,17 @@ def _noun_phrase(phrase: Phrase, rng: Random, plural: bool = False) -> str:
     adjectives = [_adjective(value, rng) for k, value in phrase.filters.items() if k != "shape"]
     nouns = _NOUNS[phrase.filters.get("shape", "")]
     noun = rng.choice([noun for noun in nouns if adjectives or noun != "one"])
-    if plural and phrase.link and phrase.link.function != "relate" and rng.random() < 0.5:
+    if plural and _leaves_anchor_out(phrase) and rng.random() < 0.5:
         adjectives.insert(0, "other")
     words = [*adjectives, _plural(noun) if plural else noun]
     return " ".join([*words, _link(phrase, _CLAUSES, rng, plural)] if phrase.link else words)
+
+
+def _leaves_anchor_out(phrase: Phrase) -> bool:
+    """Whether "other" makes sense, as in "other crosses of the same size as the red cross"."""
+    if not (phrase.link and phrase.anchor) or phrase.link.function == "relate":
+        return False
+    return phrase.filters.items() <= phrase.anchor.filters.items()
 
 
 def _link(phrase: Phrase, forms: dict[str, str], rng: Random, plural: bool) -> str:
@@ -203,7 +210,7 @@ def _link(phrase: Phrase, forms: dict[str, str], rng: Random, plural: bool) -> s
 def _cut(phrase: Phrase, rng: Random) -> tuple[str, str]:
     """A plural subject and what is said of it: "crosses", "are red"."""
     if phrase.link:
-        other = "other " * (phrase.link.function != "relate" and rng.random() < 0.5)
+        other = "other " * (_leaves_anchor_out(phrase) and rng.random() < 0.5)
         heads = other + _noun_phrase(phrase.head, rng, plural=True)
         return heads, _link(phrase, _PREDICATES, rng, plural=True)
     name = rng.choice(list(phrase.filters))

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from generation.ink.errors import InputError
 from generation.scenes import wording, world
 from generation.scenes.executor import truth
-from generation.scenes.meanings import KINDS, random_meaning
-from generation.scenes.programs import ANSWERS, hops
+from generation.scenes.meanings import KINDS, Meaning, Phrase, random_meaning
+from generation.scenes.programs import ANSWERS, Step, hops
 from generation.scenes.questions import pose, suggest
 from tests.generation.scenes.staging import SCENE
 
@@ -109,3 +109,10 @@ def test_case_spelling_and_punctuation_do_not_matter():
 def test_what_cannot_be_read_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
         wording.encode(text)
+
+
+@pytest.mark.parametrize(("anchor", "has_other"), [("cross", True), ("fork", False)])
+def test_things_are_other_only_than_one_of_their_kind(anchor, has_other):
+    phrase = Phrase({"shape": "cross"}, Step("same_size"), Phrase({"shape": anchor}))
+    said = [wording.say(Meaning("count", "count", (phrase,)), Random(seed)) for seed in range(20)]
+    assert any(" other " in text for text in said) == has_other
