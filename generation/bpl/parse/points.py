@@ -81,7 +81,7 @@ def _is_free(end: complex, lines: list[Points]) -> bool:
 
 def _merged(branch: Points, stem: Points, depth: Floats) -> int:
     """The farthest point of the stem that the pen could have reached straight from the branch."""
-    chords = np.linspace(branch[-BEND], stem[:STEM], STEM)
+    chords = np.linspace(branch[-BEND], stem[:STEM], STEM, dtype=complex)
     is_inside = (_at(depth, chords) >= PEN_WIDTH / 2 - SLACK).all(axis=0)
     return int(np.flatnonzero(is_inside).max(initial=0))
 
