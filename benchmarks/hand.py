@@ -88,7 +88,7 @@ def sheet(options, rng):
 
 
 def recognition(options, rng, runs=25):
-    """20-way runs on alphabets that neither model was fitted on. The targets are the classes."""
+    """20-way runs on the classifier's left-out alphabets. The hand has met two of the five."""
     model, classifier = (
         registry.load(options.model, "exemplars"),
         registry.load("relation", "classify"),
