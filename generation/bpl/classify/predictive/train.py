@@ -32,7 +32,9 @@ def with_refitted_spreads(
     """
     usual, pairs = prior.spreads, _pairs(characters, rng)
     wide = replace(prior, spreads=usual.widened(PAIR_APART))
-    shapes, scales, spots, misses = [], [], [], []
+    shapes: list[float] = []
+    scales: list[float] = []
+    spots, misses = [], []
     for done, (first, second) in enumerate(pairs, 1):
         source, target = as_character(first), Target(as_character(second).mask)
         parse = parse_closely(source, prior, rng, QUICK)[0]
@@ -60,7 +62,7 @@ def with_refitted_spreads(
 
 def _pairs(characters: Sequence[Sequence[Ink]], rng: np.random.Generator) -> list[tuple[Ink, Ink]]:
     """Two drawings of one character each, with no drawing in two pairs."""
-    pairs = []
+    pairs: list[tuple[Ink, Ink]] = []
     for drawings in characters:
         shuffled = [drawings[index] for index in rng.permutation(len(drawings))]
         pairs += zip(shuffled[::2], shuffled[1::2], strict=False)
