@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from websockets.utils import accept_key
 
-from tests.support.processes import Process
+from tests.support.processes import Process, until
 
 # A user namespace needs no privilege, and gives none over this machine's own network.
 UNSHARE = ("unshare", "--user", "--map-root-user", "--net")
@@ -44,12 +44,17 @@ class Host(Process):
         )
 
     def run(self, *command):
-        subprocess.run([*self.enter, *command], check=True)
+        return subprocess.check_output([*self.enter, *command], text=True)
 
     def connect(self, device, address):
+        """With no IPv6 address, which would come seconds later and make Chromium drop a load."""
+        self.run("ip", "link", "set", device, "addrgenmode", "none")
         self.run("ip", "address", "add", f"{address}/24", "dev", device)
         for name in ("lo", device):
             self.run("ip", "link", "set", name, "up")
+
+    def wait_for(self, device):
+        until(lambda: "state UP" in self.run("ip", "link", "show", device), "the link")
 
     def script_for(self, program):
         """A file that runs `program` on this host."""
@@ -69,6 +74,8 @@ def hotspot(folder):
         laptop.run(*ADD_LINK, "netns", str(phones.popen.pid))
         laptop.connect("wifi", LAPTOP)
         phones.connect("air", PHONES)
+        laptop.wait_for("wifi")
+        phones.wait_for("air")
         yield laptop, phones
 
 
