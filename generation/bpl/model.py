@@ -5,17 +5,12 @@ from collections.abc import Sequence
 from dataclasses import astuple, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from generation import pytorch
 from generation.bpl import exemplars
-from generation.bpl.classify.classifier import Refitter
-from generation.bpl.classify.predictive.refit import Refit
-from generation.bpl.classify.predictive.rule import Predictive
-from generation.bpl.classify.trial import Bitmap, Morph
-from generation.bpl.classify.tuning import Tuning
 from generation.bpl.files import Weights
 from generation.bpl.generative import token_level, type_level
 from generation.bpl.generative.levels import Levels
@@ -37,6 +32,12 @@ from generation.ink.framing import as_character
 from generation.ink.picture import Ink
 from generation.ink.progress import Progress, silent
 from generation.ink.weights import UNKNOWN, read_provenance, version_of
+
+if TYPE_CHECKING:  # drawing needs none of these, and starts sooner without them
+    from generation.bpl.classify.classifier import Refitter
+    from generation.bpl.classify.predictive.refit import Refit
+    from generation.bpl.classify.predictive.rule import Predictive
+    from generation.bpl.classify.trial import Bitmap, Morph
 
 MOST_EXAMPLES = 500  # the largest Omniglot alphabet has 55 letters
 
@@ -67,15 +68,20 @@ class BPL(Levels):
         return Inventor.read(self.weights.inventor)
 
     @cached_property
-    def refitter(self) -> Refitter:
+    def refitter(self) -> "Refitter":
+        from generation.bpl.classify.classifier import Refitter
+        from generation.bpl.classify.tuning import Tuning
+
         return Refitter(self.prior, Tuning.read(self.weights.refit))
 
     @cached_property
-    def predictive(self) -> Predictive:
+    def predictive(self) -> "Predictive":
+        from generation.bpl.classify.predictive.rule import Predictive
+
         return Predictive(self.settings, self.prior)
 
     @property
-    def classifier(self) -> Refitter | Predictive:
+    def classifier(self) -> "Refitter | Predictive":
         """The fitted score goes with the learned hand, and the paper's rule with its tokens."""
         return self.refitter if self.settings.token == "learned" else self.predictive
 
@@ -138,15 +144,15 @@ class BPL(Levels):
         """A score for each class, given its examples. Higher is likelier."""
         return self.classifier.classify(test, classes)
 
-    def morph(self, example: Ink, test: Ink) -> Morph:
+    def morph(self, example: Ink, test: Ink) -> "Morph":
         """The example's best parse, before and after it is refitted to the test."""
         return self.classifier.morph(example, test)
 
-    def refits(self, example: Ink, test: Ink) -> list[Refit]:
+    def refits(self, example: Ink, test: Ink) -> list["Refit"]:
         """Each parse of the example's image, refitted to the test's under the paper's model."""
         return self.predictive.refits(example, test)
 
-    def score(self, examples: Sequence[Bitmap], test: Bitmap, effort: Effort) -> float:
+    def score(self, examples: Sequence["Bitmap"], test: "Bitmap", effort: Effort) -> float:
         """The log odds, up to a constant, that `test` belongs with any one of `examples`."""
         return self.refitter.score(examples, test, effort)
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
-from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from skimage.morphology import thin
 
 from generation.ink.arrays import Floats, Mask
@@ -118,15 +119,14 @@ def _trace(links: dict[Pixel, list[Pixel]]) -> list[list[Pixel]]:
 def _graph(links: dict[Pixel, list[Pixel]], lines: list[list[Pixel]], centres: Floats) -> Skeleton:
     """Merge junctions that a very short line joins, and run the other lines between the nodes."""
     dots = [pixel for pixel, neighbours in links.items() if not neighbours]
-    groups = DisjointSet([*(line[end] for line in lines for end in (0, -1)), *dots])
-    kept = []
+    kept, joins = [], []
     for line in lines:
         inner = min(len(links[line[0]]), len(links[line[-1]])) > 2
         if inner and path_length(np.array(line)) <= JUNCTION_SPAN:
-            groups.merge(line[0], line[-1])
+            joins.append((line[0], line[-1]))
         else:
             kept.append(line)
-    members = [sorted(group) for group in groups.subsets()]
+    members = _groups([*(line[end] for line in lines for end in (0, -1)), *dots], joins)
     node_of = {pixel: node for node, group in enumerate(members) for pixel in group}
     nodes = np.array([np.mean([centres[pixel] for pixel in group], axis=0) for group in members])
     edges = []
@@ -138,3 +138,15 @@ def _graph(links: dict[Pixel, list[Pixel]], lines: list[list[Pixel]], centres: F
                 path = path[np.hypot(*(path - nodes[node]).T) > JUNCTION_RADIUS]
         edges.append(Edge(first, last, np.vstack([nodes[first], path, nodes[last]])))
     return Skeleton(nodes.reshape(-1, 2), tuple(edges))
+
+
+def _groups(pixels: list[Pixel], joins: list[tuple[Pixel, Pixel]]) -> list[list[Pixel]]:
+    """The pixels that the joins connect, with the groups in order of their first pixels."""
+    numbers = {pixel: number for number, pixel in enumerate(dict.fromkeys(pixels))}
+    ends = np.array([[numbers[pixel] for pixel in join] for join in joins], int).reshape(-1, 2)
+    graph = coo_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(numbers), len(numbers)))
+    count, labels = connected_components(graph, directed=False)
+    groups: list[list[Pixel]] = [[] for _ in range(count)]
+    for pixel in sorted(numbers):
+        groups[labels[numbers[pixel]]].append(pixel)
+    return groups
