@@ -35,6 +35,16 @@ NEXT_TRIAL = """async () => {
 }"""
 
 
+def hand_in(visitor, home, screen):
+    """Draw for as long as the game asks, and return the screen that follows."""
+    while screen["screen"] == "drawing":
+        letter = handwritten(random.choice(list(LETTERS)), np.random.default_rng())
+        strokes = [stroke.tolist() for stroke in letter.strokes]
+        sent = {"strokes": strokes, "key": "k", "task": screen["task"]}
+        screen = visitor.request("drawing", f"{home}drawing/", sent).json()
+    return screen
+
+
 class Student(Phone):
     """Each method takes the student through one phase of the class."""
 
@@ -43,11 +53,7 @@ class Student(Phone):
         self.screen = self.request("join", path, {}).json()
         self.home, self.socket = self.screen["home"], self.screen["socket"]
         self._refresh()
-        while self.screen["screen"] == "drawing":
-            letter = handwritten(random.choice(list(LETTERS)), np.random.default_rng())
-            strokes = [stroke.tolist() for stroke in letter.strokes]
-            sent = {"strokes": strokes, "key": "k", "task": self.screen["task"]}
-            self.screen = self.request("drawing", f"{self.home}drawing/", sent).json()
+        self.screen = hand_in(self, self.home, self.screen)
 
     def judge(self):
         """Returns when the first trial came."""

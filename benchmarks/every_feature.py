@@ -54,7 +54,8 @@ def _invent(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
 def _duel(site: Site, visitor: crowd.Visitor, folder: Path) -> None:
     path = visitor.request("start", "/duel/", {}, 302).headers["Location"]
     until(lambda: not queued(visitor), "the duel's character")
-    _, home = classroom.draw(visitor, path)
+    screen = visitor.request("join", path, {}).json()
+    classroom.hand_in(visitor, home := screen["home"], screen)
     until(lambda: not queued(visitor), "the duel's copies")
     visitor.request("reveal", f"{home}reveal/", {})
 

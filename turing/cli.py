@@ -38,7 +38,6 @@ def main() -> None:
     gc.set_threshold(COLLECT_EVERY)
     # Our matrices are small. BLAS's spare threads would only spin, on the other workers' cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
     name = sys.argv[1] if len(sys.argv) > 1 else "--help"
     try:
         if name in ("-h", "--help"):
@@ -47,6 +46,7 @@ def main() -> None:
             gc.set_threshold(STANDALONE_COLLECT_EVERY)
             load_command_class(STANDALONE[name], name).run_from_argv(sys.argv)
         else:
+            os.environ.setdefault("DJANGO_SETTINGS_MODULE", "turing.settings")
             execute_from_command_line()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import product
 
 import numpy as np
@@ -16,6 +17,9 @@ from pillow_heif import register_heif_opener
 from generation.ink.errors import InputError
 
 register_heif_opener()
+# Or else Pillow would import all of its plugins, at every start.
+for plugin in "Avif Bmp Gif Jpeg2K Pcx Png Ppm Psd Tga Tiff WebP".split():  # noqa: SIM905
+    import_module(f"PIL.{plugin}ImagePlugin")
 
 Box = tuple[float, float, float, float]  # left, top, right and bottom, as shares of the image
 
