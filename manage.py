@@ -1,7 +1,7 @@
 #!/usr/bin/env python
 """The `inkling` command, from a checkout."""
 
-from turing.cli import main
+from turing.cli import run
 
 if __name__ == "__main__":
-    main()
+    run()

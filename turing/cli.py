@@ -1,5 +1,6 @@
 """The `inkling` command, which `manage.py` also runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -32,6 +33,21 @@ STANDALONE = dict.fromkeys(("analyze", "judge", "learn", "sheets"), "judging") |
 COLLECT_EVERY = 20_000  # new objects; at Python's 700, collecting is a seventh of the start-up
 STANDALONE_COLLECT_EVERY = 400_000  # more than a short command makes, and none minds a pause
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
+
+
+def run() -> None:
+    """`main`, in a process of its own. After a success, it skips Python's unloading of modules."""
+
+    def leave() -> None:
+        if has_succeeded:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(0)
+
+    has_succeeded = False
+    atexit.register(leave)  # ahead of the libraries' handlers, so that it runs after them
+    main()
+    has_succeeded = True
 
 
 def main() -> None:
