@@ -19,9 +19,7 @@ from generation.bpl.generative.program import Parse
 from generation.bpl.hand.model import Hand, copyist_path
 from generation.bpl.hand.posing import framed
 from generation.bpl.hand.style import Style
-from generation.bpl.invent.brief import CAREFUL, HURRIED, IDLE, Brief
 from generation.bpl.invent.inventor import Inventor, Task, proposals
-from generation.bpl.invent.motifs import are_scattered
 from generation.bpl.invent.sketch import Sketch
 from generation.bpl.parse.parser import FULL, QUICK, Effort, parser, type_of
 from generation.bpl.settings import VARIANTS, Settings
@@ -206,6 +204,9 @@ class BPL(Levels):
         self, examples: Sequence[Ink], sketches: list[Sketch], count: int, rng: np.random.Generator
     ) -> list[Drawing]:
         """Examples that are recorded strokes are someone's own alphabet, and get more care."""
+        from generation.bpl.invent.brief import CAREFUL, HURRIED, IDLE, Brief
+        from generation.bpl.invent.motifs import are_scattered
+
         style, care = self.style, HURRIED if sketches else IDLE
         if examples and all(isinstance(example, Drawing) for example in examples):
             care = CAREFUL

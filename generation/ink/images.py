@@ -1,6 +1,7 @@
 """Reads an image of a drawing, however it was made, as dark ink on clean paper."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageSequence
@@ -9,9 +10,11 @@ from generation.ink.drawing import FRAME
 from generation.ink.errors import InputError, warn
 from generation.ink.extent import SMALL_CHARACTER
 from generation.ink.framing import around, line_width
-from generation.ink.photos import decoding, reading
-from generation.ink.photos.reading import Reading
+from generation.ink.photos import decoding
 from generation.ink.picture import FULL_INK, Picture
+
+if TYPE_CHECKING:
+    from generation.ink.photos.reading import Reading
 
 MAX_MOVIE_FRAMES = 1_000
 FINEST_PEN = 2.6  # px, by `line_width`; none of Omniglot's images has a finer one
@@ -30,8 +33,10 @@ def from_image(image: Image.Image) -> Picture:
     return _accepted(examine(decoding.Decoded(decoding.still(image))))
 
 
-def examine(decoded: decoding.Decoded, light_ink: bool | None = None) -> Reading:
+def examine(decoded: decoding.Decoded, light_ink: bool | None = None) -> "Reading":
     """The reading with its doubt, for a page to show. `light_ink` overrules the reader's guess."""
+    from generation.ink.photos import reading  # strokes are read sooner without it
+
     found = reading.read(decoded.image, light_ink)
     if decoded.pages > 1:
         found = replace(found, doubt=f"Only the first of its {decoded.pages} pages was read.")
@@ -58,7 +63,7 @@ def read_movie(content: bytes) -> Picture:
     return Picture(Picture.from_mask(inked).pixels, np.nan_to_num(arrival), stroke)
 
 
-def _accepted(found: Reading) -> Picture:
+def _accepted(found: "Reading") -> Picture:
     if found.refusal:
         raise InputError(found.refusal)
     if found.doubt:

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic_core import from_json
-
 from generation.ink.entry import Entry
 from generation.ink.errors import InputError, NotInkError
 from generation.ink.formats import numeric
@@ -66,6 +64,8 @@ def read_document(content: bytes) -> Iterator[Entry | BadLine]:
 
 
 def _parsed(content: bytes) -> Any:
+    from pydantic_core import from_json  # a command that reads images starts sooner without it
+
     try:
         return from_json(content)
     except ValueError as error:
