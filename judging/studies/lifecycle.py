@@ -88,6 +88,11 @@ def redraft(study: Study) -> None:
 def delete(study: Study) -> None:
     """Only a study that never opened, and so holds nobody's answers or drawings."""
     lock_unfrozen(study)
+    users = Study.objects.filter(kind__in=kinds.where(lambda rules: rules.is_managed))
+    if user := users.filter(design__people_collection=study.collection_id or 0).first():
+        raise InputError(
+            f"“{user}” takes its people from this collection. Change its design first."
+        )
     for preview in study.participants.all():
         stages.erase(preview)
     uploads = uploads_of(study)
@@ -97,11 +102,6 @@ def delete(study: Study) -> None:
 
 def erase(study: Study) -> None:
     """Delete a study's rows, its stimuli and its collection. Call it in a transaction."""
-    users = Study.objects.filter(kind__in=kinds.where(lambda rules: rules.is_managed))
-    if user := users.filter(design__people_collection=study.collection_id or 0).first():
-        raise InputError(
-            f"“{user}” takes its people from this collection. Change its design first."
-        )
     build.discard(Item.objects.filter(condition__study=study))
     if study.collection:
         study.collection.delete()

@@ -149,6 +149,7 @@ def duel(site, new_page):
     judge(site, friend, [False])
     expect(friend.locator("h1")).to_have_text("Your pick is in")
     yield "waiting for the reveal", friend
+    expect(host.locator("[data-action=reveal]:not([data-confirm])")).to_be_visible()
     press(host, "Reveal")
     expect(friend.locator("h1")).to_have_text("The machine fooled you")
     yield "a duel revealed", friend
