@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from generation import registry
+from generation import pytorch, registry
 from generation.scenes import evaluation_data, painting, train
 from generation.scenes.networks.network import Network
 from generation.scenes.trainer import JOINT_SHARE, Dataset, SceneBank, Trainer
@@ -40,7 +40,7 @@ def _answer(name: str, problem: evaluation_data.Problem) -> None:
 
 def time_to_train() -> None:
     rng, sizes = np.random.default_rng(0), train.RECIPES[MODELS[0]]
-    train.keep_freed_memory()
+    pytorch.keep_freed_memory()
     train.training_glyphs(20, rng)  # compiles the kernels
     glyphs, drawing = timed(lambda: train.training_glyphs(sizes.drawings // SHARE, rng))
     stamps, stamping = timed(lambda: painting.stamp_bank(glyphs, sizes.stamps // SHARE, rng))

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor, nn
 
+from generation import pytorch
+
 MOMENTUM = 0.95
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # Jordan's coefficients
 ITERATIONS = 5
@@ -11,11 +13,14 @@ NARROWEST = 32  # thinner matrices are inputs and outputs, which AdamW keeps
 
 
 def hidden_matrices(network: nn.Module) -> list[Tensor]:
-    """The parameters that Muon suits."""
+    """The parameters that Muon suits. A convolution counts as a matrix with a row for each output."""
     return [
         parameter
         for name, parameter in network.named_parameters()
-        if parameter.ndim == 2 and min(parameter.shape) >= NARROWEST and "embedding" not in name
+        if parameter.ndim > 1
+        and min(parameter.flatten(1).shape) >= NARROWEST
+        and "weight" in name
+        and "embedding" not in name
     ]
 
 
@@ -31,16 +36,16 @@ class Muon:
         for matrix, momentum in zip(self.matrices, self.momenta, strict=True):
             assert matrix.grad is not None
             momentum.lerp_(matrix.grad, 1 - MOMENTUM)
-            direction = _orthogonal(matrix.grad.lerp(momentum, MOMENTUM))
-            size = ADAM_RMS * max(matrix.shape) ** 0.5
-            matrix.sub_(self.rate * (self.decay * matrix + size * direction))
+            direction = _orthogonal(matrix.grad.lerp(momentum, MOMENTUM).flatten(1))
+            size = ADAM_RMS * max(direction.shape) ** 0.5
+            matrix.sub_(self.rate * (self.decay * matrix + size * direction.reshape_as(matrix)))
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonal(matrix.T).T
     a, b, c = NEWTON_SCHULZ
-    matrix = matrix.bfloat16() if matrix.is_cuda else matrix  # many CPUs only emulate bfloat16
+    matrix = matrix.bfloat16() if pytorch.halves(matrix.device.type) else matrix
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(ITERATIONS):
         gram = matrix @ matrix.T

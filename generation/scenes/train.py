@@ -1,13 +1,12 @@
 """Trains a network from scratch: each one's recipe, its data and its two stages."""
 
-import ctypes
-import platform
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 
+from generation import pytorch
 from generation.ink.progress import Progress
 from generation.scenes import shapes
 from generation.scenes.networks.network import Network
@@ -18,7 +17,6 @@ from generation.scenes.training_data import make_training_data
 from generation.scenes.world import SHAPES, random_layouts
 
 EYE_RATE = 4e-3
-M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 @dataclass(frozen=True)
@@ -57,19 +55,11 @@ def training_glyphs(count: int, rng: np.random.Generator) -> Glyphs:
     }
 
 
-def keep_freed_memory() -> None:
-    """glibc hands each large tensor back to the system, and page faults take half of a step."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_MAX, 0)
-        mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
-
-
 def train(name: str, seed: int, progress: Progress, steps: int | None = None) -> Network:
     """Train the network called `name`, on a GPU if there is one. `steps` are the reasoner's."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = replace(RECIPES[name], steps=steps) if steps else RECIPES[name]
-    keep_freed_memory()
+    pytorch.keep_freed_memory()
     torch.manual_seed(seed)
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")

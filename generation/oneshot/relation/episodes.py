@@ -14,7 +14,7 @@ from generation.oneshot.relation.framing import crop, interpolation, plane, samp
 
 CANVAS, CANVAS_FILL = 96, 0.64  # px, and the share that ink spans: the rest is room to distort
 WAYS, DRAWERS = 24, 4
-PLAIN, COMPOUND, INVENTED = 4, 2, 2  # episodes of each kind in a batch
+PLAIN, COMPOUND, INVENTED = 2, 1, 1  # episodes of each kind in a batch
 BASES, MARKS = 6, 4  # a compound episode pairs each of its bases with each of its marks
 SKEW = 0.13  # the deviation of a warp's linear terms
 BENDS = (4, 0.075), (10, 0.014)  # a warp's knots a side, and how far each strays

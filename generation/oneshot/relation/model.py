@@ -73,7 +73,7 @@ class RelationClassifier:
     ) -> Path:
         """Train from scratch on `data`, or on the public background images."""
         path = check_destination(out or self.weights)
-        steps = steps or train.default_steps()
+        steps = steps or train.STEPS
         provenance = Provenance.of("relation", data, public_data.IMAGES, seed, steps)
         train.train(background.training_data(data), seed, progress, steps).save(path, provenance)
         for loaded in ("version", "network"):

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from generation import pytorch
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.progress import Progress
@@ -15,14 +16,8 @@ from generation.oneshot.relation.episodes import DRAWERS, WAYS, Episodes
 from generation.oneshot.relation.network import RelationNetwork
 from generation.oneshot.relation.trainer import Trainer
 
-CPU_STEPS = 1_600  # an hour on two cores
-GPU_STEPS = 21_000  # four minutes on an H100; the shipped weights had these
+STEPS = 3_200
 MOST_DRAWERS = 20  # of each character, as in Omniglot
-
-
-def default_steps() -> int:
-    """As many as suit this machine."""
-    return GPU_STEPS if torch.cuda.is_available() else CPU_STEPS
 
 
 def train(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> RelationNetwork:
@@ -34,6 +29,7 @@ def train(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> Re
             f"left-out alphabets. The data has {len(characters)}."
         )
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    pytorch.keep_freed_memory()
     torch.manual_seed(seed)
     network, masks = RelationNetwork(), _masks(characters)
     numbers = torch.repeat_interleave(torch.tensor([*map(len, alphabets.values())]))

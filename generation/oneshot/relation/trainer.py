@@ -8,6 +8,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from generation import pytorch
+from generation.muon import Muon, hidden_matrices
 from generation.oneshot.relation.episodes import DRAWERS, WAYS, Episodes
 from generation.oneshot.relation.network import RelationNetwork, parts
 
@@ -28,11 +29,14 @@ class Trainer:
         device = episodes.device
         network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         self.rate = torch.zeros((), device=device)
-        decayed = [p for name, p in network.named_parameters() if p.ndim > 1 and "weight" in name]
-        others = [p for p in network.parameters() if all(p is not q for q in decayed)]
+        self.muon = Muon(hidden_matrices(network.embed), self.rate, DECAY)
+        taken = set(self.muon.matrices)
+        rest = {p: name for name, p in network.named_parameters() if p not in taken}
+        decayed = [p for p, name in rest.items() if p.ndim > 1 and "weight" in name]
+        others = [p for p in rest if all(p is not q for q in decayed)]
         groups = [{"params": decayed, "weight_decay": DECAY}, {"params": others, "weight_decay": 0}]
         on_gpu = device.type == "cuda"
-        self.halved = on_gpu or pytorch.cpu_has("avx512_bf16")
+        self.halved = pytorch.halves(device.type)
         self.optimiser = torch.optim.AdamW(
             groups, self.rate, (0.9, 0.98), fused=True, capturable=on_gpu
         )
@@ -44,13 +48,14 @@ class Trainer:
         self._run()
 
     def _step(self) -> None:
-        self.optimiser.zero_grad()
+        self.network.zero_grad()
         images = self.episodes.draw()
         with torch.autocast(images.device.type, torch.bfloat16, self.halved, cache_enabled=False):
             embeddings = self.network.embed(images.flatten(0, 2)).unflatten(0, images.shape[:3])
             relation = relation_loss(self.network, embeddings)
         (contrastive_loss(parts(embeddings)[0]) + RELATION_WEIGHT * relation).backward()
         self.optimiser.step()
+        self.muon.step()
 
 
 def rate_at(done: float) -> float:
