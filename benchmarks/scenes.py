@@ -15,8 +15,9 @@ import torch
 
 from generation import pytorch, registry
 from generation.scenes import evaluation_data, painting, train
+from generation.scenes.batches import SceneBank
 from generation.scenes.networks.network import Network
-from generation.scenes.trainer import JOINT_SHARE, Dataset, SceneBank, Trainer
+from generation.scenes.trainer import JOINT_SHARE, Trainer
 from generation.scenes.training_data import CHUNK, make_training_data
 from generation.scenes.world import random_layouts
 
@@ -57,8 +58,8 @@ def time_to_train() -> None:
         if network.eye:
             trainer = bank.eye_trainer(network.eye, recipe.eye_batch, train.EYE_RATE)
             eye = recipe.eye_steps * _step_time(trainer)
-        dataset = Dataset(examples, encodings, network.reasoner, recipe.noise)
-        rest = recipe.steps * _step_time(dataset.trainer(*recipe.batch, recipe.rate, recipe.muon))
+        trainer = train.reasoner_trainer(network, recipe, examples, encodings)
+        rest = recipe.steps * _step_time(trainer)
         minutes = [seconds / 60 for seconds in (data, eye, rest, data + eye + rest)]
         print("{:<18} {:5.1f} {:5.1f} {:9.1f} {:7.0f}".format(name, *minutes))
 

@@ -15,7 +15,8 @@ from generation.ink.weights import Provenance, version_of
 from generation.scenes import train
 from generation.scenes.networks.eye import occupied, places
 from generation.scenes.networks.network import Network
-from generation.scenes.networks.reasoner import END, Reasoning
+from generation.scenes.networks.planner import END, Modular
+from generation.scenes.networks.reasoner import Reasoning
 from generation.scenes.programs import ANSWERS
 from generation.scenes.wording import encode, words_of
 
@@ -78,9 +79,10 @@ class SceneModel:
         return cells, self.network.reasoner(words, cells[:, None])
 
     def _traces(self, reasoning: Reasoning, cells: Tensor, words: list[str]) -> tuple[Trace, ...]:
-        if reasoning.steps is None or reasoning.cell_logits is None:
-            return ()
         reasoner, traces = self.network.reasoner, []
+        if not isinstance(reasoner, Modular):
+            return ()
+        assert reasoning.steps is not None and reasoning.cell_logits is not None
         for index in (reasoning.steps[0] != END).nonzero()[:, 0].tolist():
             name, attended = reasoner.tokens[reasoning.steps[0, index]], []
             if reasoning.word_attention is not None and name in reasoner.reading:

@@ -9,11 +9,12 @@ import torch
 from generation import pytorch
 from generation.ink.progress import Progress
 from generation.scenes import shapes
+from generation.scenes.batches import Dataset, Encodings, SceneBank
 from generation.scenes.networks.network import Network
 from generation.scenes.painting import stamp_bank
 from generation.scenes.scene import Glyphs
-from generation.scenes.trainer import Dataset, SceneBank, Trainer
-from generation.scenes.training_data import make_training_data
+from generation.scenes.trainer import Trainer
+from generation.scenes.training_data import TrainingData, make_training_data
 from generation.scenes.world import SHAPES, random_layouts
 
 EYE_RATE = 4e-3
@@ -39,9 +40,9 @@ class Recipe:
 RECIPES = {
     "program-engine": Recipe(2500, (256, 4), noise=0.15),
     "module-network": Recipe(2500, (256, 4), noise=0.15),
-    "pair-network": Recipe(7000, muon=True),
-    "conditional-norm": Recipe(9000, muon=True, noise=0.15),
-    "baseline-cnn-lstm": Recipe(10_000, rate=2e-3),
+    "pair-network": Recipe(28_000, (128, 8), rate=5e-3, muon=True, noise=0.05),
+    "conditional-norm": Recipe(16_000, (128, 8), rate=5e-3, muon=True, noise=0.15),
+    "baseline-cnn-lstm": Recipe(16_000, (128, 8), rate=5e-3, muon=True),
     "baseline-question": Recipe(1000, rate=2e-3),
 }
 
@@ -81,5 +82,11 @@ def _stages(
     if network.eye:
         yield bank.eye_trainer(network.eye, recipe.eye_batch, EYE_RATE), recipe.eye_steps
     examples = make_training_data(layouts, recipe.questions, rng)
-    dataset = Dataset(examples, bank.encoded_by(network), network.reasoner, recipe.noise)
-    yield dataset.trainer(*recipe.batch, recipe.rate, recipe.muon), recipe.steps
+    yield reasoner_trainer(network, recipe, examples, bank.encoded_by(network)), recipe.steps
+
+
+def reasoner_trainer(
+    network: Network, recipe: Recipe, examples: TrainingData, encodings: Encodings
+) -> Trainer:
+    losses = Dataset(examples, encodings, recipe.batch, recipe.noise).losses(network.reasoner)
+    return Trainer(network.reasoner, recipe.rate, *losses, recipe.muon)

@@ -16,7 +16,7 @@ class CnnLstm(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.AttentionPooling(1)
+        self.gist = reader.Gists(1)
         self.picture = nn.Sequential(nn.Linear(FEATURES, WIDTH), nn.ReLU())
         self.classifier = perceptron(WIDTH + reader.WIDTH, WIDTH, WIDTH, len(ANSWERS))
 
@@ -33,7 +33,7 @@ class QuestionOnly(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.AttentionPooling(1)
+        self.gist = reader.Gists(1)
         self.classifier = perceptron(reader.WIDTH, WIDTH, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:

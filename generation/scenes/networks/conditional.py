@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from generation.scenes.networks import reader
-from generation.scenes.networks.eye import FEATURES, occupied
+from generation.scenes.networks.eye import FEATURES, SIDES, occupied, sides
 from generation.scenes.networks.reasoner import (
     ConditionalBatchNorm,
     Reasoner,
@@ -13,28 +13,31 @@ from generation.scenes.networks.reasoner import (
 )
 from generation.scenes.programs import ANSWERS
 
-BLOCKS = 6
-WIDTH = 96
+BLOCKS = 5
+WIDTH = 64
+NARROW = 32  # of what a cell passes to the others
 
 
 class Block(nn.Module):
-    """Where the paper has a 3×3 convolution, each cell here sees the maximum over all the cells."""
+    """The paper's 3×3 convolution is here one whose four outer taps reach to the picture's edges,
+    since the map is blank between characters."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.first = nn.Linear(WIDTH, WIDTH)
-        self.pooled = nn.Linear(WIDTH, WIDTH, bias=False)
-        self.first_norm = ConditionalBatchNorm(WIDTH)
+        self.first = nn.Linear(WIDTH, NARROW)
+        self.first_norm = ConditionalBatchNorm(NARROW)
+        self.centre = nn.Linear(WIDTH, WIDTH, bias=False)
+        self.outer = nn.Linear(SIDES * NARROW, WIDTH, bias=False)
         self.mixed_norm = ConditionalBatchNorm(WIDTH)
-        self.local = nn.Linear(WIDTH, WIDTH, bias=False)
         self.output = nn.Linear(WIDTH, WIDTH)
-        self.condition = nn.Linear(reader.WIDTH, 4 * WIDTH)
+        self.condition = nn.Linear(reader.WIDTH, 2 * (NARROW + WIDTH))
 
-    def forward(self, features: Tensor, present: Tensor, gist: Tensor) -> Tensor:
-        conditions = self.condition(gist)[:, None, None].chunk(4, -1)
+    def forward(self, features: Tensor, taps: Tensor, gist: Tensor) -> Tensor:
+        """`taps` is (questions, scenes, cells × SIDES, cells)."""
+        conditions = self.condition(gist)[:, None, None].split([NARROW, NARROW, WIDTH, WIDTH], -1)
         picked = self.first_norm.under(self.first(features), *conditions[:2])
-        pooled = self.pooled((picked * present).amax(2, keepdim=True))
-        mixed = self.local(features) + pooled
+        around = (taps @ picked).view(*picked.shape[:3], -1)
+        mixed = self.centre(features) + self.outer(around)
         return features + self.output(self.mixed_norm.under(mixed, *conditions[2:]))
 
 
@@ -43,19 +46,16 @@ class ConditionalNorm(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.AttentionPooling(BLOCKS)
+        self.gist = reader.Gists(BLOCKS)
         self.stem = nn.Linear(FEATURES, WIDTH)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.norm = nn.LayerNorm(WIDTH)
         self.top = nn.Linear(WIDTH, WIDTH)
-        self.hint = nn.Linear(WIDTH, self.length)
         self.classifier = perceptron(2 * WIDTH, 256, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
-        features, present = self.stem(cells), occupied(cells)
+        features, taps = self.stem(cells), sides(cells).mT.flatten(2, 3)
         for block, gist in zip(self.blocks, self.gist(words).unbind(1), strict=True):
-            features = block(features, present, gist)
-        features = self.norm(features)
-        top = self.top(features).relu() * present
-        logits = self.classifier(torch.cat([top.amax(2), top.sum(2)], -1))
-        return Reasoning(logits, self.hint(features).transpose(2, 3))
+            features = block(features, taps, gist)
+        top = self.top(self.norm(features)).relu() * occupied(cells)
+        return Reasoning(self.classifier(torch.cat([top.amax(2), top.sum(2)], -1)))

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from generation.scenes.networks.eye import FEATURES, occupied
-from generation.scenes.networks.planner import Modular
-from generation.scenes.networks.reasoner import END, Reasoning, perceptron
+from generation.scenes.networks.planner import END, Modular
+from generation.scenes.networks.reasoner import Reasoning, perceptron
 from generation.scenes.programs import ANSWERS, MAX_STEPS, STEPS, Program
 
 WIDTH = 40

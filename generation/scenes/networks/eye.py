@@ -17,6 +17,8 @@ PLACE_UNIT = SIDE / 4  # px; places are features from −2 to 2
 SPREAD = 0.8 * STRIDE  # px, of the bump that the eye learns to put on a centre
 THRESHOLD = 0.3  # a bump is at least 0.67 high in its nearest cell
 SMOOTHING = 0.02  # of the attribute labels
+SHARPNESS = 24  # for each PLACE_UNIT, of the step from one side of a cell to the other
+SIDES = 4
 
 
 def _convolutions(channels: int, *layers: tuple[int, int]) -> nn.Sequential:
@@ -96,3 +98,11 @@ def blurred(cells: Tensor, noise: float) -> Tensor:
 def places(cells: Tensor) -> Tensor:
     """(..., MOST, 2): x and y in px."""
     return cells[..., -2:] * PLACE_UNIT + SIDE / 2
+
+
+def sides(cells: Tensor) -> Tensor:
+    """(..., cell, other, SIDES): whether the other cell is right of it, below, left and above."""
+    at = cells[..., -2:]
+    beyond = (SHARPNESS * (at[..., None, :, :] - at[..., None, :])).sigmoid()
+    others = occupied(cells).mT * (1 - torch.eye(cells.shape[-2], device=cells.device))
+    return torch.cat([beyond, 1 - beyond], -1) * others[..., None]

@@ -6,9 +6,16 @@ from torch.nn import functional as F
 
 from generation.scenes.networks import reader
 from generation.scenes.networks.eye import FEATURES, occupied
-from generation.scenes.networks.planner import Modular
-from generation.scenes.networks.reasoner import END, Reasoning, perceptron
-from generation.scenes.programs import ANSWERING, ANSWERS, ATTENDING
+from generation.scenes.networks.planner import END, Modular
+from generation.scenes.networks.reasoner import Reasoning, perceptron
+from generation.scenes.programs import (
+    ANSWERING,
+    ANSWERS,
+    ATTENDING,
+    MAX_OUTLINE,
+    OUTLINE_STEPS,
+    outline,
+)
 
 WIDTH = 96
 UNATTENDED = -10.0  # a logit
@@ -18,7 +25,10 @@ class ModuleNetwork(Modular):
     """The layout names only kinds of module. Each takes its argument by attending to the words,
     and nothing but attention over the cells passes from one module to the next."""
 
+    tokens = ("end", *OUTLINE_STEPS)
+    length = MAX_OUTLINE
     reading = (*ATTENDING, "describe", "compare")
+    plan_for = staticmethod(outline)
 
     def __init__(self) -> None:
         super().__init__()

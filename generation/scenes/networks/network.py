@@ -6,6 +6,7 @@ from typing import Self
 import torch
 from torch import Tensor, nn
 
+from generation.ink.errors import InputError
 from generation.ink.weights import Provenance, read_weights, write_weights
 from generation.scenes.networks.baselines import CnnLstm, QuestionOnly
 from generation.scenes.networks.conditional import ConditionalNorm
@@ -50,5 +51,9 @@ class Network(nn.Module):
     def load(cls, name: str, path: Path) -> Self:
         network = cls(name)
         arrays = read_weights(path)
+        if arrays.keys() != network.state_dict().keys():
+            raise InputError(
+                f"{path} is not for this design of {name}. Make it again: inkling learn {name}"
+            )
         network.load_state_dict({key: torch.from_numpy(arrays[key]) for key in arrays})
         return network.eval().requires_grad_(False)

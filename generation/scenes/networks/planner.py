@@ -1,20 +1,26 @@
 """What the two module networks share: a sequence-to-sequence planner, and how it learns."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from generation.scenes.networks.eye import occupied
 from generation.scenes.networks.reader import EMBEDDING, WIDTH, Reader, over_words
-from generation.scenes.networks.reasoner import (
-    END,
-    HINT_WEIGHT,
-    Batch,
-    Reasoner,
-    Reasoning,
-    answer_loss,
-    hint_loss,
-    perceptron,
-)
+from generation.scenes.networks.reasoner import Batch, Reasoner, Reasoning, answer_loss, perceptron
+from generation.scenes.programs import Program
+
+END = 0  # the token that pads a plan
+HINT_WEIGHT = 0.2  # of each auxiliary loss, beside the answer's
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What a module network is told in training, besides the answers."""
+
+    steps: Tensor  # (questions, steps): the right plan, in the network's own tokens
+    sets: Tensor  # (questions, scenes, steps, cells): the cells that each step is about
 
 
 class Planner(nn.Module):
@@ -60,9 +66,18 @@ class Planner(nn.Module):
 class Modular(Reasoner):
     """A planner that turns words into steps, and neural modules that carry the steps out."""
 
+    tokens: tuple[str, ...]  # each kind of step in its plans
+    length: int  # the most steps in a plan
+    reading: tuple[str, ...] = ()  # the steps that take an argument from the words
+
     def __init__(self) -> None:
         super().__init__()
         self.planner = Planner(len(self.tokens), self.length)
+
+    @staticmethod
+    def plan_for(program: Program) -> list[tuple[str, int]]:
+        """The right steps, each with the index of the program's step whose result it has."""
+        raise NotImplementedError
 
     def run(
         self, plan: Tensor, cells: Tensor, words: Tensor, context: Tensor, states: Tensor
@@ -75,13 +90,13 @@ class Modular(Reasoner):
         plan = self.planner.write(words, context, explore=False)
         return self.run(plan, cells, words, context, self.planner.follow(words, context, plan)[1])
 
-    def loss(self, batch: Batch) -> Tensor:
+    def guided_loss(self, batch: Batch, hints: Hints) -> Tensor:
         """Supervised: the planner imitates the true plan, and the modules run it with hints."""
         context = self.planner.reader(batch.words)
-        log_probability, states = self.planner.follow(batch.words, context, batch.steps)
-        reasoning = self.run(batch.steps, batch.cells, batch.words, context, states)
+        log_probability, states = self.planner.follow(batch.words, context, hints.steps)
+        reasoning = self.run(hints.steps, batch.cells, batch.words, context, states)
         copying = -HINT_WEIGHT * log_probability.mean()
-        return answer_loss(reasoning, batch) + hint_loss(reasoning, batch) + copying
+        return answer_loss(reasoning, batch) + _hint_loss(reasoning, batch, hints) + copying
 
     def joint_loss(self, batch: Batch) -> Tensor:
         """Joint: the planner samples, and REINFORCE rewards it for right answers."""
@@ -91,3 +106,13 @@ class Modular(Reasoner):
         reasoning = self.run(plan, batch.cells, batch.words, context, states)
         reward = (reasoning.logits.argmax(-1) == batch.answers).float().mean(1)
         return answer_loss(reasoning, batch) - ((reward - reward.mean()) * log_probability).mean()
+
+
+def _hint_loss(reasoning: Reasoning, batch: Batch, hints: Hints) -> Tensor:
+    """On which characters each step selects."""
+    assert reasoning.cell_logits is not None
+    counted = (hints.steps != END)[:, None, :, None] * occupied(batch.cells).transpose(2, 3)
+    total = F.binary_cross_entropy_with_logits(
+        reasoning.cell_logits, hints.sets, counted, reduction="sum"
+    )
+    return HINT_WEIGHT * total / batch.answers.numel()

@@ -7,6 +7,7 @@ from generation.scenes.wording import VOCABULARY
 
 EMBEDDING = 64
 WIDTH = 128
+CONTEXT_SHARE = 0.3  # of what a word brings to a gist
 
 
 class Reader(nn.Module):
@@ -22,17 +23,22 @@ class Reader(nn.Module):
         return self.merge(self.lstm(self.embedding(words))[0])
 
 
-class AttentionPooling(nn.Module):
-    """(questions, words) → (questions, count, WIDTH): weighted means of the words in context."""
+class Gists(nn.Module):
+    """(questions, words) → (questions, count, WIDTH): sums of words, each let in by its context.
+
+    A word brings mostly its own embedding, so "red" is learned once, wherever it stands.
+    """
 
     def __init__(self, count: int) -> None:
         super().__init__()
         self.reader = Reader()
-        self.weigh = nn.Linear(WIDTH, count)
+        self.gate = nn.Linear(WIDTH, count)
+        self.embedding = nn.Embedding(len(VOCABULARY) + 1, WIDTH)
 
     def forward(self, words: Tensor) -> Tensor:
         context = self.reader(words)
-        return over_words(self.weigh(context).transpose(1, 2), words) @ context
+        gates = (self.gate(context).transpose(1, 2) - 1).sigmoid() * (words > 0)[:, None]
+        return gates @ (self.embedding(words) + CONTEXT_SHARE * context) / 2
 
 
 def over_words(scores: Tensor, words: Tensor) -> Tensor:

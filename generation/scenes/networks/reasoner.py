@@ -6,12 +6,6 @@ from itertools import pairwise
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from generation.scenes.networks.eye import occupied
-from generation.scenes.programs import MAX_OUTLINE, OUTLINE_STEPS, Program, outline
-
-END = 0  # the token that pads a plan
-HINT_WEIGHT = 0.2  # of each auxiliary loss, beside the answer's
-
 
 @dataclass(frozen=True)
 class Batch:
@@ -20,8 +14,6 @@ class Batch:
     words: Tensor  # (questions, words)
     cells: Tensor  # (questions, scenes, cells, features)
     answers: Tensor  # (questions, scenes)
-    steps: Tensor  # (questions, steps): the right plan, in the reasoner's own tokens
-    sets: Tensor  # (questions, scenes, steps, cells): the cells that each step is about
 
 
 @dataclass(frozen=True)
@@ -38,36 +30,16 @@ class Reasoner(nn.Module):
     """Answers from words and cells."""
 
     sees = True  # whether it uses the cells
-    tokens: tuple[str, ...] = ("end", *OUTLINE_STEPS)  # each kind of step in its plans
-    length = MAX_OUTLINE  # the most steps in a plan
-    reading: tuple[str, ...] = ()  # the steps that take an argument from the words
-
-    @staticmethod
-    def plan_for(program: Program) -> list[tuple[str, int]]:
-        """The right steps, each with the index of the program's step whose result it has."""
-        return outline(program)
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
         raise NotImplementedError
 
     def loss(self, batch: Batch) -> Tensor:
-        reasoning = self(batch.words, batch.cells)
-        return answer_loss(reasoning, batch) + hint_loss(reasoning, batch)
+        return answer_loss(self(batch.words, batch.cells), batch)
 
 
 def answer_loss(reasoning: Reasoning, batch: Batch) -> Tensor:
     return F.cross_entropy(reasoning.logits.flatten(0, 1), batch.answers.flatten())
-
-
-def hint_loss(reasoning: Reasoning, batch: Batch) -> Tensor | float:
-    """The auxiliary loss: on which characters each program step selects."""
-    if reasoning.cell_logits is None:
-        return 0.0
-    counted = (batch.steps != END)[:, None, :, None] * occupied(batch.cells).transpose(2, 3)
-    total = F.binary_cross_entropy_with_logits(
-        reasoning.cell_logits, batch.sets, counted, reduction="sum"
-    )
-    return HINT_WEIGHT * total / batch.answers.numel()
 
 
 class ConditionalBatchNorm(nn.BatchNorm1d):

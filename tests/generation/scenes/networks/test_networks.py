@@ -8,14 +8,14 @@ from torch.nn import functional as F
 from generation.ink.errors import InputError
 from generation.muon import Muon
 from generation.scenes import model, train
-from generation.scenes.networks.eye import GRID, places
+from generation.scenes.batches import Dataset, Encodings, SceneBank
+from generation.scenes.networks.eye import FEATURES, GRID, places, sides
 from generation.scenes.networks.network import REASONERS, Network
 from generation.scenes.networks.reasoner import Batch
 from generation.scenes.painting import paint, stamp_bank
 from generation.scenes.programs import ANSWERS
 from generation.scenes.scene import PALETTE
 from generation.scenes.shapes import prototypes
-from generation.scenes.trainer import Dataset, SceneBank
 from generation.scenes.training_data import make_training_data
 from generation.scenes.wording import encode
 from generation.scenes.world import MOST, SHAPES, random_layouts
@@ -70,10 +70,38 @@ def test_each_hint_is_about_the_cell_that_holds_its_character(rng):
     stamps = stamp_bank({shape: prototypes(shape) for shape in SHAPES}, 2, rng)
     encodings = SceneBank(layouts, stamps, torch.device("cpu")).encoded_by(network)
     torch.manual_seed(0)
-    batch = Dataset(make_training_data(layouts, 30, rng), encodings, network.reasoner).batch(30, 4)
+    dataset = Dataset(make_training_data(layouts, 30, rng), encodings, (30, 4), 0)
+    picked = dataset.pick(torch.tensor(1.0))
+    batch, hints = dataset.batch(*picked), dataset.hinter(network.reasoner)(*picked)
     attended = network.reasoner(batch.words, batch.cells).cell_logits > 0
-    counted = (batch.steps > 0)[:, None, :, None] & (batch.cells[:, :, None, :, 0] > 0)
-    assert (attended == batch.sets)[counted].float().mean() > 0.98
+    counted = (hints.steps > 0)[:, None, :, None] & (batch.cells[:, :, None, :, 0] > 0)
+    assert (attended == hints.sets)[counted].float().mean() > 0.98
+
+
+@pytest.mark.parametrize("name", ["pair-network", "conditional-norm"])
+def test_it_learns_with_no_programs_and_no_targets_but_the_answers(name, rng):
+    examples = replace(
+        make_training_data(random_layouts(100, rng), 4, rng), programs=None, sets=None
+    )
+    torch.manual_seed(0)
+    cells = F.pad(torch.randn(100, MOST, FEATURES - 1), (1, 0), value=1)
+    network, recipe = Network(name), replace(train.RECIPES[name], batch=(4, 8), muon=False)
+    trainer = train.reasoner_trainer(network, recipe, examples, Encodings(cells, None))
+    loss, done = trainer.losses[0], torch.tensor(0.5)
+    before = loss(done).item()
+    for _ in range(10):
+        trainer.step(0.5)
+    assert loss(done).item() < 0.6 * before
+
+
+def test_each_cell_knows_on_which_sides_of_it_the_others_are():
+    cells = model.load("conditional-norm").network.encode_image(paint([SCENE]))[0]
+    found = cells[:, 0] > 0
+    x, y = places(cells).round().T
+    dx, dy = x - x[:, None], y - y[:, None]
+    truth = torch.stack([dx > 0, dy > 0, dx < 0, dy < 0], -1) & found[:, None]
+    clear = (torch.stack([dx, dy, dx, dy], -1).abs() > 3) | torch.eye(MOST).bool()[..., None]
+    assert (sides(cells) - truth.float())[clear].abs().max() < 0.1
 
 
 def test_reinforce_alone_corrects_a_word_that_it_has_confused():
@@ -83,7 +111,7 @@ def test_reinforce_alone_corrects_a_word_that_it_has_confused():
     meanings = reasoner.planner.reader.embedding.weight
     words = torch.tensor([encode("How many red things are there?")] * 32)
     cells = network.encode_image(paint([SCENE]))[:, None].expand(32, -1, -1, -1)
-    batch = Batch(words, cells, torch.full((32, 1), ANSWERS.index("2")), None, None)
+    batch = Batch(words, cells, torch.full((32, 1), ANSWERS.index("2")))
     right = ["scene", "filter_color[red]", "count"] + ["end"] * (reasoner.length - 3)
     plan = torch.tensor([[reasoner.tokens.index(step) for step in right]] * 32)
 
