@@ -13,7 +13,7 @@ NARROWEST = 32  # thinner matrices are inputs and outputs, which AdamW keeps
 
 
 def hidden_matrices(network: nn.Module) -> list[Tensor]:
-    """The parameters that Muon suits. A convolution counts as a matrix with a row for each output."""
+    """The parameters that Muon suits. A convolution is a matrix with a row for each output."""
     return [
         parameter
         for name, parameter in network.named_parameters()

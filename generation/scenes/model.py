@@ -1,6 +1,7 @@
 """The six networks as the registry offers them. They are given only pixels and words."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from generation.scenes.programs import ANSWERS
 from generation.scenes.wording import encode, words_of
 
 WEIGHTS = Path(__file__).parent / "weights"
+EYE_OWNER = "program-engine"
 LEAST_ATTENTION = 0.08  # the least attention on a word for it to be shown as a module's argument
 
 
@@ -61,13 +63,20 @@ class SceneModel:
         seed: int,
         progress: Progress = silent,
         steps: int | None = None,
+        keep_eye: bool = False,
     ) -> Path:
-        """Train from scratch. The weights go to `out`, or replace this model's if it is None."""
+        """Train from scratch. The weights go to `out`, or replace this model's if it is None.
+
+        With `keep_eye` it sees through the eye of EYE_OWNER, and trains none of its own.
+        """
         if data:
             raise InputError(f"{self.name} makes its own scenes and questions, and takes no DATA.")
         path = check_destination(out or self.weights)
         provenance = Provenance.of(self.name, data, "generated scenes and questions", seed, steps)
-        train.train(self.name, seed, progress, steps).save(path, provenance)
+        eye = load(EYE_OWNER).network.eye if keep_eye else None
+        if keep_eye:
+            provenance = replace(provenance, command=f"{provenance.command} --keep-eye")
+        train.train(self.name, seed, progress, steps, eye).save(path, provenance)
         for loaded in ("version", "network"):
             vars(self).pop(loaded, None)
         return path

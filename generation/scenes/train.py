@@ -10,6 +10,7 @@ from generation import pytorch
 from generation.ink.progress import Progress
 from generation.scenes import shapes
 from generation.scenes.batches import Dataset, Encodings, SceneBank
+from generation.scenes.networks.eye import Eye
 from generation.scenes.networks.network import Network
 from generation.scenes.painting import stamp_bank
 from generation.scenes.scene import Glyphs
@@ -31,18 +32,20 @@ class Recipe:
     noise: float = 0.0  # on the eye's outputs, so that no attribute is inferred from another
     drawings: int = 1000  # by BPL, of each shape
     stamps: int = 4000  # distortions of those, of each shape and size
-    scenes: int = 100_000
-    questions: int = 300_000
+    scenes: int = 50_000
+    questions: int = 100_000
     eye_batch: int = 64  # scenes
     eye_steps: int = 4000
 
 
+GUIDED = Recipe(2500, (256, 4), noise=0.15)
+FROM_ANSWERS = Recipe(20_000, (96, 8), rate=4e-3, muon=True, noise=0.1, questions=200_000)
 RECIPES = {
-    "program-engine": Recipe(2500, (256, 4), noise=0.15),
-    "module-network": Recipe(2500, (256, 4), noise=0.15),
-    "pair-network": Recipe(28_000, (128, 8), rate=5e-3, muon=True, noise=0.05),
-    "conditional-norm": Recipe(16_000, (128, 8), rate=5e-3, muon=True, noise=0.15),
-    "baseline-cnn-lstm": Recipe(16_000, (128, 8), rate=5e-3, muon=True),
+    "program-engine": GUIDED,
+    "module-network": GUIDED,
+    "pair-network": FROM_ANSWERS,
+    "conditional-norm": FROM_ANSWERS,
+    "baseline-cnn-lstm": FROM_ANSWERS,
     "baseline-question": Recipe(1000, rate=2e-3),
 }
 
@@ -56,16 +59,25 @@ def training_glyphs(count: int, rng: np.random.Generator) -> Glyphs:
     }
 
 
-def train(name: str, seed: int, progress: Progress, steps: int | None = None) -> Network:
-    """Train the network called `name`, on a GPU if there is one. `steps` are the reasoner's."""
+def train(
+    name: str, seed: int, progress: Progress, steps: int | None = None, eye: Eye | None = None
+) -> Network:
+    """Train the network called `name`, on a GPU if there is one. `steps` are the reasoner's.
+
+    With an `eye`, it sees through a copy of that one, and trains none of its own.
+    """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = replace(RECIPES[name], steps=steps) if steps else RECIPES[name]
     pytorch.keep_freed_memory()
     torch.manual_seed(seed)
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")
-    network = Network(name).to(device)
-    done, total = 0, recipe.steps + (recipe.eye_steps if network.eye else 0)
+    network = Network(name).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if network.eye and eye:
+        network.eye.load_state_dict(eye.state_dict())
+    if eye or not network.eye:
+        recipe = replace(recipe, eye_steps=0)
+    done, total = 0, recipe.steps + recipe.eye_steps
     for trainer, count in _stages(network, recipe, np.random.default_rng(seed), device):
         for step in range(count):
             trainer.step(step / count)
@@ -79,7 +91,7 @@ def _stages(
     layouts = random_layouts(recipe.scenes, rng)
     stamps = stamp_bank(training_glyphs(recipe.drawings, rng), recipe.stamps, rng)
     bank = SceneBank(layouts, stamps, device)
-    if network.eye:
+    if network.eye and recipe.eye_steps:
         yield bank.eye_trainer(network.eye, recipe.eye_batch, EYE_RATE), recipe.eye_steps
     examples = make_training_data(layouts, recipe.questions, rng)
     yield reasoner_trainer(network, recipe, examples, bank.encoded_by(network)), recipe.steps

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from generation import pytorch
 from generation.muon import Muon, hidden_matrices
 
 WARM_UP = 0.03  # shares of the steps
@@ -34,6 +35,7 @@ class Trainer:
         self.network = network.train()
         first = next(network.parameters())
         self.on_gpu, self.peak, self.rate = first.is_cuda, rate, first.new_tensor(rate)
+        self.device, self.halved = first.device.type, pytorch.halves(first.device.type)
         self.done = first.new_zeros(())
         self.muon = Muon(hidden_matrices(network) if muon else [], self.rate, WEIGHT_DECAY)
         taken = set(self.muon.matrices)
@@ -60,7 +62,9 @@ class Trainer:
 
     def _descend(self, loss: Loss) -> None:
         self.network.zero_grad()
-        loss(self.done).backward()
+        with torch.autocast(self.device, torch.bfloat16, self.halved, cache_enabled=False):
+            value = loss(self.done)
+        value.backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.0, foreach=True)
         self.adam.step()
         self.muon.step()

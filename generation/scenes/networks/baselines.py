@@ -16,13 +16,13 @@ class CnnLstm(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gists(1)
+        self.reader, self.summary = reader.Reader(reader.WIDTH // 2), reader.Summary()
         self.picture = nn.Sequential(nn.Linear(FEATURES, WIDTH), nn.ReLU())
         self.classifier = perceptron(WIDTH + reader.WIDTH, WIDTH, WIDTH, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
         picture = (self.picture(cells) * occupied(cells)).sum(2)
-        question = self.gist(words).expand(-1, cells.shape[1], -1)
+        question = self.summary(words, self.reader(words))[:, None].expand(-1, cells.shape[1], -1)
         return Reasoning(self.classifier(torch.cat([picture, question], -1)))
 
 
@@ -33,8 +33,12 @@ class QuestionOnly(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gists(1)
+        self.reader, self.summary = reader.Reader(reader.WIDTH // 2), reader.Summary()
         self.classifier = perceptron(reader.WIDTH, WIDTH, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
-        return Reasoning(self.classifier(self.gist(words)).expand(-1, cells.shape[1], -1))
+        return Reasoning(
+            self.classifier(self.summary(words, self.reader(words))[:, None]).expand(
+                -1, cells.shape[1], -1
+            )
+        )

@@ -16,6 +16,8 @@ from generation.scenes.programs import ANSWERS
 BLOCKS = 5
 WIDTH = 64
 NARROW = 32  # of what a cell passes to the others
+GIST = 32  # the width of each; a block reads two, and a summary of the question
+GAIN = 4.0  # of the gists
 
 
 class Block(nn.Module):
@@ -30,7 +32,7 @@ class Block(nn.Module):
         self.outer = nn.Linear(SIDES * NARROW, WIDTH, bias=False)
         self.mixed_norm = ConditionalBatchNorm(WIDTH)
         self.output = nn.Linear(WIDTH, WIDTH)
-        self.condition = nn.Linear(reader.WIDTH, 2 * (NARROW + WIDTH))
+        self.condition = nn.Linear(3 * GIST, 2 * (NARROW + WIDTH))
 
     def forward(self, features: Tensor, taps: Tensor, gist: Tensor) -> Tensor:
         """`taps` is (questions, scenes, cells × SIDES, cells)."""
@@ -46,7 +48,9 @@ class ConditionalNorm(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gists(BLOCKS)
+        self.reader, self.summary = reader.Reader(WIDTH), reader.Summary()
+        self.gists = reader.Gists(2 * BLOCKS, GIST)
+        self.asked = nn.Linear(reader.WIDTH, GIST)
         self.stem = nn.Linear(FEATURES, WIDTH)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.norm = nn.LayerNorm(WIDTH)
@@ -54,8 +58,12 @@ class ConditionalNorm(Reasoner):
         self.classifier = perceptron(2 * WIDTH, 256, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
+        """The first block starts on the last words, where a chain of hops has its anchor."""
         features, taps = self.stem(cells), sides(cells).mT.flatten(2, 3)
-        for block, gist in zip(self.blocks, self.gist(words).unbind(1), strict=True):
-            features = block(features, taps, gist)
+        context = self.reader(words)
+        asked = self.asked(self.summary(words, context))
+        gists = GAIN * self.gists(words, context).flip(1).unflatten(1, (BLOCKS, -1)).flatten(2)
+        for block, gist in zip(self.blocks, gists.unbind(1), strict=True):
+            features = block(features, taps, torch.cat([gist, asked], -1))
         top = self.top(self.norm(features)).relu() * occupied(cells)
         return Reasoning(self.classifier(torch.cat([top.amax(2), top.sum(2)], -1)))

@@ -12,13 +12,15 @@ from generation.scenes.world import ATTRIBUTES, COLORS, MOST, SHAPES, SIDE, SIZE
 
 STRIDE = 8  # px, the side of a cell
 GRID = SIDE // STRIDE
-FEATURES = 1 + sum(map(len, ATTRIBUTES.values())) + 2  # occupied, attributes, x and y
+BELIEFS = 1 + sum(map(len, ATTRIBUTES.values()))  # occupied, and each value of each attribute
+FEATURES = BELIEFS + 2  # and x and y
 PLACE_UNIT = SIDE / 4  # px; places are features from −2 to 2
 SPREAD = 0.8 * STRIDE  # px, of the bump that the eye learns to put on a centre
 THRESHOLD = 0.3  # a bump is at least 0.67 high in its nearest cell
 SMOOTHING = 0.02  # of the attribute labels
 SHARPNESS = 24  # for each PLACE_UNIT, of the step from one side of a cell to the other
 SIDES = 4
+OUTERMOST = 1.3  # PLACE_UNITs from the middle to the first and last mark
 
 
 def _convolutions(channels: int, *layers: tuple[int, int]) -> nn.Sequential:
@@ -90,6 +92,11 @@ def occupied(cells: Tensor) -> Tensor:
     return cells[..., :1]
 
 
+def beliefs(cells: Tensor) -> Tensor:
+    """(..., MOST, BELIEFS): all but the place."""
+    return cells[..., :BELIEFS]
+
+
 def blurred(cells: Tensor, noise: float) -> Tensor:
     """The cells, with Gaussian noise on what they say of each attribute."""
     return cells + F.pad(noise * torch.randn_like(cells[..., 1:-2]), (1, 2)) * occupied(cells)
@@ -98,6 +105,12 @@ def blurred(cells: Tensor, noise: float) -> Tensor:
 def places(cells: Tensor) -> Tensor:
     """(..., MOST, 2): x and y in px."""
     return cells[..., -2:] * PLACE_UNIT + SIDE / 2
+
+
+def marks(cells: Tensor, count: int) -> Tensor:
+    """(..., MOST, 2 × count): x and y, as soft steps at evenly spaced marks."""
+    along = torch.linspace(-OUTERMOST, OUTERMOST, count, device=cells.device)
+    return (3 * (cells[..., -2:, None] - along)).tanh().flatten(-2) / 2
 
 
 def sides(cells: Tensor) -> Tensor:

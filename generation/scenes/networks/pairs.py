@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from generation.scenes.networks import reader
-from generation.scenes.networks.eye import FEATURES, SIDES, occupied, sides
+from generation.scenes.networks.eye import BELIEFS, SIDES, beliefs, marks, occupied, sides
 from generation.scenes.networks.reasoner import (
     ConditionalBatchNorm,
     Reasoner,
@@ -13,10 +13,11 @@ from generation.scenes.networks.reasoner import (
 )
 from generation.scenes.programs import ANSWERS
 
-GISTS = 6
-QUESTION = 256
-WIDTH = 128  # of g's hidden layers
-RELATION = 256  # of g's output, and of f
+GISTS = 5
+TESTS = 2  # of a cell, for each gist
+MARKS = 6  # along each axis
+WIDTH = 64  # of g's hidden layers
+RELATION = 192  # of g's output, and of f
 F_BLOCKS = 2
 
 
@@ -25,10 +26,10 @@ class PairNetwork(Reasoner):
 
     def __init__(self) -> None:
         super().__init__()
-        self.gist = reader.Gists(GISTS)
-        self.gist_norm = nn.BatchNorm1d(GISTS * reader.WIDTH)
+        self.reader, self.summary = reader.Reader(WIDTH), reader.Summary()
         self.g = Relation()
         self.total = nn.Sequential(nn.BatchNorm1d(RELATION), nn.Linear(RELATION, RELATION))
+        self.asked = perceptron(reader.WIDTH, reader.WIDTH, RELATION)
         self.f = nn.ModuleList(
             nn.Sequential(nn.LayerNorm(RELATION), perceptron(RELATION, RELATION, RELATION))
             for _ in range(F_BLOCKS)
@@ -36,39 +37,49 @@ class PairNetwork(Reasoner):
         self.classifier = nn.Linear(RELATION, len(ANSWERS))
 
     def forward(self, words: Tensor, cells: Tensor) -> Reasoning:
-        relations = self.g(cells, self.gist_norm(self.gist(words).flatten(1)))
+        context = self.reader(words)
+        summary = self.summary(words, context)
+        relations = self.g(cells, words, context, summary)
         both = occupied(cells) * occupied(cells).mT
-        features = self.total((both.flatten(2)[:, :, None] @ relations.flatten(2, 3)).flatten(0, 2))
+        total = self.total((both.flatten(2)[:, :, None] @ relations.flatten(2, 3)).flatten(0, 2))
+        features = total.unflatten(0, cells.shape[:2]) + self.asked(summary)[:, None]
         for block in self.f:
             features = features + block(features)
-        return Reasoning(self.classifier(features.relu()).unflatten(0, cells.shape[:2]))
+        return Reasoning(self.classifier(features.relu()))
 
 
 class Relation(nn.Module):
-    """g, for each ordered pair of cells. Its first layers see one cell, so pairs share them."""
+    """g, for each ordered pair of cells. The words set the weights of its first layer."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.question = perceptron(GISTS * reader.WIDTH, QUESTION, (7 + SIDES) * WIDTH)
-        self.cell = nn.Linear(FEATURES, WIDTH)
-        self.deeper = nn.Linear(WIDTH, WIDTH)
+        self.of_cells = reader.Gists(GISTS, TESTS * BELIEFS)
+        self.of_pairs = reader.Gists(GISTS, SIDES + BELIEFS)
+        self.conditions = perceptron(reader.WIDTH, reader.WIDTH, 3 * WIDTH)
+        self.cell = nn.Linear(BELIEFS + GISTS * TESTS + 2 * MARKS, WIDTH)
+        self.norm = ConditionalBatchNorm(WIDTH)
         self.roles = nn.Linear(WIDTH, 2 * WIDTH)
-        self.same_cell = nn.Parameter(torch.randn(WIDTH))
-        self.middle = nn.Linear(WIDTH, WIDTH)
-        self.norms = nn.ModuleList(ConditionalBatchNorm(WIDTH) for _ in range(3))
+        self.direct = nn.Linear(GISTS * TESTS, 2 * WIDTH, bias=False)
+        self.pair = nn.Linear(GISTS + 1, WIDTH, bias=False)
         self.last = nn.Linear(WIDTH, RELATION)
 
-    def forward(self, cells: Tensor, gists: Tensor) -> Tensor:
-        """(questions, scenes, cell, other, RELATION). The question scales and shifts each layer."""
-        conditions = self.question(gists).unflatten(1, (-1, WIDTH))
-        lean, *norming = conditions[:, None, None, SIDES:].unbind(-2)
-        single = self.norms[0].under(self.cell(cells), *norming[:2])
-        single = single + self.norms[1].under(self.deeper(single), *norming[2:4])
-        one, other = self.roles(single).chunk(2, -1)
-        both = (one + lean)[:, :, :, None] + other[:, :, None]
-        placed = (sides(cells).flatten(1, 3) @ conditions[:, :SIDES]).view_as(both)
-        itself = torch.eye(cells.shape[2], device=cells.device)[..., None] * self.same_cell
-        hidden = self.middle((both + placed + itself).relu_())
-        return self.last(
-            self.norms[2].under(hidden, *(each[:, None] for each in norming[4:]))
-        ).relu_()
+    def forward(self, cells: Tensor, words: Tensor, context: Tensor, summary: Tensor) -> Tensor:
+        """(questions, scenes, cell, other, RELATION). What sees one cell is shared among pairs."""
+        scale, shift, lean = self.conditions(summary)[:, None, None].chunk(3, -1)
+        seen = beliefs(cells)
+        tested = _tested(seen, self.of_cells(words, context))
+        single = self.cell(torch.cat([seen, tested, marks(cells, MARKS)], -1))
+        roles = self.roles(self.norm.under(single, scale, shift)) + self.direct(tested)
+        one, other = roles.chunk(2, -1)
+        between = torch.cat([sides(cells), seen[:, :, :, None] * seen[:, :, None]], -1)
+        related = _tested(between, self.of_pairs(words, context))
+        itself = 3 * torch.eye(cells.shape[2], device=cells.device)[..., None]
+        paired = self.pair(torch.cat([related, itself.to(related).expand_as(related[..., :1])], -1))
+        return self.last((paired + (one + lean)[:, :, :, None] + other[:, :, None]).relu_()).relu_()
+
+
+def _tested(features: Tensor, gists: Tensor) -> Tensor:
+    """A layer of units from −2 to 2, whose weights are each question's gists."""
+    weights = gists.reshape(len(gists), -1, features.shape[-1])
+    units = 2 * (2 * features.flatten(1, -2) @ weights.mT).tanh()
+    return units.unflatten(1, features.shape[1:-1])

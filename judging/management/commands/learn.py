@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from dataclasses import astuple
 from functools import partial
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +44,18 @@ class Command(base.Command):
             action="store_true",
             help="for bpl: train all but the hand, which takes most of the time",
         )
+        parser.add_argument(
+            "--keep-eye",
+            action="store_true",
+            help="for a network of the question test: see through the eye of program-engine",
+        )
         base.add_seed(parser, default=0)
 
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["model"]
         learn = _keeping_hand(name) if options["keep_hand"] else _learner(name)
+        if options["keep_eye"]:
+            learn = _keeping_eye(name, learn)
         out = None if options["replace"] else options["out"] or _unused(Path(f"{name}.npz"))
         with base.progress_bar(f"Training {name}") as progress:
             weights = learn(options["data"], out, options["seed"], progress, options["steps"])
@@ -71,6 +79,12 @@ def _keeping_hand(name: str) -> Callable[..., Path]:
     if not name.startswith("bpl"):
         raise InputError(f"--keep-hand is for bpl, bpl-five-a and bpl-five-b, not {name}.")
     return partial(_learner(name), keep_hand=True)
+
+
+def _keeping_eye(name: str, learn: Callable[..., Path]) -> Callable[..., Path]:
+    if "keep_eye" not in signature(learn).parameters:
+        raise InputError(f"--keep-eye is for the networks of the question test, not {name}.")
+    return partial(learn, keep_eye=True)
 
 
 def _unused(path: Path) -> Path:

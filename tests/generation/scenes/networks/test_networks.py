@@ -132,9 +132,7 @@ def test_reinforce_alone_corrects_a_word_that_it_has_confused():
 def test_learn_writes_weights_that_the_seed_decides(name, tmp_path, monkeypatch):
     monkeypatch.setitem(train.RECIPES, name, replace(train.RECIPES[name], **TINY))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(
-        "generation.pytorch.keep_freed_memory", lambda: None
-    )  # it outlasts the test
+    monkeypatch.setattr(train.pytorch, "keep_freed_memory", lambda: None)  # it outlasts the test
     reports = []
     first = model.load(name).learn(
         [], tmp_path / "first.npz", 1, lambda *report: reports.append(report)
