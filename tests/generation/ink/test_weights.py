@@ -84,7 +84,8 @@ def test_the_commit_is_the_projects_own_or_unknown(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.name)
-def test_shipped_weights_name_their_data_and_no_folder(path):
+def test_shipped_weights_name_their_command_and_data_and_no_folder(path):
     provenance = read_provenance(path)
+    assert re.match(rf"inkling learn .*--seed {provenance.seed}\b", provenance.command)
     assert provenance.data != weights.UNKNOWN
     assert not re.search(r"[/\\]", " ".join(map(str, vars(provenance).values())))

@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from django.core.management import CommandError, call_command
 from torch.nn import functional as F
 
 from generation.ink.errors import InputError
+from generation.ink.weights import read_provenance, read_weights
 from generation.muon import Muon
 from generation.scenes import model, train
 from generation.scenes.batches import Dataset, Encodings, SceneBank
@@ -38,6 +40,16 @@ def test_muon_takes_the_steps_of_torchs_own():
         for optimiser in optimisers:
             optimiser.step()
     assert (ours - theirs).norm() < 0.03 * (theirs - start).norm()
+
+
+def test_muon_treats_a_convolution_as_the_matrix_of_its_filters():
+    torch.manual_seed(0)
+    filters, gradient = torch.randn(2, 40, 8, 3, 3)
+    matrix = filters.flatten(1).clone()
+    filters = filters.to(memory_format=torch.channels_last)
+    filters.grad, matrix.grad = gradient, gradient.flatten(1)
+    Muon([filters, matrix], torch.tensor(0.1), 0.03).step()
+    assert torch.allclose(filters.flatten(1), matrix, atol=1e-3)
 
 
 def test_painting_puts_each_ink_in_its_place_at_its_size():
@@ -146,6 +158,24 @@ def test_learn_writes_weights_that_the_seed_decides(name, tmp_path, monkeypatch)
     # So few questions may leave some of the modules unused.
     assert np.mean(moved) > 0.8 and reports[-1][0] == reports[-1][1]
     assert model.SceneModel(name, first).answer(paint([SCENE]), "How many?").text in ANSWERS
+
+
+def test_a_kept_eye_is_the_program_engines_and_stays_frozen(tmp_path, monkeypatch):
+    name, path = "pair-network", tmp_path / "mine.npz"
+    monkeypatch.setitem(train.RECIPES, name, replace(train.RECIPES[name], **TINY))
+    monkeypatch.setattr(train.pytorch, "keep_freed_memory", lambda: None)
+    call_command("learn", name, "--keep-eye", "--out", path)
+    ours, theirs = read_weights(path), read_weights(model.load("program-engine").weights)
+    kept = [np.array_equal(ours[key], theirs[key]) for key in ours if key.startswith("eye.")]
+    assert kept and all(kept)
+    assert read_provenance(path).command == "inkling learn pair-network --seed 0 --keep-eye"
+    with pytest.raises(CommandError, match="question test, not best"):
+        call_command("learn", "best", "--keep-eye", "--out", tmp_path / "best.npz")
+
+
+def test_weights_of_another_design_are_refused_with_the_command_that_remakes_them():
+    with pytest.raises(InputError, match="inkling learn pair-network"):
+        Network.load("pair-network", model.load("conditional-norm").weights)
 
 
 def test_learn_refuses_before_it_trains(tmp_path):
