@@ -60,7 +60,7 @@ def features(darkness: NDArray[np.uint8], layers: Sequence[int]) -> Singles:
 
     Patches of blank paper are left out. That is over three times as fast, and judges as well.
     """
-    weights = _weights(locate(), _precision())
+    weights = _weights(locate(), _precision(), max(layers))
     grid = darkness.shape[-1] // PATCH
     patches = torch.from_numpy(darkness).unfold(1, PATCH, PATCH).unfold(2, PATCH, PATCH)
     patches = patches.reshape(len(darkness), grid * grid, -1)
@@ -100,12 +100,17 @@ def _precision() -> torch.dtype:
 
 
 @cache
-def _weights(path: str, precision: torch.dtype) -> Weights:
-    """Only the blocks' linear maps are rounded. The tokens that they add to stay in float32."""
-    return {
-        name: value.to(precision) if ".attention." in name or ".mlp." in name else value
-        for name, value in load_file(path).items()
-    }
+def _weights(path: str, precision: torch.dtype, depth: int) -> Weights:
+    """Only the blocks' linear maps are rounded. The tokens that they add to stay in float32.
+
+    One tensor left in the mapped file would keep all that had been read of it in memory.
+    """
+    weights, is_rounded = {}, precision != torch.float32
+    for name, value in load_file(path).items():
+        if not name.startswith("encoder.layer.") or int(name.split(".")[2]) < depth:
+            is_linear = ".attention." in name or ".mlp." in name
+            weights[name] = value.to(precision if is_linear else value.dtype, copy=is_rounded)
+    return weights
 
 
 def _embedding(weights: Weights, grid: int) -> tuple[Tensor, Tensor, Tensor]:

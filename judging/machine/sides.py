@@ -48,11 +48,13 @@ class Grid:
     def structures(self) -> list[structure.Structure]:
         return [structure.measure(ink) for ink in self.inks]
 
-    @cached_property
+    @property
     def pictures(self) -> "Grid":
-        """With any strokes drawn in Omniglot's pen."""
-        if not any(isinstance(ink, Drawing) for ink in self.inks):
-            return self
+        """With any strokes drawn in Omniglot's pen. A grid that kept itself would not be freed."""
+        return self._drawn if any(isinstance(ink, Drawing) for ink in self.inks) else self
+
+    @cached_property
+    def _drawn(self) -> "Grid":
         return Grid([_rasterized(ink) if isinstance(ink, Drawing) else ink for ink in self.inks])
 
 

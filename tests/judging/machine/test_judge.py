@@ -1,4 +1,5 @@
 import json
+import weakref
 
 import numpy as np
 import pytest
@@ -9,12 +10,12 @@ from generation.ink.drawing import Drawing
 from generation.ink.errors import InputError
 from generation.ink.picture import Picture
 from generation.ink.progress import silent
-from generation.ink.raster import film
+from generation.ink.raster import film, rasterize
 from judging.blinding import blinding
 from judging.machine import controls, guessing, judge, motion, shape, wording
 from judging.machine.glyph import look
 from judging.machine.report import Report
-from judging.machine.sides import Pair, against, as_shown, pair
+from judging.machine.sides import Grid, Pair, against, as_shown, pair
 from tests.support.letters import LETTERS, handwritten, letter, line, marks, painted
 
 
@@ -195,3 +196,11 @@ def test_matching_a_finer_pen_breaks_no_line(name):
     sides = pair([], [coarse], [fine])
     for side in (sides.people, sides.machine):
         assert marks(side.shown.inks[0].mask)[0] == marks(side.shown.glyphs[0].mask)[0] == 1
+
+
+def test_a_grid_of_pictures_is_freed_without_waiting_for_the_collector():
+    grid = Grid([rasterize(letter("P"))])
+    assert grid.pictures is grid
+    seen = weakref.ref(grid)
+    del grid
+    assert seen() is None
