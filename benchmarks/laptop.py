@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -21,9 +22,10 @@ from benchmarks.pages import get
 from benchmarks.trials import MEGABYTE, Rows, draw_at_once, family, largest, pen_data, run, spread
 from generation.ink.drawing import MAX_POINTS, MAX_STROKES
 from tests.support import crowd
-from tests.support.processes import INKLING, PATIENCE, Process, Site, deployed, until
+from tests.support.processes import INKLING, Process, Site, deployed, until
 
 DENSEST = 9000  # px of scribble; a third more is refused as more ink than paper
+SETTLING = 5  # s
 
 
 def cold(home: Path, quick: bool) -> Rows:
@@ -156,20 +158,22 @@ def _scribble(strokes: int, length: float, points: int, rng: np.random.Generator
 
 
 def footprint(home: Path, quick: bool) -> Rows:
-    """All the embedded server's processes, as each feature is used and once its children end.
+    """All the embedded server's processes, as each feature is used and when the visitor leaves.
 
-    A page that several processes share counts in each.
+    The last feature is Ask, whose networks stay loaded while its page is open. A page of memory
+    that several processes share counts in each, and in brackets once.
     """
     (folder := home / "letters").mkdir()
     with Site(home) as site, _in_use(site, quick) as people:
-        most = people.add(_most_resident, site)
-        for feature in every_feature.use(site, crowd.Visitor(people), folder):
+        most, visitor = people.add(_most_resident, site), crowd.Visitor(people)
+        for feature in every_feature.use(site, visitor, folder):
             yield f"After {feature}", " + ".join(f"{n:.0f}" for n in _resident(site)) + " MB", ""
-        began = time.monotonic()
-        until(lambda: len(family(site)) == 1, "the children to end", 2 * PATIENCE)
-        waited, left = time.monotonic() - began, sum(_resident(site))
-    yield f"After every feature, and {waited:.0f} s", f"{left:.0f} MB", "500 MB"
-    yield "  the most at any time", f"{most.result():.0f} MB", ""
+        time.sleep(SETTLING)
+        yield f"{SETTLING} s later, with Ask's page open", _both_ways(site), "500 MB"
+        get(visitor, "/presence/", {"here": False})  # as the page does
+        time.sleep(SETTLING)
+        yield f"{SETTLING} s after it is closed", _both_ways(site), "500 MB"
+    yield "The most at any time", most.result(), ""
 
 
 def _resident(site: Site) -> list[float]:
@@ -180,11 +184,26 @@ def _resident(site: Site) -> list[float]:
     return sizes
 
 
-def _most_resident(visitor: crowd.Visitor, site: Site) -> float:
-    most = 0.0
+def _both_ways(site: Site) -> str:
+    """In brackets, each file counts for the most of it that any one process holds.
+
+    The kernel's proportional size would also share it with programs that are not the site's.
+    """
+    resident, own, files = sum(_resident(site)), 0, Counter()
+    for process in family(site):
+        with suppress(psutil.NoSuchProcess):
+            for part in process.memory_maps():
+                own += part.anonymous
+                files[part.path] = max(files[part.path], part.rss - part.anonymous)
+    return f"{resident:.0f} MB ({(own + files.total()) / MEGABYTE:.0f})"
+
+
+def _most_resident(visitor: crowd.Visitor, site: Site) -> str:
+    most, shown = 0.0, ""
     while not visitor.crowd.leaving.wait(0.25):
-        most = max(most, sum(_resident(site)))
-    return most
+        if (now := sum(_resident(site))) > most:
+            most, shown = now, _both_ways(site)
+    return shown
 
 
 def _data(home: Path, quick: bool) -> dict[str, Path]:

@@ -8,18 +8,18 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from itertools import count
 
 from django.db import close_old_connections
 from django.db.models import Q
 
-from generation.jobs import jobs, warming, worker
+from generation.jobs import heap, jobs, warming, worker
 from generation.jobs.child import Child
 from generation.models import Job
 from generation.models.job import UNFINISHED
 from generation.web import changes
-from turing import heap
 from turing.celery import make_app
 
 JOB_MODULES = (
@@ -37,8 +37,9 @@ JOB_MODULES = (
 LANES = 4  # threads that may run live jobs at once
 LANE_INTERVAL = 0.03  # s between a spare lane's looks at the others
 COMPILER = "compiler"  # a child, beside those of the queues
-# How long a child waits for more. The live one outlasts a visitor's thinking of the next question.
-IDLE_SECONDS = {jobs.LIVE: 120.0, jobs.BULK: 20.0, COMPILER: 10.0}
+IDLE_SECONDS = 2.0  # that a child waits for more, unless it is kept for a visitor
+# torch keeps code for each shape of matrix, up to 1,024 of them, and the machine judge has as many.
+FEW_SHAPES = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64", "LRU_CACHE_CAPACITY": "64"}
 SWEEP_INTERVAL = 2.0  # s, well inside a lease
 WAIT = 0.2  # s between looks at jobs that other workers have
 SWEEPS_BETWEEN_TRIMS, SWEEPS_BETWEEN_TIDYING = 5, 1800
@@ -54,13 +55,11 @@ def running(queues: list[str]) -> Iterator[None]:
     sys.setswitchinterval(SWITCH_INTERVAL)
     heap.share_among_threads()
     _register_jobs()
-    worker.children |= {
-        queue: Child(idle, changes.announce) for queue, idle in IDLE_SECONDS.items()
-    }
+    if queues:
+        worker.children |= _children()
+        _start_thread("sweeper", _sweep, queues, threading.Event())
     for queue in queues:
         _start_thread(queue, _work, queue)
-    if queues:
-        _start_thread("sweeper", _sweep, queues, threading.Event())
     with suppress(KeyboardInterrupt):
         yield
     with suppress(*worker.DATABASE_DOWN):
@@ -81,6 +80,11 @@ def finish(among: Q, each_turn: Callable[[], None]) -> None:
             each_turn()
     finally:
         stop.set()
+
+
+def _children() -> dict[str, Child]:
+    child = partial(Child, IDLE_SECONDS, changes.announce)
+    return {jobs.LIVE: child(), jobs.BULK: child(**FEW_SHAPES), COMPILER: child()}
 
 
 def _register_jobs() -> None:

@@ -12,10 +12,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
+
+import psutil
+
+from generation.jobs import heap
 
 Result = TypeVar("Result")
 
@@ -28,17 +32,30 @@ class DiedError(Exception):
 
 
 class Child:
-    """Starts on the first call, and takes one call at a time."""
+    """Starts on the first call, and takes one call at a time.
 
-    def __init__(self, idle_seconds: float, announce: Callable[[str], None]) -> None:
-        self.idle_seconds, self.announce = idle_seconds, announce
+    Keywords are environment variables, for those that this process does not set.
+    """
+
+    def __init__(self, idle_seconds: float, announce: Callable[[str], None], **variables: str):
+        self.idle_seconds, self.announce, self.variables = idle_seconds, announce, variables
         self._process: subprocess.Popen[bytes] | None = None
         self._calling = threading.Lock()
         self._last_call = 0.0
+        self._kept_until: dict[Hashable, float] = {}
 
     @property
     def is_busy(self) -> bool:
         return self._calling.locked()
+
+    @property
+    def megabytes(self) -> float:
+        """Resident. On Windows, a virtual environment's Python starts the real one as its child."""
+        if process := self._process:
+            with suppress(psutil.Error):
+                own = psutil.Process(process.pid)
+                return sum(each.memory_info().rss for each in (own, *own.children())) / 2**20
+        return 0.0
 
     def call(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """What `function` returns or raises there, with Django set up. All is pickled."""
@@ -54,11 +71,22 @@ class Child:
             raise value
         return value
 
+    def keep(self, whom: Hashable, seconds: float) -> None:
+        """It is not idle for this long, which replaces any earlier time given for `whom`."""
+        self._kept_until[whom] = time.monotonic() + seconds
+
     def stop_if_idle(self) -> None:
+        now = time.monotonic()
+        for whom in list(self._kept_until):
+            if self._kept_until[whom] <= now:
+                del self._kept_until[whom]
+        if not self._kept_until and now - self._last_call >= self.idle_seconds:
+            self.stop_unless_busy()
+
+    def stop_unless_busy(self) -> None:
         if self._calling.acquire(blocking=False):
             try:
-                if time.monotonic() - self._last_call >= self.idle_seconds:
-                    self.stop()
+                self.stop()
             finally:
                 self._calling.release()
 
@@ -71,7 +99,7 @@ class Child:
     def _exchange(self, call: bytes) -> tuple[str, Any]:
         if not self._process or self._process.poll() is not None:
             self.stop()
-            self._process = _start()
+            self._process = _start(self.variables)
         calls, replies = self._process.stdin, self._process.stdout
         assert calls and replies
         _send(calls, call)
@@ -80,7 +108,7 @@ class Child:
         return reply
 
 
-def _start() -> subprocess.Popen[bytes]:
+def _start(variables: dict[str, str]) -> subprocess.Popen[bytes]:
     """With this process's import path, and not the working folder, which may hold anything."""
     code = f"import gc; gc.set_threshold{gc.get_threshold()}; import {__name__} as c; c.serve()"
     return subprocess.Popen(
@@ -88,13 +116,14 @@ def _start() -> subprocess.Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         process_group=0,  # out of reach of Ctrl-C, which is the parent's to act on
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+        env={**variables, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
     )
 
 
 def serve() -> None:
     """The child's whole life."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows ignores `process_group`
+    heap.share_among_threads()
     incoming, replies = _take_pipes()
     calls: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=[incoming, calls], daemon=True).start()
@@ -115,6 +144,7 @@ def serve() -> None:
             reply(RETURNED, function(*arguments))
         except Exception as error:
             reply(RAISED, error)
+        heap.trim()
 
 
 def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:

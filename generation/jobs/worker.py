@@ -28,6 +28,8 @@ MAX_ATTEMPTS = 3  # a job that crashes its process would otherwise come back for
 BROKE = "Something went wrong on the server while it worked on this. Nothing you sent is lost."
 CRASHED = f"The worker stopped {MAX_ATTEMPTS} times while on this. Nothing you sent is lost."
 SLOW = 0.2  # s; a live job that has run for longer opens another lane
+THINKING = 120.0  # s; the live child waits this long for a visitor's next question
+GROWN = 400  # MB; a child with torch holds more, and one that only draws holds less
 ANY = Q()
 DATABASE_DOWN = (InterfaceError, OperationalError)
 
@@ -80,7 +82,15 @@ def run_next(queue: str, among: Q = ANY) -> bool:
         _take_back(job)
     finally:
         _claims.discard(job.claim)
+    if queue == jobs.BULK:
+        _end_spent_child(job)
     return True
+
+
+def expect(visitor: UUID | None, is_here: bool = True) -> None:
+    """Keep the live child for a visitor's next question or, once they have left, for a reload."""
+    if child := children.get(jobs.LIVE):
+        child.keep(visitor, THINKING if is_here else child.idle_seconds)
 
 
 def claim(queue: str, among: Q = ANY) -> Job | None:
@@ -145,6 +155,14 @@ def _run_live(lane: int) -> bool:
         del _lanes[lane]
 
 
+def _end_spent_child(last: Job) -> None:
+    """Jobs of one kind share their libraries and models. Another kind would add its own to them."""
+    if child := children.get(jobs.BULK):
+        following = jobs.waiting(jobs.BULK).first()
+        if not following or (following.kind != last.kind and child.megabytes > GROWN):
+            child.stop_unless_busy()
+
+
 def _take_back(job: Job) -> None:
     """Queue a job whose process has died, or give it up."""
     log.warning("%s lapsed on attempt %d", job, job.attempts)
@@ -157,6 +175,8 @@ def _take_back(job: Job) -> None:
 def _attempt_where_it_belongs(job: Job) -> dict[str, Any]:
     kind, child = jobs.KINDS.get(job.kind), children.get(job.queue)
     if kind and kind.is_heavy and child:
+        if job.queue == jobs.LIVE:
+            expect(job.asker)
         return child.call(_attempt_in_child, kind.function.__module__, job)
     return _attempt(job)
 

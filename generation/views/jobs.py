@@ -1,4 +1,4 @@
-"""Lets a page wait for a job that it asked for."""
+"""Lets a page wait for a job that it asked for, and say whether it may ask for more."""
 
 from typing import Any
 
@@ -6,15 +6,21 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
-from django.views.decorators.http import require_GET
+from django.views.decorators.http import require_GET, require_POST
+from pydantic import BaseModel
 
-from generation.jobs import jobs
+from generation.jobs import jobs, worker
 from generation.models import Job
 from generation.web import changes
+from generation.web.payloads import read_json
 from generation.web.rates import rate_limited
 from generation.web.visitors import sign_for, unsign, visitor_id
 
 asks_the_machine = rate_limited("machine", "60/minute")  # for each view that queues a live job
+
+
+class Presence(BaseModel):
+    here: bool
 
 
 def ticket(request: HttpRequest, job: Job) -> dict[str, Any]:
@@ -48,8 +54,19 @@ def status(request: HttpRequest, token: str) -> JsonResponse:
     return JsonResponse(_described(own_job(request, token)))
 
 
+@require_POST
+@rate_limited("presence", "180/minute")
+def presence(request: HttpRequest) -> JsonResponse:
+    """A page whose jobs need torch has been opened or left. Only an embedded worker hears it."""
+    worker.expect(visitor_id(request), read_json(request, Presence).here)
+    return JsonResponse({})
+
+
 def _described(job: Job) -> dict[str, Any]:
     return {**job.status(), "result": job.result}
 
 
-urlpatterns = [path("jobs/<token>/", status, name="job")]
+urlpatterns = [
+    path("jobs/<token>/", status, name="job"),
+    path("presence/", presence, name="presence"),
+]

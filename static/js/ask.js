@@ -4,6 +4,7 @@ import { byId } from "./lib/dom.js";
 import { postJSON } from "./lib/http.js";
 import { first, Made } from "./lib/made.js";
 import { Pad } from "./lib/pad.js";
+import { reportPresence } from "./lib/presence.js";
 import { Removals } from "./lib/removals.js";
 import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
@@ -153,6 +154,7 @@ byId("own").addEventListener("click", () => {
 byId("new-scene").addEventListener("click", newScene);
 removals.offer(byId("empty"), () => keepOnly([]));
 byId("workshop").addEventListener("submit", add);
+reportPresence(urls.presence);
 if (scene) showScene();
 else newScene();
 if (first) hear(first.question, first);

@@ -4,6 +4,7 @@ import { first, Made } from "./lib/made.js";
 import { Pad } from "./lib/pad.js";
 import { paint } from "./lib/pen.js";
 import { showInk } from "./lib/player.js";
+import { reportPresence } from "./lib/presence.js";
 import { Removals } from "./lib/removals.js";
 import { inTab } from "./lib/storage.js";
 import { Waiting } from "./lib/waiting.js";
@@ -16,7 +17,7 @@ const ADVICE = [
   "Teach it more, or draw one again and ask. Tap a sign to remove it.",
 ];
 
-const { url, prepare } = byId("recognise").dataset;
+const { url, prepare, presence } = byId("recognise").dataset;
 const slots = [...byId("classes").children];
 const signs = first?.signs ?? inTab.get(KEPT) ?? [];
 const made = new Made();
@@ -93,6 +94,14 @@ function ask() {
   });
 }
 
+function loadNetwork() {
+  postJSON(prepare, {}).catch(() => {});
+}
+
+function loadAtFirstTouch() {
+  pad.surface.addEventListener("pointerdown", loadNetwork, { once: true });
+}
+
 function teach() {
   signs.push(pad.payload());
   removals.forget();
@@ -102,6 +111,8 @@ function teach() {
 
 byId("add").addEventListener("click", teach);
 byId("ask").addEventListener("click", ask);
-pad.surface.addEventListener("pointerdown", () => postJSON(prepare, {}).catch(() => {}), { once: true });
+loadAtFirstTouch();
+addEventListener("pagehide", loadAtFirstTouch); // Back may restore this page as it is
+reportPresence(presence);
 showSigns();
 if (first) receive(first);

@@ -28,9 +28,17 @@ def drag(page, name, x, y):
     expect(page.locator("#staging progress")).to_be_hidden()
 
 
+def said_on(page, action):
+    """What the page tells the server of its presence."""
+    with page.expect_response("**/presence/") as told:
+        action()
+    assert told.value.ok
+    return told.value.request.post_data_json
+
+
 def test_a_picked_question_is_answered_step_by_step(bare_site, new_page):
     page = new_page(**PHONE)
-    page.goto(f"{bare_site.url}/ask/")
+    assert said_on(page, lambda: page.goto(f"{bare_site.url}/ask/")) == {"here": True}
     page.locator("#suggestions button").first.click()
     expect(page.locator("[data-model=program-engine]")).to_contain_text("% sure")
     expect(page.locator("[data-steps=module-network] li").first).to_contain_text("find")
@@ -41,6 +49,8 @@ def test_a_picked_question_is_answered_step_by_step(bare_site, new_page):
     page.locator("#refusal button").click()
     expect(page.locator("#reading")).to_contain_text("Read as: ")
     expect(page.locator("#refusal")).to_be_hidden()
+    # Playwright does not see what a page sends as it really goes.
+    assert said_on(page, lambda: page.dispatch_event("body", "pagehide")) == {"here": False}
 
 
 def test_a_scene_of_ones_own_drawings_is_read_and_can_be_rearranged(bare_site, page):

@@ -64,6 +64,7 @@ RULES = {
     "POST /made/{shared}/share/": ADA,
     "POST /made/{shared}/delete/": ADA,
     "GET /jobs/{token}/": ADA,
+    "POST /presence/": EVERYONE,
     "GET /invent/": EVERYONE,
     "POST /invent/order/": EVERYONE,
     "GET /invented/{token}/": ADA,

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from generation.ink.errors import InputError
 from generation.jobs import jobs, warming, worker
-from generation.jobs.child import DiedError
+from generation.jobs.child import Child, DiedError
 from generation.models import Job
 from generation.web import visitors
 from generation.web.refusals import BusyError
@@ -285,7 +285,7 @@ def heavy(job):
     ran.append("heavy")
 
 
-class DyingChild:
+class DyingChild(Child):
     is_busy = False
 
     def call(self, *_):
@@ -294,13 +294,71 @@ class DyingChild:
 
 
 def test_heavy_jobs_wait_for_the_child_and_are_given_up_if_they_keep_killing_it(monkeypatch):
-    monkeypatch.setattr(worker, "children", {jobs.LIVE: (child := DyingChild())})
+    monkeypatch.setattr(worker, "children", {jobs.LIVE: (child := DyingChild(0, print))})
     monkeypatch.setattr(worker, "close_old_connections", lambda: None)
     job, _ = heavy.submit(), note.submit(word="light")
     for child.is_busy in (True, False):
         worker.work(jobs.LIVE)
     assert ran == ["light", *["child"] * worker.MAX_ATTEMPTS]
     assert (fresh(job).state, fresh(job).error) == ("failed", worker.CRASHED)
+
+
+class NotingChild(Child):
+    """Runs its calls here, and notes when it would end."""
+
+    megabytes = 0
+
+    def call(self, function, *arguments):
+        return function(*arguments)
+
+    def stop(self):
+        ran.append("end")
+
+
+@jobs.job("test.other", jobs.BULK)
+def other(job):
+    ran.append("other")
+
+
+@pytest.mark.parametrize(
+    ("growth", "expected"), [(0, "a a b other c end"), (2, "a a b end other end c end")]
+)
+def test_the_bulk_child_ends_with_its_queue_and_once_grown_with_its_kind_of_job(
+    monkeypatch, growth, expected
+):
+    monkeypatch.setattr(worker, "children", {jobs.BULK: (child := NotingChild(60, print))})
+    monkeypatch.setattr(worker, "close_old_connections", lambda: None)
+    child.megabytes = growth * worker.GROWN
+    for word in "aab":
+        chunked.submit(word=word, chunks=1)
+    other.submit(), chunked.submit(word="c", chunks=1)
+    worker.work(jobs.BULK)
+    assert ran == expected.split()
+    assert set(Job.objects.values_list("state", "attempts")) == {("done", 1)}
+
+
+def test_the_live_child_stays_until_all_who_may_ask_again_have_left_or_gone_quiet(monkeypatch):
+    monkeypatch.setattr(worker, "children", {jobs.LIVE: (child := NotingChild(0, print))})
+    monkeypatch.setattr(worker, "close_old_connections", lambda: None)
+
+    def stays():
+        ran.clear()
+        child.stop_if_idle()
+        return not ran
+
+    asker, reader, passer = Browser(), Browser(), Browser()
+    Job.objects.filter(pk=heavy.submit().pk).update(asker=asker.id)
+    worker.work(jobs.LIVE)
+    passer.send("/presence/", here=False)
+    assert stays()  # though the asker's page, or script, never said that it was open
+    reader.send("/presence/", here=True), asker.send("/presence/", here=False)
+    assert reader.send("/presence/", here="perhaps").status_code == 400
+    assert stays()
+    reader.send("/presence/", here=False)
+    assert not stays()
+    monkeypatch.setattr(worker, "THINKING", 0)
+    reader.send("/presence/", here=True)
+    assert not stays()
 
 
 @pytest.mark.django_db(transaction=True)
