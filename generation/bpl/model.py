@@ -132,8 +132,6 @@ class BPL(Levels):
         if self.settings.invention == "warped-copies":
             return self._copies(parses, count, rng)
         sketches = [Sketch.of(best.token.paths) for best, *_ in parses]
-        if self.settings.invention == "other-alphabet":
-            sketches = self.inventor.another_alphabet(sketches, rng)
         if self.settings.invention in ("motifs", "other-alphabet"):
             return self._by_motifs(examples, sketches, count, rng)
         return self._all_written(self._sketches(sketches, count, rng), self.style, rng)
@@ -203,16 +201,18 @@ class BPL(Levels):
     def _by_motifs(
         self, examples: Sequence[Ink], sketches: list[Sketch], count: int, rng: np.random.Generator
     ) -> list[Drawing]:
-        """Examples that are recorded strokes are someone's own alphabet, and get more care."""
-        from generation.bpl.invent.brief import CAREFUL, HURRIED, IDLE, Brief
+        """With no other style, it writes like the examples. Recorded ones always get care."""
+        from generation.bpl.invent.brief import CAREFUL, Brief, care_for
         from generation.bpl.invent.motifs import are_scattered
 
-        style, care = self.style, HURRIED if sketches else IDLE
-        if examples and all(isinstance(example, Drawing) for example in examples):
-            care = CAREFUL
-            if not style.specimens:
-                style = Style.of([[example] for example in examples], style.writers or 1)
+        style = self.style
+        if examples and not style.specimens:
+            style = Style.of([[example] for example in examples], style.writers or 1)
         peers = [Sketch.of([s.unit * path for path in s.paths]) for s in style.specimens]
+        are_recorded = examples and all(isinstance(example, Drawing) for example in examples)
+        care = CAREFUL if are_recorded else care_for(sketches, peers)
+        if self.settings.invention == "other-alphabet":
+            sketches = self.inventor.another_alphabet(sketches, rng)
         if are_scattered(sketches):
             made = self.inventor.like(sketches, self.prior, count, rng)
         else:

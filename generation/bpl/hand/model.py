@@ -13,6 +13,7 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand.copyist import Copyist
+from generation.bpl.hand.device import COARSEST, Device
 from generation.bpl.hand.loops import restored
 from generation.bpl.hand.motor import LEAST_NOISE, MOST_NOISE, Motor, batched
 from generation.bpl.hand.pacing import paced
@@ -79,7 +80,12 @@ class Hand:
     def write(
         self, paths: Sequence[Floats], rng: np.random.Generator, style: Style = MANY
     ) -> Drawing:
-        """A new character's paths as one person would draw them, in the same proportions."""
+        """A new character's paths as one person would draw them, in the same proportions.
+
+        People seen only in small pictures get Omniglot's mouse, whose steps a traced line loses.
+        """
+        if style.is_coarse:
+            style = replace(style, device=Device(grid=COARSEST))
         looseness = c.HASTE * style.usual_looseness
         own = replace(style, writers=None, looseness=looseness, poses=Poses.usual(0))
         return self.exemplars(paths, 1, rng, own)[0]

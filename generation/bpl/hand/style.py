@@ -79,6 +79,7 @@ class Style:
     poses: Poses | None = None
     device: Device = field(default_factory=Device)
     specimens: Sequence[Specimen] = ()  # those that it was measured from
+    is_coarse: bool = False  # whether those were all small pictures, which hide the device
 
     @property
     def mousiness(self) -> float:
@@ -106,6 +107,7 @@ class Style:
             np.array([texture(s.strokes) for s in specimens]).reshape(-1, MEASURES),
             device=Device.of([ink for group in like for ink in group if isinstance(ink, Drawing)]),
             specimens=specimens,
+            is_coarse=bool(like) and not any(is_fine(ink) for group in like for ink in group),
         )
         if not repeats:
             return style

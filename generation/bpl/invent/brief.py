@@ -12,24 +12,30 @@ from numpy.random import Generator
 
 from generation.bpl.generative.distributions import pick
 from generation.bpl.invent import costs
-from generation.bpl.invent.appearance import DENSITY, RADIUS
+from generation.bpl.invent.appearance import ASPECT, DENSITY, RADIUS, TOUCHING
 from generation.bpl.invent.gestures import doodles, simplified, with_line
 from generation.bpl.invent.inventor import DONORS, MOST_DONORS, Inventor, duplicate_penalty
-from generation.bpl.invent.marks import dotted, has_dot, has_ring, ringed
+from generation.bpl.invent.likeness import Likeness
+from generation.bpl.invent.marks import dots_of, ringed, rings_of, with_dots
 from generation.bpl.invent.motifs import Motifs
-from generation.bpl.invent.sketch import Sketch, mean_appearance
+from generation.bpl.invent.sketch import Sketch, mean_appearance, scaled
 from generation.ink.arrays import Floats, Points
+from generation.ink.geometry import as_xy
 
 # People's log radius in px and log length of line in radii, and a factor of their covariance.
 USUAL, SPREADS = np.array([3.17, 2.1]), np.array([[0.22, 0.0], [0.08, 0.22]])
 SIZES = 2.65, 3.67  # the range of the log radius, to which a speck is brought
 USUAL_LETTER = 2.15  # the log length of line in the examples that those people had
 TRIES, FINALISTS = 20, 3
+GRAFTINGS = 2  # rounds of tries that may end in a copy, before as many of doodles
+KINDS = 5  # of doodle among the tries, so that one may suit the examples
 SCRIBBLING = 2.0  # a doodle's odds rise with this power of the line wanted, over the examples'
-MARK_INK = 0.22  # of the log length of line, left for a line or a ring
+LINE_INK, RING_INK = 0.22, 0.45  # of the log length of line, for a line and for each radius of ring
 NOTICE = 0.85  # the chance of a dot or a ring, over the root of the share of examples with one
 STRAY_RINGS = 0.2  # any script has about this share
-IDLE_DOTS = 0.07
+IDLE_DOTS = 0.05
+TAP = np.zeros(2, complex)
+MOST_STRETCH = 0.25  # of the log width and height, towards the proportions wanted
 
 
 @dataclass(frozen=True)
@@ -37,21 +43,45 @@ class Care:
     """How an inventor goes about it."""
 
     doodles: float  # the odds of one, against 1 for each example to take parts from
-    lines: float  # the share of the others that get a plain line added
+    lines: float  # the share that get a plain line added
     following: float  # the share that it takes of the examples' departure from USUAL_LETTER
     ink: tuple[float, float]  # the range of the log length of line; a lone line has 1.5
     thrift: float  # the weight of `costs.fuss`
-    haste: float  # the most that a character is simplified, from 0 to 1
+    haste: float  # how far a graft is simplified, and marks are changed, from 0 to 1
+    heed: float  # the weight of `Likeness.lack`
 
 
-IDLE = Care(60.0, 0.1, 0.0, (1.65, 2.6), 1.0, 1.0)
-HURRIED = Care(4.5, 0.2, 0.45, (1.75, 2.38), 1.0, 1.0)
-CAREFUL = Care(0.4, 0.0, 0.0, (2.0, 2.55), 0.3, 0.3)  # its peers are the examples
+IDLE = Care(60.0, 0.0, 0.0, (1.65, 2.6), 0.3, 1.0, 0.0)
+HURRIED = Care(4.5, 0.25, 0.45, (1.75, 2.38), 1.0, 1.0, 1.6)
+CAREFUL = Care(0.2, 0.0, 0.0, (2.0, 2.55), 0.3, 0.3, 2.0)  # its peers are the examples
+
+
+def care_for(examples: Sequence[Sketch], peers: Sequence[Sketch]) -> Care:
+    """Beside the alphabet's own letters it takes care. Beside other inventors it hurries."""
+    if not examples:
+        return IDLE
+    return CAREFUL if np.median(costs.copying(peers, examples)) > 0 else HURRIED
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """The character wanted: its radius in px, and the logs of its length of line and its aspect."""
+
+    radius: float
+    density: float
+    aspect: float
+
+    def sized(self, strokes: Sequence[Points]) -> Sketch:
+        """At this radius, and stretched up to two thirds of the way to these proportions."""
+        width, height = np.ptp(as_xy(np.concatenate(strokes)), axis=0) + TOUCHING
+        lack = self.aspect - np.log(width / height)
+        factor = np.exp(np.clip(lack / 3, -MOST_STRETCH, MOST_STRETCH))
+        return Sketch.even([scaled(s, complex(factor, 1 / factor)) for s in strokes], self.radius)
 
 
 @dataclass(frozen=True, eq=False)
 class Brief:
-    """The `examples` to take motifs from, and `peers` to match in size and length of line."""
+    """The `examples` to take motifs from, and `peers` to match in size, shape and ink."""
 
     examples: Sequence[Sketch]
     peers: Sequence[Sketch]
@@ -63,32 +93,28 @@ class Brief:
         made: list[Sketch] = []
         for _ in range(count):
             donors = self.examples or [pick(self.memory.remembered, rng) for _ in range(DONORS)]
-            radius, density = self._effort(rng)
             wants_dot, wants_ring = rng.random(2) < self._mark_chances
-            sketch = self._new_body(donors, made, radius, density - MARK_INK * wants_ring, rng)
-            if wants_ring and not has_ring(sketch):
-                sketch = ringed(sketch, rng)
-            made.append(dotted(sketch, rng) if wants_dot and not has_dot(sketch) else sketch)
+            rings = pick(self._rings, rng) if wants_ring else []
+            sketch = self._new_body(donors, made, self._aim(RING_INK * sum(rings), rng), rng)
+            if rings and not rings_of(sketch):
+                sketch = ringed(sketch, rings, rng)
+            if wants_dot and not dots_of(sketch):
+                sketch = with_dots(sketch, pick(self._dots or [[TAP]], rng), rng)
+            made.append(sketch)
         return made
 
     def _new_body(
-        self,
-        donors: Sequence[Sketch],
-        made: Sequence[Sketch],
-        radius: float,
-        density: float,
-        rng: Generator,
+        self, donors: Sequence[Sketch], made: Sequence[Sketch], aim: Aim, rng: Generator
     ) -> Sketch:
         """A doodle or a graft. Plain examples may have no graft that is not one of them again."""
         odds = self.care.doodles / len(donors)
         if self.examples:
-            odds *= np.exp(SCRIBBLING * (density - self._style[DENSITY]))
+            odds *= np.exp(SCRIBBLING * (aim.density - self._density))
         is_doodle = rng.random() * (1 + odds) < odds
-        for _ in range(FINALISTS):
-            sketch = self._body(is_doodle, donors, made, radius, density, rng)
+        for attempt in range(2 * GRAFTINGS):
+            sketch = self._body(is_doodle or attempt >= GRAFTINGS, donors, made, aim, rng)
             if not costs.copying([sketch], donors)[0]:
                 break
-            is_doodle = True
         return sketch
 
     def _body(
@@ -96,59 +122,75 @@ class Brief:
         is_doodle: bool,
         donors: Sequence[Sketch],
         made: Sequence[Sketch],
-        radius: float,
-        density: float,
+        aim: Aim,
         rng: Generator,
     ) -> Sketch:
         """One of some doodles or of some grafts, by importance resampling."""
-        if is_doodle:
-            proposals = doodles(() if self.examples else donors, TRIES, rng)
-        else:
-            proposals = self._grafts(donors, density, rng)
-        tried = [Sketch.even(strokes, radius) for strokes in proposals]
-        cost = costs.clumsiness(tried, density)
+        tried = [*map(aim.sized, self._proposals(is_doodle, donors, aim, rng))]
+        cost = costs.clumsiness(tried, aim.density)
         cost += costs.copying(tried, [*donors, *made[-MOST_DONORS:]])
-        if self.examples or not is_doodle:  # from nothing, people do scribble
-            cost += self.care.thrift * costs.fuss(tried)
-        if is_doodle and self.examples:
-            cost += costs.unlikeness(tried, self._style)
+        cost += self.care.thrift * costs.fuss(tried)
+        if self.examples:
+            cost += self.care.heed * self._likeness.lack(tried)
         finalists = [tried[n] for n in np.argsort(cost - rng.gumbel(size=TRIES))[:FINALISTS]]
         # Memory is too large to check every try against.
         best = finalists[np.argmin(duplicate_penalty(finalists, self.memory.outlines))]
         if is_doodle:
             return best
-        return Sketch.even(simplified(best.strokes, rng.uniform(0, self.care.haste), rng), radius)
+        haste = self.care.haste * rng.uniform(0.5, 1)
+        return Sketch.even(simplified(best.strokes, haste, rng), aim.radius)
 
-    def _grafts(
-        self, donors: Sequence[Sketch], density: float, rng: Generator
+    def _proposals(
+        self, is_doodle: bool, donors: Sequence[Sketch], aim: Aim, rng: Generator
     ) -> list[list[Points]]:
-        motifs = self._motifs if self.examples else Motifs(donors)
-        if rng.random() < self.care.lines:
-            return [with_line(motifs.character(density - MARK_INK, rng), rng) for _ in range(TRIES)]
-        return [motifs.character(density, rng) for _ in range(TRIES)]
-
-    def _effort(self, rng: Generator) -> tuple[float, float]:
-        """A radius and a density: a peer's, or else anyone's."""
-        if self.peers:
-            size, density = pick(self.peers, rng).appearance[[RADIUS, DENSITY]]
+        has_line = rng.random() < self.care.lines
+        if is_doodle:
+            kinds, stock = KINDS if self.examples else 1, self.memory.remembered
+            made = [d for _ in range(kinds) for d in doodles(stock, TRIES // kinds, rng)]
         else:
-            size, density = USUAL + SPREADS @ rng.standard_normal(2)
+            motifs = self._motifs if self.examples else Motifs(donors)
+            made = [motifs.character(aim.density - LINE_INK * has_line, rng) for _ in range(TRIES)]
+        return [with_line(strokes, rng) for strokes in made] if has_line else made
+
+    def _aim(self, spared: float, rng: Generator) -> Aim:
+        """A peer's, or else anyone's, less the density that is `spared` for marks."""
+        if self.peers:
+            size, density, aspect = pick(self.peers, rng).appearance[[RADIUS, DENSITY, ASPECT]]
+        else:
+            size, density, aspect = *USUAL + SPREADS @ rng.standard_normal(2), 0.0
         if self.examples:
-            density += self.care.following * (self._style[DENSITY] - USUAL_LETTER)
-        return np.exp(np.clip(size, *SIZES)), np.clip(density, *self.care.ink)
+            density += self.care.following * (self._density - USUAL_LETTER)
+        radius, density = np.exp(np.clip(size, *SIZES)), np.clip(density, *self.care.ink)
+        return Aim(radius, density - spared, aspect)
 
     @cached_property
     def _motifs(self) -> Motifs:
         return Motifs(self.examples[:: 1 + (len(self.examples) - 1) // MOST_DONORS])
 
     @cached_property
-    def _style(self) -> Floats:
-        return mean_appearance(self.examples)
+    def _density(self) -> float:
+        return float(mean_appearance(self.examples)[DENSITY])
+
+    @cached_property
+    def _likeness(self) -> Likeness:
+        return Likeness(self.examples, self.memory.traits)
+
+    @cached_property
+    def _dots(self) -> list[list[Points]]:
+        """Those of each example that has any. In haste they shrink to taps."""
+        marked = filter(None, map(dots_of, self.examples))
+        return [[d - self.care.haste * (d - d.mean()) for d in dots] for dots in marked]
+
+    @cached_property
+    def _rings(self) -> list[list[float]]:
+        """Likewise, as radii. In haste they are drawn larger."""
+        marked = filter(None, map(rings_of, self.examples))
+        return [[(1 + self.care.haste / 3) * radius for radius in radii] for radii in marked]
 
     @cached_property
     def _mark_chances(self) -> Floats:
         """Of a dot and of a ring. People notice a dot even in one example of ten."""
         if not self.examples:
             return np.array([IDLE_DOTS, 0.0])
-        shares = np.mean([(has_dot(e), has_ring(e)) for e in self.examples], axis=0)
+        shares = np.array([len(self._dots), len(self._rings)]) / len(self.examples)
         return NOTICE * np.sqrt((shares - (0, STRAY_RINGS)).clip(0))

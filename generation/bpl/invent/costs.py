@@ -20,7 +20,6 @@ FREE_STROKES = 3
 LIMB_REWARD = 0.55  # more, for each end that is far from other ink
 HOLLOW = 9.0  # for the ink's mean distance from its centre, in radii: 1 for an O
 NEW, COPYING = 0.165, 100.0  # radii from every known character, and the cost of each radius less
-UNLIKENESS = 8.0
 
 
 def clumsiness(sketches: Sequence[Sketch], density: float) -> Floats:
@@ -39,11 +38,6 @@ def fuss(sketches: Sequence[Sketch]) -> Floats:
     limbs = np.minimum(looks[:, at.CLEAR_ENDS] ** 2, MOST_ENDS)
     outline = HOLLOW * looks[:, at.HOLLOWNESS] - LIMB_REWARD * limbs + looks[:, at.ASYMMETRY]
     return looks[:, at.NEARNESS] ** 2 @ CROWDING + curves + lifts + outline
-
-
-def unlikeness(sketches: Sequence[Sketch], style: Floats) -> Floats:
-    """For lines that run and bend otherwise than in `style`, which is a mean appearance."""
-    return UNLIKENESS * ((appearances_of(sketches) - style)[:, at.LINES] ** 2).sum(axis=1)
 
 
 def copying(sketches: Sequence[Sketch], known: Sequence[Sketch]) -> Floats:

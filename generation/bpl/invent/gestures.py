@@ -31,8 +31,9 @@ STARTS = np.array([4, 2, 3, 2, 0.5, 1, 2, 1, 0.5])  # chances; most begin at the
 AIM = 0.18  # standard deviation of where a movement lands
 LEANING = 0.1, 0.045  # standard deviations of the slant and of the tilt
 BODIES = np.array([0.6, 0.18, 0.17, 0.05])  # chances, in the order that `doodles` gives
-MARKS = np.array([0.34, 0.22, 0.15, 0.14, 0.08])  # likewise for `_marked`
-MARK_COUNTS = np.array([0.42, 0.38, 0.16, 0.04])  # from none to three
+CONTINUED = 0.2  # the share of bodies that turn into another movement
+MARKS = np.array([0.32, 0.22, 0.12, 0.12, 0.08, 0.14])  # likewise for `_marked`
+MARK_COUNTS = np.array([0.52, 0.35, 0.11, 0.02])  # from none to three
 DIRECTIONS = np.array([0.33, 0.14, 0.33, 0.2])  # of a line, by eighths of a turn from level
 CURVE_POINTS = 11
 BOW = 0.07  # standard deviation, in radians, of the start of a line that is meant to be straight
@@ -40,35 +41,46 @@ CORNER = 1.0  # radians; the pen stops at a sharper turn
 
 
 def doodles(remembered: Sequence[Sketch], count: int, rng: Generator) -> list[list[Points]]:
-    """Characters, as strokes in px. With nothing `remembered`, none is a stock shape.
+    """Characters, as strokes in px.
 
     All are one kind of movement, so that choosing among them does not favour the plainest kind.
     """
     bodies = _tour, _waves, partial(_recalled, remembered), _closed
-    body = bodies[choose(BODIES if remembered else BODIES[:2], rng)]
-    return [_marked(_filled(body(rng), rng), rng) for _ in range(count)]
+    body = bodies[choose(BODIES, rng)]
+    made = [_filled(body(rng), rng) for _ in range(count)]
+    if rng.random() < CONTINUED:
+        made = [_filled(_continued(stroke, rng), rng) for stroke in made]
+    return [_marked(stroke, rng) for stroke in made]
+
+
+def _continued(body: Points, rng: Generator) -> Points:
+    """With a smaller movement that goes on from its end without a lift, into clear paper."""
+    sequel = rng.uniform(0.4, 0.8) * _filled(pick([_waves, partial(_tour, most=3)], rng)(rng), rng)
+    ways = body[-1] + np.outer(1j ** np.arange(4), sequel[1:] - sequel[0])
+    return np.append(body, ways[np.argmax(clearance(ways, body).clip(max=2 * AIM).sum(axis=1))])
 
 
 def _marked(body: Points, rng: Generator) -> list[Points]:
-    strokes, marks = [body], (_struck, _branch, _overlaid, _bar, _ring)
+    strokes, marks = [body], (_struck, _branch, _overlaid, _bar, _ring, _echo)
     is_closed = abs(body[0] - body[-1]) < 2 * AIM  # people seldom leave one bare
     for _ in range(max(choose(MARK_COUNTS, rng), int(is_closed))):
         strokes += marks[choose(MARKS, rng)](np.concatenate(strokes), rng)
-    return _leaning([HALF_SIDE * stroke for stroke in strokes], 1.0, rng)
+    slant, tilt = rng.normal(0.0, LEANING)
+    return [HALF_SIDE * (s - slant * s.imag - 1j * tilt * s.real) for s in strokes]
 
 
 def with_line(strokes: Sequence[Points], rng: Generator) -> list[Points]:
-    """Strokes in px, and a line through them or from them."""
+    """Strokes in px, and a line through them, from them or along them."""
     ink = np.concatenate(strokes)
     centre, half_side = ink.mean(), max(ink.std(), HALF_SIDE / 3)
-    lines = pick([_struck, _branch], rng)((ink - centre) / half_side, rng)
+    lines = pick([_struck, _branch, _bar], rng)((ink - centre) / half_side, rng)
     return [*strokes, *(centre + half_side * line for line in lines)]
 
 
 def simplified(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
     """Evenly spaced strokes in px, made again in a few movements. Ends that touched still do.
 
-    With more `haste`, up to 1, more detail is lost and more curves become corners.
+    With more `haste`, up to 1, more detail is lost.
     """
     ranked = sorted(strokes, key=len, reverse=True)
     made = [_movements(ranked[0], [], haste, rng)]
@@ -78,7 +90,7 @@ def simplified(strokes: Sequence[Points], haste: float, rng: Generator) -> list[
             ends = np.array([0, -1])[gaps < TOUCHING]
             pins = [(end, nearest(np.concatenate(made), stroke[end])) for end in ends]
             made.append(_movements(stroke, pins, haste, rng))
-    return _leaning(made, haste, rng)
+    return made
 
 
 def _movements(
@@ -90,13 +102,8 @@ def _movements(
     for end, place in pins:
         aims[end] = place
     turns = np.abs(turning_angles(as_xy(stroke), 2)[knots[1:-1]])
-    sweeps = turns < CORNER * (1 - haste * rng.random(len(turns)))
+    sweeps = turns < CORNER
     return _curves(aims, sweeps, rng.normal(0.0, BOW, len(aims) - 1))
-
-
-def _leaning(strokes: Sequence[Points], haste: float, rng: Generator) -> list[Points]:
-    slant, tilt = haste * rng.normal(0.0, LEANING)
-    return [s - slant * s.imag - 1j * tilt * s.real for s in strokes]
 
 
 def _tour(rng: Generator, most: int = 7) -> Points:
@@ -114,7 +121,7 @@ def _tour(rng: Generator, most: int = 7) -> Points:
             chances *= (ways * ways[route[-2]].conjugate()).imag != 0
         route.append(choose(chances * ~barred[route[-1]] + 1e-9, rng))
         barred[route[-1], route[-2]] = barred[route[-2], route[-1]] = True
-    return _through(_missed(PLACES[route], rng), rng.beta(0.25, 0.75), rng)
+    return _through(_missed(PLACES[route], rng), rng.beta(0.4, 0.6), rng)
 
 
 def _recalled(donors: Sequence[Sketch], rng: Generator) -> Points:
@@ -172,6 +179,13 @@ def _bar(ink: Points, rng: Generator) -> list[Points]:
     height = np.quantile(ink.imag, 0.04 if rng.random() < 0.7 else 0.96)
     ends = np.array([-1, 1], np.complex128) * rng.uniform(0.8, 1.35) + complex(0, height)
     return [_through(_missed(ends, rng, 0.3), 0.0, rng)]
+
+
+def _echo(ink: Points, rng: Generator) -> list[Points]:
+    """A line or a curve that follows part of the figure, inside it or outside."""
+    followed = ink.take(rng.integers(len(ink)) + np.arange(3) * len(ink) // 8, mode="clip")
+    aims = ink.mean() + pick([0.4, 1.6], rng) * (followed - ink.mean())
+    return [_through(_missed(aims, rng, 0.3), 0.7, rng)]
 
 
 def _ring(ink: Points, rng: Generator) -> list[Points]:

@@ -14,6 +14,7 @@ from generation.bpl.generative.distributions import pick
 from generation.bpl.generative.prior import Prior
 from generation.bpl.invent.appearance import ASPECT, DENSITY, PIECES, SLANT, distances
 from generation.bpl.invent.critic import Context, Critic
+from generation.bpl.invent.likeness import traits_of
 from generation.bpl.invent.marks import dotted
 from generation.bpl.invent.novel import Novel
 from generation.bpl.invent.reuse import Reuse
@@ -85,6 +86,11 @@ class Inventor:
     def outlines(self) -> Floats:
         """Those of the remembered characters."""
         return outlines_of(self.remembered)
+
+    @cached_property
+    def traits(self) -> Floats:
+        """Those of the remembered characters: one parse in three is enough."""
+        return traits_of(self.remembered[::3])
 
     def like(
         self, examples: Sequence[Sketch], prior: Prior, count: int, rng: np.random.Generator

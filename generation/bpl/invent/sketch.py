@@ -18,6 +18,7 @@ LETTER_RADIUS = 22.0  # px, at which examples are read
 DETAIL = 2.5  # px; a smaller bend is not noticed
 SHORT = 4  # points: the reach of a heading, and the length of a dot
 SMALL_LOOP = 36  # points, at most
+SMALLEST_LOOP = 12.0  # px², which the pen fills in
 SMALLEST_RADIUS = 2.0  # px; keeps a dot from being enlarged without limit
 
 
@@ -56,7 +57,7 @@ def small_loops(stroke: Points) -> tuple[Ints, Ints]:
     # The shoelace formula: a line that is only gone over again encloses nothing.
     swept = np.append(0, (stroke[:-1].conj() * stroke[1:]).imag.cumsum())
     areas = np.abs(swept[ends] - swept[starts] + (stroke[ends].conj() * stroke[starts]).imag) / 2
-    is_loop = (starts < ends) & (ends - starts <= SMALL_LOOP) & (areas > 2 * TOUCHING**2)
+    is_loop = (starts < ends) & (ends - starts <= SMALL_LOOP) & (areas > SMALLEST_LOOP)
     return starts[is_loop], ends[is_loop]
 
 

@@ -17,6 +17,18 @@ LETTERS = {
     "H": [[(28, 20), (28, 85)], [(28, 52), (76, 52)], [(76, 20), (76, 85)]],
     "Z": [[(25, 25), (80, 25), (25, 82), (82, 82)]],
 }
+BAR = [(20, 25), (85, 25)]
+HANGING = (
+    [BAR, [(52, 25), (52, 88), (75, 88)]],
+    [BAR, [(35, 25), (35, 55), (70, 85)]],
+    [BAR, [(70, 25), (70, 60), (30, 60), (30, 85)], [(30, 25), (30, 45)]],
+)
+
+
+def hangs_from_a_bar(strokes, slack=3):
+    ink = np.concatenate(strokes)
+    top = ink[ink.imag < ink.imag.min() + slack]
+    return np.ptp(top.real) > 0.6 * np.ptp(ink.real) and np.ptp(ink.imag) > 10
 
 
 def drawn(letter):

@@ -4,13 +4,14 @@ from scipy.spatial.distance import directed_hausdorff
 
 from generation import registry
 from generation.bpl.invent.appearance import DENSITY
-from generation.bpl.invent.brief import CAREFUL, Brief
-from generation.bpl.invent.marks import has_dot, has_ring
+from generation.bpl.invent.brief import CAREFUL, HURRIED, Brief, care_for
+from generation.bpl.invent.marks import dots_of, rings_of
 from generation.bpl.invent.sketch import Sketch
 from generation.ink.drawing import Drawing
 from generation.ink.geometry import ink_length, respaced
+from generation.ink.raster import rasterize
 from judging.machine import structure
-from tests.generation.bpl.shapes import RING, drawn, pictured
+from tests.generation.bpl.shapes import HANGING, RING, drawn, hangs_from_a_bar, pictured
 
 
 def sketches(drawings):
@@ -36,7 +37,8 @@ def test_a_mark_that_the_examples_have_comes_back_and_the_other_does_not(rng, ma
     }
     examples = sketches(map(Drawing.from_paths, marked[mark]))
     made = Brief(examples, examples, CAREFUL, registry.load("bpl").inventor).invent(12, rng)
-    counts = {"dot": sum(map(has_dot, made)), "ring": sum(map(has_ring, made))}
+    finders = {"dot": dots_of, "ring": rings_of}
+    counts = {name: sum(bool(find(s)) for s in made) for name, find in finders.items()}
     assert counts.pop(mark) >= 6 and max(counts.values()) <= 2
 
 
@@ -81,3 +83,22 @@ def test_a_plain_example_is_not_invented_again(rng, letter):
     assert (
         min(max(directed_hausdorff(own, o)[0], directed_hausdorff(o, own)[0]) for o in others) > 8
     )
+
+
+def test_pictures_of_an_alphabet_get_letters_with_its_frame_and_size(rng):
+    examples = [rasterize(Drawing.from_paths(paths).moved(0.7)) for paths in HANGING]
+    made = sketches(registry.load("bpl").invent(examples, 12, rng))
+    assert np.mean([hangs_from_a_bar(sketch.strokes, 6) for sketch in made]) > 0.6
+    assert np.median([sketch.radius for sketch in made]) < 21
+
+
+def test_it_hurries_beside_other_inventors_but_not_beside_the_alphabet_itself():
+    examples, others = sketches(map(drawn, "TH+")), sketches(map(drawn, "OZL"))
+    assert care_for(examples, examples[:2]) is CAREFUL and care_for(examples, others) is HURRIED
+
+
+@pytest.mark.parametrize(("size", "has_steps"), [(105, True), (420, False)])
+def test_beside_small_pictures_the_line_has_a_mouse_s_steps(rng, size, has_steps):
+    model = registry.load("bpl").like([[rasterize(drawn(letter), size)] for letter in "OZ"])
+    places = np.concatenate([drawing.points[:, :2] for drawing in model.invent([], 3, rng)])
+    assert np.allclose(places, places.round()) == has_steps
