@@ -1,6 +1,7 @@
 """Invented characters against the 2015 people's: machine-judged levels, or sheets for a reader."""
 
 import argparse
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,14 @@ from generation.bpl.parse.tracing import traced
 from generation.ink import stimuli_2015 as stimuli
 from generation.ink.drawing import Drawing
 from generation.ink.geometry import gaussian_smoothed
+from generation.tables.reading import read_table
 from judging.blinding import blinding
 from judging.machine.judge import examine
 from judging.machine.sides import as_shown
 from judging.machine.trial import Trial
+from judging.sheets.scoring import read_picks
 from judging.sheets.write import write_sheets
+from judging.stats.level import id_level
 
 TESTS = "alphabet", "unconstrained"
 HALVES = "first", "second"
@@ -67,10 +71,41 @@ def trials(test, options, rng):
         yield Trial(prompt, people(test, number), machine, f"{test} {number}", group(test, number))
 
 
-def judged(made, seed):
-    return examine(
-        [as_shown(t.prompt, *blinding.blind(t.people, t.machine), t.cluster) for t in made], seed
-    )
+def judge(test, options, rng):
+    made = trials(test, options, rng)
+    pairs = [as_shown(t.prompt, *blinding.blind(t.people, t.machine), t.cluster) for t in made]
+    report = examine(pairs, options.seed)
+    print(f"{test}, {len(pairs)} pairs: {report}")
+    for kind, level in report.levels.items():
+        print(f"  {level.level:6.1%} ({level.low:.1%} to {level.high:.1%})  {kind}")
+    for tell in report.tells:
+        print(f"  {tell}")
+
+
+def write_sets(test, options, rng):
+    """Each set is for another reader, since a grid that came twice would be known for people's."""
+    for number in itertools.count(1):
+        made, out = list(trials(test, options, rng)), options.sheets / f"{test}-{number}"
+        write_sheets(made, out, rng, condition=options.model)
+        print(f"{len(made)} trials in {out / 'reader'}")
+        if number * len(made) >= options.trials:
+            break
+
+
+def score_sets(test, folder):
+    """All readers' picks together. The interval allows for their having the same people's grids."""
+    rows = []
+    for key in sorted(folder.glob(f"{test}-*/key.csv")):
+        answers, blank = read_picks(key.parent / "reader" / "answers.csv", key)
+        print(f"{key.parent.name}: {answers.correct.sum()} of {len(answers)}, and {blank} blank")
+        grids = read_table(key, ("prompt",)).column("prompt")
+        names = np.array(grids.values)[grids.codes][answers.item]
+        readers = [f"{key.parent.name} {judge}" for judge in answers.judge]
+        rows += zip(answers.correct, readers, names, strict=True)
+    if not rows:
+        raise SystemExit(f"{folder} has no sheets of the {test} test.")
+    found = id_level(*zip(*rows, strict=True))
+    print(f"{test}: {found.level:.1%} of {found.answers} ({found.low:.1%} to {found.high:.1%})")
 
 
 def main():
@@ -80,21 +115,18 @@ def main():
     parser.add_argument("--model", default="bpl", help=f"or {CONTROL}, to check the rendering")
     parser.add_argument("--like", action="store_true", help="show it other items' drawings")
     parser.add_argument("--sheets", type=Path, metavar="DIR", help="only write blind sheets")
+    parser.add_argument("--trials", type=int, default=96, help="at least, in each test's sheets")
+    parser.add_argument("--score", type=Path, metavar="DIR", help="only score the picks in sheets")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
     for test in options.tests:
-        made = list(trials(test, options, rng))
-        if options.sheets:
-            write_sheets(made, options.sheets / test, rng, condition=options.model)
-            print(f"{test}: {len(made)} trials in {options.sheets / test}")
-            continue
-        report = judged(made, options.seed)
-        print(f"{test}, {len(made)} pairs: {report}")
-        for kind, level in report.levels.items():
-            print(f"  {level.level:6.1%} ({level.low:.1%} to {level.high:.1%})  {kind}")
-        for tell in report.tells:
-            print(f"  {tell}")
+        if options.score:
+            score_sets(test, options.score)
+        elif options.sheets:
+            write_sets(test, options, rng)
+        else:
+            judge(test, options, rng)
 
 
 if __name__ == "__main__":
