@@ -55,7 +55,8 @@ def doodles(remembered: Sequence[Sketch], count: int, rng: Generator) -> list[li
 
 def _continued(body: Points, rng: Generator) -> Points:
     """With a smaller movement that goes on from its end without a lift, into clear paper."""
-    sequel = rng.uniform(0.4, 0.8) * _filled(pick([_waves, partial(_tour, most=3)], rng)(rng), rng)
+    size, is_tour = rng.uniform(0.4, 0.8), pick([False, True], rng)
+    sequel = size * _filled(_tour(rng, 3) if is_tour else _waves(rng), rng)
     ways = body[-1] + np.outer(1j ** np.arange(4), sequel[1:] - sequel[0])
     return np.append(body, ways[np.argmax(clearance(ways, body).clip(max=2 * AIM).sum(axis=1))])
 

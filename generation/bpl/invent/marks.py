@@ -34,7 +34,7 @@ def with_dots(sketch: Sketch, dots: Sequence[Points], rng: np.random.Generator) 
     centres = np.array([dot.mean() for dot in dots])
     leaders = (np.abs(centres[:, None] - centres) < 2 * DOT_GAP).argmax(axis=1)
     for leader in np.unique(leaders):
-        members = np.flatnonzero(leaders == leader)
+        members = np.flatnonzero(leaders == leader).tolist()
         shift = _placed(centres[members], sketch, rng)[0] - centres[members[0]]
         sketch = Sketch.centred([*sketch.strokes, *(dots[n] + shift for n in members)])
     return sketch
