@@ -1,13 +1,10 @@
 """PyTorch is optional, since some computers have no build of it."""
 
-import ctypes
-import platform
 from importlib.util import find_spec
 
 from generation.ink.errors import InputError
 
 INSTALL = 'pip install "torch>=2.6"'  # as in requirements.txt
-M_TRIM_THRESHOLD, M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 def lacking(what: str) -> str:
@@ -34,11 +31,3 @@ def cpu_has(*flags: str) -> bool:
 def halves(device: str) -> bool:
     """Whether bfloat16 is faster on this type of device. Many CPUs only emulate it."""
     return device == "cuda" or cpu_has("avx512_bf16")
-
-
-def keep_freed_memory() -> None:
-    """For training: glibc hands each large tensor back, and page faults take much of a step."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(M_MMAP_MAX, 0)
-        mallopt(M_TRIM_THRESHOLD, 2**31 - 1)

@@ -15,7 +15,8 @@ from itertools import count
 from django.db import close_old_connections
 from django.db.models import Q
 
-from generation.jobs import heap, jobs, warming, worker
+from generation import heap
+from generation.jobs import jobs, warming, worker
 from generation.jobs.child import Child
 from generation.models import Job
 from generation.models.job import UNFINISHED

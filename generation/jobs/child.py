@@ -19,7 +19,7 @@ from typing import IO, Any, TypeVar
 
 import psutil
 
-from generation.jobs import heap
+from generation import heap
 
 Result = TypeVar("Result")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from generation import pytorch
+from generation import heap
 from generation.ink.progress import Progress
 from generation.scenes import shapes
 from generation.scenes.batches import Dataset, Encodings, SceneBank
@@ -68,7 +68,7 @@ def train(
     """
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     recipe = replace(RECIPES[name], steps=steps) if steps else RECIPES[name]
-    pytorch.keep_freed_memory()
+    heap.keep_freed_memory()
     torch.manual_seed(seed)
     if device.type == "cuda":
         torch.set_float32_matmul_precision("high")

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from generation import pytorch
+from generation import heap
 from generation.ink.errors import InputError, naming
 from generation.ink.framing import as_character
 from generation.ink.progress import Progress
@@ -29,7 +29,7 @@ def train(alphabets: Alphabets, seed: int, progress: Progress, steps: int) -> Re
             f"left-out alphabets. The data has {len(characters)}."
         )
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    pytorch.keep_freed_memory()
+    heap.keep_freed_memory()
     torch.manual_seed(seed)
     network, masks = RelationNetwork(), _masks(characters)
     numbers = torch.repeat_interleave(torch.tensor([*map(len, alphabets.values())]))

@@ -16,7 +16,7 @@ def steps(tmp_path, monkeypatch):
     """The steps taken by a small recipe, whose shipped weights are a stand-in."""
     small = {"batch": (4, 2), "drawings": 1, "stamps": 2, "scenes": 600, "questions": 8}
     monkeypatch.setitem(train.RECIPES, NAME, replace(train.RECIPES[NAME], **small))
-    monkeypatch.setattr(train.pytorch, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setattr(train.heap, "keep_freed_memory", lambda: None)  # it outlasts the test
     monkeypatch.setattr(registry.load(NAME), "weights", tmp_path / "shipped.npz")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "shipped.npz").write_bytes(b"shipped")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from generation import registry
+from generation import heap, registry
 from generation.ink.errors import InputError
 from generation.ink.framing import as_character
 from generation.ink.sheets import plain_png
@@ -93,7 +93,7 @@ def write_alphabet(folder, count, rng):
 
 
 def test_learning_writes_a_network_that_loads(tmp_path, monkeypatch, small_batches, rng):
-    monkeypatch.setattr(trainer.pytorch, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setattr(heap, "keep_freed_memory", lambda: None)  # it outlasts the test
     monkeypatch.setattr(zero_shot, "STEPS", 2)
     monkeypatch.setattr(zero_shot, "PICTURED", 1)
     monkeypatch.setattr(zero_shot, "PARSED", 1)

@@ -144,7 +144,7 @@ def test_reinforce_alone_corrects_a_word_that_it_has_confused():
 def test_learn_writes_weights_that_the_seed_decides(name, tmp_path, monkeypatch):
     monkeypatch.setitem(train.RECIPES, name, replace(train.RECIPES[name], **TINY))
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    monkeypatch.setattr(train.pytorch, "keep_freed_memory", lambda: None)  # it outlasts the test
+    monkeypatch.setattr(train.heap, "keep_freed_memory", lambda: None)  # it outlasts the test
     reports = []
     first = model.load(name).learn(
         [], tmp_path / "first.npz", 1, lambda *report: reports.append(report)
@@ -163,7 +163,7 @@ def test_learn_writes_weights_that_the_seed_decides(name, tmp_path, monkeypatch)
 def test_a_kept_eye_is_the_program_engines_and_stays_frozen(tmp_path, monkeypatch):
     name, path = "pair-network", tmp_path / "mine.npz"
     monkeypatch.setitem(train.RECIPES, name, replace(train.RECIPES[name], **TINY))
-    monkeypatch.setattr(train.pytorch, "keep_freed_memory", lambda: None)
+    monkeypatch.setattr(train.heap, "keep_freed_memory", lambda: None)
     call_command("learn", name, "--keep-eye", "--out", path)
     ours, theirs = read_weights(path), read_weights(model.load("program-engine").weights)
     kept = [np.array_equal(ours[key], theirs[key]) for key in ours if key.startswith("eye.")]
