@@ -170,7 +170,7 @@ def footprint(home: Path, quick: bool) -> Rows:
             yield f"After {feature}", " + ".join(f"{n:.0f}" for n in _resident(site)) + " MB", ""
         time.sleep(SETTLING)
         yield f"{SETTLING} s later, with Ask's page open", _both_ways(site), "500 MB"
-        get(visitor, "/presence/", {"here": False})  # as the page does
+        get(visitor, "/presence/", {"page": 1, "here": False})  # as the page does
         time.sleep(SETTLING)
         yield f"{SETTLING} s after it is closed", _both_ways(site), "500 MB"
     yield "The most at any time", most.result(), ""

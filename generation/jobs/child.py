@@ -43,6 +43,7 @@ class Child:
         self._calling = threading.Lock()
         self._last_call = 0.0
         self._kept_until: dict[Hashable, float] = {}
+        self._keeping = threading.Lock()
 
     @property
     def is_busy(self) -> bool:
@@ -73,13 +74,13 @@ class Child:
 
     def keep(self, whom: Hashable, seconds: float) -> None:
         """It is not idle for this long, which replaces any earlier time given for `whom`."""
-        self._kept_until[whom] = time.monotonic() + seconds
+        with self._keeping:
+            self._kept_until[whom] = time.monotonic() + seconds
 
     def stop_if_idle(self) -> None:
         now = time.monotonic()
-        for whom in list(self._kept_until):
-            if self._kept_until[whom] <= now:
-                del self._kept_until[whom]
+        with self._keeping:
+            self._kept_until = {whom: end for whom, end in self._kept_until.items() if end > now}
         if not self._kept_until and now - self._last_call >= self.idle_seconds:
             self.stop_unless_busy()
 

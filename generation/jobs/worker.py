@@ -87,10 +87,14 @@ def run_next(queue: str, among: Q = ANY) -> bool:
     return True
 
 
-def expect(visitor: UUID | None, is_here: bool = True) -> None:
-    """Keep the live child for a visitor's next question or, once they have left, for a reload."""
+def expect(visitor: UUID | None, page: int | None = None, is_here: bool = True) -> None:
+    """Keep the live child for a visitor's next question or, once they have left, for a reload.
+
+    Each page has a hold of its own too, so that leaving one does not let go for another.
+    """
     if child := children.get(jobs.LIVE):
-        child.keep(visitor, THINKING if is_here else child.idle_seconds)
+        for whom in {(visitor, None), (visitor, page)}:
+            child.keep(whom, THINKING if is_here else child.idle_seconds)
 
 
 def claim(queue: str, among: Q = ANY) -> Job | None:

@@ -20,6 +20,7 @@ asks_the_machine = rate_limited("machine", "60/minute")  # for each view that qu
 
 
 class Presence(BaseModel):
+    page: int  # any number that tells it from the visitor's other pages
     here: bool
 
 
@@ -58,7 +59,8 @@ def status(request: HttpRequest, token: str) -> JsonResponse:
 @rate_limited("presence", "180/minute")
 def presence(request: HttpRequest) -> JsonResponse:
     """A page whose jobs need torch has been opened or left. Only an embedded worker hears it."""
-    worker.expect(visitor_id(request), read_json(request, Presence).here)
+    said = read_json(request, Presence)
+    worker.expect(visitor_id(request), said.page, said.here)
     return JsonResponse({})
 
 

@@ -38,7 +38,8 @@ def said_on(page, action):
 
 def test_a_picked_question_is_answered_step_by_step(bare_site, new_page):
     page = new_page(**PHONE)
-    assert said_on(page, lambda: page.goto(f"{bare_site.url}/ask/")) == {"here": True}
+    opened = said_on(page, lambda: page.goto(f"{bare_site.url}/ask/"))
+    assert opened["here"] is True
     page.locator("#suggestions button").first.click()
     expect(page.locator("[data-model=program-engine]")).to_contain_text("% sure")
     expect(page.locator("[data-steps=module-network] li").first).to_contain_text("find")
@@ -50,7 +51,8 @@ def test_a_picked_question_is_answered_step_by_step(bare_site, new_page):
     expect(page.locator("#reading")).to_contain_text("Read as: ")
     expect(page.locator("#refusal")).to_be_hidden()
     # Playwright does not see what a page sends as it really goes.
-    assert said_on(page, lambda: page.dispatch_event("body", "pagehide")) == {"here": False}
+    left = said_on(page, lambda: page.dispatch_event("body", "pagehide"))
+    assert left == {"page": opened["page"], "here": False}
 
 
 def test_a_scene_of_ones_own_drawings_is_read_and_can_be_rearranged(bare_site, page):

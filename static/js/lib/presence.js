@@ -3,13 +3,14 @@
 import { csrfToken } from "./http.js";
 
 export function reportPresence(url) {
+  const page = Math.floor(Math.random() * 2 ** 31);
   const report = (here) => {
     const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-    const body = JSON.stringify({ here });
+    const body = JSON.stringify({ page, here });
     // Never tried again: if it is lost, the server only waits out its time.
     fetch(url, { method: "POST", headers, body, keepalive: true }).catch(() => {});
   };
   report(true);
-  addEventListener("pageshow", ({ persisted }) => persisted && report(true));
+  document.addEventListener("visibilitychange", () => document.hidden || report(true));
   addEventListener("pagehide", () => report(false));
 }

@@ -349,15 +349,17 @@ def test_the_live_child_stays_until_all_who_may_ask_again_have_left_or_gone_quie
     asker, reader, passer = Browser(), Browser(), Browser()
     Job.objects.filter(pk=heavy.submit().pk).update(asker=asker.id)
     worker.work(jobs.LIVE)
-    passer.send("/presence/", here=False)
+    passer.send("/presence/", page=1, here=False)
     assert stays()  # though the asker's page, or script, never said that it was open
-    reader.send("/presence/", here=True), asker.send("/presence/", here=False)
-    assert reader.send("/presence/", here="perhaps").status_code == 400
+    reader.send("/presence/", page=1, here=True), asker.send("/presence/", page=1, here=False)
+    assert reader.send("/presence/", page=1, here="perhaps").status_code == 400
     assert stays()
-    reader.send("/presence/", here=False)
+    reader.send("/presence/", page=2, here=True), reader.send("/presence/", page=2, here=False)
+    assert stays()  # for the first of the reader's two tabs
+    reader.send("/presence/", page=1, here=False)
     assert not stays()
     monkeypatch.setattr(worker, "THINKING", 0)
-    reader.send("/presence/", here=True)
+    reader.send("/presence/", page=1, here=True)
     assert not stays()
 
 
