@@ -9,6 +9,7 @@ MOMENTUM = 0.95
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)  # Jordan's coefficients
 ITERATIONS = 5
 ADAM_RMS = 0.2  # updates are scaled to match AdamW's, so that one rate serves both
+ADAM_BETAS = (0.9, 0.98)
 NARROWEST = 32  # thinner matrices are inputs and outputs, which AdamW keeps
 
 
@@ -39,6 +40,27 @@ class Muon:
             direction = _orthogonal(matrix.grad.lerp(momentum, MOMENTUM).flatten(1))
             size = ADAM_RMS * max(direction.shape) ** 0.5
             matrix.sub_(self.rate * (self.decay * matrix + size * direction.reshape_as(matrix)))
+
+
+class MuonAndAdamW:
+    """Muon for `matrices`, and AdamW for the rest of the network. Only weight matrices decay."""
+
+    def __init__(
+        self, network: nn.Module, matrices: list[Tensor], rate: Tensor, decay: float
+    ) -> None:
+        taken = set(matrices)
+        decayed: list[Tensor] = []
+        others: list[Tensor] = []
+        for name, parameter in network.named_parameters():
+            if parameter not in taken:
+                (decayed if parameter.ndim > 1 and "weight" in name else others).append(parameter)
+        groups = [{"params": decayed, "weight_decay": decay}, {"params": others, "weight_decay": 0}]
+        self.adam = torch.optim.AdamW(groups, rate, ADAM_BETAS, fused=True, capturable=rate.is_cuda)
+        self.muon = Muon(matrices, rate, decay)
+
+    def step(self) -> None:
+        self.adam.step()
+        self.muon.step()
 
 
 def _orthogonal(matrix: Tensor) -> Tensor:

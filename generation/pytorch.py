@@ -1,10 +1,12 @@
 """PyTorch is optional, since some computers have no build of it."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 
 from generation.ink.errors import InputError
 
 INSTALL = 'pip install "torch>=2.6"'  # as in requirements.txt
+TRIAL_RUNS = 3  # on a side stream, which CUDA asks for before it records a graph
 
 
 def lacking(what: str) -> str:
@@ -29,5 +31,23 @@ def cpu_has(*flags: str) -> bool:
 
 
 def halves(device: str) -> bool:
-    """Whether bfloat16 is faster on this type of device. Many CPUs only emulate it."""
-    return device == "cuda" or cpu_has("avx512_bf16")
+    """Whether bfloat16 is faster on this type of device. Many only emulate it."""
+    import torch
+
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return cpu_has("avx512_bf16")
+
+
+def recorded(step: Callable[[], None]) -> Callable[[], None]:
+    """`step` as a CUDA graph. With small networks, a GPU would otherwise wait for Python."""
+    import torch
+
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        for _ in range(TRIAL_RUNS):
+            step()
+    with torch.cuda.graph(graph, stream=stream):
+        step()
+    return graph.replay

@@ -106,7 +106,7 @@ def _fit(
 
 
 def _loss(net: Network, crops: Tensor, pens: Tensor) -> Tensor:
-    with torch.autocast("cpu", enabled=pytorch.cpu_has("avx512_bf16")):
+    with torch.autocast("cpu", enabled=pytorch.halves("cpu")):
         found = net(crops[..., :PLANES].contiguous(), pens)
     ink = crops[..., PLANES].contiguous()
     weight = torch.where((ink > 0) & (ink < 1), OUTLINE_WEIGHT, 1)

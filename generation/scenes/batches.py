@@ -75,7 +75,7 @@ class Dataset:
         self.examples, self.encodings, self.shape, self.noise = examples, encodings, shape, noise
         self.device = encodings.cells.device
         by_length = np.argsort(np.count_nonzero(examples.words, axis=1), kind="stable")
-        arrays = by_length, examples.words, examples.scenes, examples.answers
+        arrays: list[np.ndarray] = [by_length, examples.words, examples.scenes, examples.answers]
         self.by_length, self.words, self.scenes, self.answers = map(self._held, arrays)
 
     def losses(self, reasoner: Reasoner) -> tuple[Loss, Loss | None]:

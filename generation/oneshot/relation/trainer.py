@@ -1,14 +1,13 @@
 """Trains the network on episodes: squared error on relations, and a contrastive term."""
 
 import math
-from collections.abc import Callable
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from generation import pytorch
-from generation.muon import Muon, hidden_matrices
+from generation.muon import MuonAndAdamW, hidden_matrices
 from generation.oneshot.relation.episodes import DRAWERS, WAYS, Episodes
 from generation.oneshot.relation.network import RelationNetwork, parts
 
@@ -29,18 +28,9 @@ class Trainer:
         device = episodes.device
         network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         self.rate = torch.zeros((), device=device)
-        self.muon = Muon(hidden_matrices(network.embed), self.rate, DECAY)
-        taken = set(self.muon.matrices)
-        rest = {p: name for name, p in network.named_parameters() if p not in taken}
-        decayed = [p for p, name in rest.items() if p.ndim > 1 and "weight" in name]
-        others = [p for p in rest if all(p is not q for q in decayed)]
-        groups = [{"params": decayed, "weight_decay": DECAY}, {"params": others, "weight_decay": 0}]
-        on_gpu = device.type == "cuda"
+        self.optimiser = MuonAndAdamW(network, hidden_matrices(network.embed), self.rate, DECAY)
         self.halved = pytorch.halves(device.type)
-        self.optimiser = torch.optim.AdamW(
-            groups, self.rate, (0.9, 0.98), fused=True, capturable=on_gpu
-        )
-        self._run = _as_graph(self._step) if on_gpu else self._step
+        self._run = pytorch.recorded(self._step) if device.type == "cuda" else self._step
 
     def step(self, done: float) -> None:
         """One step, at the rate for the point `done` of the way through the schedule."""
@@ -55,7 +45,6 @@ class Trainer:
             relation = relation_loss(self.network, embeddings)
         (contrastive_loss(parts(embeddings)[0]) + RELATION_WEIGHT * relation).backward()
         self.optimiser.step()
-        self.muon.step()
 
 
 def rate_at(done: float) -> float:
@@ -95,16 +84,3 @@ def contrastive_loss(wholes: Tensor) -> Tensor:
     rivals = logits.masked_fill(same, -math.inf).logsumexp(1, keepdim=True)
     partners = same & (index[:, None] != index)
     return (F.softplus(rivals - logits) * partners).sum() / (len(flat) * (DRAWERS - 1))
-
-
-def _as_graph(step: Callable[[], None]) -> Callable[[], None]:
-    """Record `step` once, after the few trial runs on a side stream that CUDA asks for."""
-    with torch.cuda.stream(torch.cuda.Stream()):
-        torch.cuda.synchronize()
-        for _ in range(3):
-            step()
-    torch.cuda.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        step()
-    return graph.replay

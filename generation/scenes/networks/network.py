@@ -51,7 +51,8 @@ class Network(nn.Module):
     def load(cls, name: str, path: Path) -> Self:
         network = cls(name)
         arrays = read_weights(path)
-        if arrays.keys() != network.state_dict().keys():
+        shapes = {key: tuple(value.shape) for key, value in network.state_dict().items()}
+        if shapes != {key: array.shape for key, array in arrays.items()}:
             raise InputError(
                 f"{path} is not for this design of {name}. Make it again: inkling learn {name}"
             )

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from torch.nn import functional as F
 
 from generation.ink.errors import InputError
-from generation.ink.weights import read_provenance, read_weights
+from generation.ink.weights import Provenance, read_provenance, read_weights
 from generation.muon import Muon
 from generation.scenes import model, train
 from generation.scenes.batches import Dataset, Encodings, SceneBank
@@ -106,6 +106,16 @@ def test_it_learns_with_no_programs_and_no_targets_but_the_answers(name, rng):
     assert loss(done).item() < 0.6 * before
 
 
+def test_training_starts_on_the_shortest_questions_and_comes_to_use_them_all(rng):
+    examples = make_training_data(random_layouts(100, rng), 40, rng)
+    lengths = np.count_nonzero(examples.words, axis=1)
+    torch.manual_seed(0)
+    dataset = Dataset(examples, Encodings(torch.zeros(1), None), (2000, 1), 0)
+    first, later = (dataset.pick(torch.tensor(done))[0].unique().numpy() for done in (0.0, 0.3))
+    assert len(first) <= 6 and lengths[first].max() <= np.delete(lengths, first).min()
+    assert len(later) == len(lengths)
+
+
 def test_each_cell_knows_on_which_sides_of_it_the_others_are():
     cells = model.load("conditional-norm").network.encode_image(paint([SCENE]))[0]
     found = cells[:, 0] > 0
@@ -173,9 +183,13 @@ def test_a_kept_eye_is_the_program_engines_and_stays_frozen(tmp_path, monkeypatc
         call_command("learn", "best", "--keep-eye", "--out", tmp_path / "best.npz")
 
 
-def test_weights_of_another_design_are_refused_with_the_command_that_remakes_them():
-    with pytest.raises(InputError, match="inkling learn pair-network"):
-        Network.load("pair-network", model.load("conditional-norm").weights)
+def test_weights_of_another_design_are_refused_with_the_command_that_remakes_them(tmp_path):
+    wider = Network("pair-network")
+    wider.reasoner.classifier = torch.nn.Linear(300, len(ANSWERS))
+    wider.save(tmp_path / "wider.npz", Provenance())
+    for path in tmp_path / "wider.npz", model.load("conditional-norm").weights:
+        with pytest.raises(InputError, match="inkling learn pair-network"):
+            Network.load("pair-network", path)
 
 
 def test_learn_refuses_before_it_trains(tmp_path):
