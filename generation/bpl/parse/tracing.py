@@ -5,6 +5,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 from skimage.morphology import skeletonize
 
+from generation.bpl.parse.filling import hollowed
 from generation.bpl.parse.parser import graph_of
 from generation.bpl.parse.points import sharpen_corners, unzipped
 from generation.bpl.parse.walks import walk
@@ -34,13 +35,14 @@ def traced(picture: Picture) -> list[Floats]:
         crop = _thinned(resized(crop, *np.ceil(FRAME / size.max() * size).astype(int).tolist()))
     elif abs(zoom - 1) > WIDTH_TOLERANCE:
         crop = resized(crop, *np.ceil(zoom * size).astype(int).tolist())
-    graph, depth = graph_of(crop.mask), ndimage.distance_transform_edt(crop.mask)
+    lines, scribbles = hollowed(crop.mask)
+    graph, depth = graph_of(lines), ndimage.distance_transform_edt(lines)
     sharpen_corners(graph, depth)
     shrink, corner = (size / crop.pixels.shape)[::-1], np.array([box[1].start, box[0].start]) - 2
     scale = FRAME / max(picture.pixels.shape)
     cover = walk(graph, np.random.default_rng(0), greedy=True)
     paths = _knobbed(unzipped([graph.path(trail) for trail in cover], depth), depth)
-    return [((path + 0.5) * shrink + corner) * scale - 0.5 for path in paths]
+    return [((path + 0.5) * shrink + corner) * scale - 0.5 for path in paths + scribbles]
 
 
 def _knobbed(paths: list[Floats], depth: Floats) -> list[Floats]:
