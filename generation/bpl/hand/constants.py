@@ -15,6 +15,8 @@ class Manner(NamedTuple):
     most_bent: float  # a copy with a stroke further out of shape is held back
     overshoot: float  # the spread of a junction's gap or overshoot
     heed: float  # a gap's weight against a step's; with none, strokes land freely and unwatched
+    boldness: float = 1.2  # of the copyist's moves, since keeping takes some of them back
+    patience: float = 0.0  # the power of a figure's intricacy that counts as detail
 
 
 # Reading
@@ -27,11 +29,11 @@ SMALL_PART = 30.0  # a smaller stroke is read, and drawn, in proportion to its s
 DOT = 4.0  # a smaller stroke keeps its shape
 
 # Copying
-BOLDNESS = 1.2  # of the copyist's moves, since keeping takes some of them back
-# An author knows which marks were slips.
-CAREFUL = Manner((0.5, 1.2), loosest=0.9, most_bent=0.15, overshoot=0.0, heed=0.04)
+# An author knows which marks were slips. A sketch has varied before the copyist sees it.
+CAREFUL = Manner((0.5, 1.2), loosest=0.9, most_bent=0.15, overshoot=0.0, heed=0.04, patience=1.0)
 AUTHOR = Manner((0.1, 0.8), loosest=1.2, most_bent=0.27, overshoot=3.2, heed=0.0)
 STRANGER = Manner((0.2, 1.2), loosest=1.9, most_bent=0.5, overshoot=1.8, heed=0.02)
+SKETCHER = STRANGER._replace(faithfulness=(0.45, 1.1), boldness=0.72, patience=0.35)
 LEAST_FREEDOM = 0.45  # the share of its moves that a copy keeps, however bent
 HABIT = 0.7, 0.1  # the share of variation that one writer always has, and that strangers share
 
@@ -40,6 +42,21 @@ LENGTHENING = 0.45  # the spread of the log width of a figure's columns and rows
 MOST_LENGTHENING = 0.7  # either way: from half to double
 PART = 5.0  # points across which those widths vary together
 WANDER = 0.08  # of a scribble's box, the spread of each sweep's place
+
+# Sketching
+MOST_SKETCHED = 4.0  # characters that a figure amounts to; more is not taken in at a glance
+GLANCE = 1.3  # as TOLERANCE
+GLANCE_SQUARE = 0.45  # as SQUARE, for the person who squares most
+PART_SPREADS = 0.32, 0.1  # of a part's log length, and of its tilt
+EVENING = 0.22  # the share of the way to SMALL_PART that a part's log length goes
+ROOM = 0.3  # the same for a narrow gap, and NEAR
+CORNER = 0.95  # radians; a smaller turn is rounded off
+ROUNDING = 2.3  # points across which it is spread
+ANCHOR, SLIDE = 9.0, 3.0  # spreads of a part's place, and of a junction's along a line
+PROPORTION = 0.6  # the share of the target's proportions that a sketch takes back
+CLOSERS = 0.25  # the share of people who take a small gap for a junction
+FLOW = 0.6  # the share of forks that are drawn in one movement
+FORK = 1.7  # radians between the arms of the widest Y that is no T
 
 # Keeping
 PART_TURN = 0.8  # radians each way, within which a line is one part

@@ -1,10 +1,12 @@
 """Changes how a figure is put together, without bending its parts.
 
-A junction is overshot or left open, a hook is dropped, a short stroke slides along a long one, and
-the figure's columns and rows get other widths. Strokes have rows as a `Plan` has them.
+A junction is overshot or left open, a hook is dropped, a fork is drawn in one movement, a short
+stroke slides along a long one, and the figure's columns and rows get other widths. Strokes have
+rows as a `Plan` has them.
 """
 
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -42,6 +44,16 @@ def rebuilt(strokes: Sequence[Floats], changes: Floats) -> list[Floats]:
     return made
 
 
+def flowing(strokes: Sequence[Floats], rng: np.random.Generator) -> list[Floats]:
+    """With most forks drawn in one movement, up the stem and back, as in the middle of a W."""
+    made = list(strokes)
+    for host, branch in permutations(range(len(made)), 2):
+        one = _through_fork(made[host], made[branch])
+        if one is not None and rng.random() < c.FLOW:
+            made[min(host, branch)], made[max(host, branch)] = one, one[:0]
+    return [stroke for stroke in made if len(stroke)]
+
+
 def scribbled(stroke: Floats, rng: np.random.Generator) -> Floats:
     """A scribble with each sweep somewhere else, since nobody copies one line for line."""
     if not is_scribble(xy := stroke[:, :2]):
@@ -71,6 +83,24 @@ def mirrored(xy: Floats, moves: Floats, share: float) -> Floats:
         symmetry = np.exp(-((np.mean(gaps**2) / c.DOT**2) ** 2))
         moves = moves + share * symmetry * (moves[:, twins] * flip - moves) / 2
     return moves
+
+
+def _through_fork(host: Floats, branch: Floats) -> Floats | None:
+    """The two as one stroke, if the branch ends on the host so that they make a short-stemmed Y."""
+    if min(len(host), len(branch)) < 3:
+        return None
+    gaps = np.abs(as_points(host)[1:-1, None] - as_points(branch)[[0, -1]])
+    at, end = divmod(int(gaps.argmin()), 2)
+    if gaps.min() > c.CONTACT:
+        return None
+    arms = [host[at + 1 :: -1], host[at + 1 :], branch[::-1] if end else branch]
+    ways = np.array([as_points(arm[: OWN_LINE + 1] - arm[0])[-1] for arm in arms])
+    opposite = np.abs(angle_between(np.roll(ways, 1), np.roll(ways, 2)))
+    stem = arms.pop(opposite.argmin())
+    longest = min(c.SMALL_PART / SPACING, 1.5 * min(map(len, arms)))
+    if np.count_nonzero(opposite < c.FORK) != 1 or not 2 < len(stem) <= longest:
+        return None
+    return np.vstack([arms[0][:0:-1], stem, stem[-2:0:-1], arms[1]])
 
 
 def _ends_near_ink(strokes: Sequence[Floats]) -> Mask:

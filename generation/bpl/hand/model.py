@@ -88,7 +88,7 @@ class Hand:
             style = replace(style, device=Device(grid=COARSEST))
         looseness = c.HASTE * style.usual_looseness
         own = replace(style, writers=None, looseness=looseness, poses=Poses.usual(0))
-        return self.exemplars(paths, 1, rng, own)[0]
+        return self.exemplars(paths, 1, rng, replace(own, are_inventors=True))[0]
 
     def in_turn(self, style: Style, count: int, rng: np.random.Generator) -> list[Style]:
         """A style to `write` each of `count` characters in. Its writers keep their textures."""

@@ -66,10 +66,12 @@ def pose_of(points: Points) -> Floats:
     return np.array([np.log(xx + yy) / 2, np.log(xx / yy) / 2, cross / (xx + yy), *middle])
 
 
-def proportioned(points: Points, model: Points) -> Points:
-    """With the centre, the width and the height of `model`."""
+def proportioned(points: Points, model: Points, share: float = 1.0) -> Points:
+    """With the centre and the size of `model`, and that `share` of the way to its proportions."""
     xy = as_xy(points - points.mean())
-    return model.mean() + as_points(xy * np.sqrt(_squared_size(as_xy(model)) / _squared_size(xy)))
+    wanted, own = _squared_size(as_xy(model)), _squared_size(xy)
+    scales = (wanted / own) ** share * (wanted.sum() / own.sum()) ** (1 - share)
+    return model.mean() + as_points(xy * np.sqrt(scales))
 
 
 def _squared_size(xy: Floats) -> Floats:

@@ -18,9 +18,15 @@ BLUNT = 2  # points on each side of a corner that the pen's width may have round
 
 def ideal(path: Floats, tolerance: float, arc_cost: float = c.ARC_COST) -> Points:
     """The same points, moved onto the simplest parts that pass within about `tolerance` units."""
+    parts = [points for points, _ in in_parts(path, tolerance, arc_cost)]
+    return np.concatenate([parts[0], *(points[1:] for points in parts[1:])])
+
+
+def in_parts(path: Floats, tolerance: float, arc_cost: float) -> list[tuple[Points, bool]]:
+    """Those parts, each of which starts on the last point of the one before, and if it is bent."""
     points = as_points(path)
     if len(points) < 4 or not tolerance:
-        return points
+        return [(points, False)]
     tolerance *= min(np.ptp(path, axis=0).max() / c.SMALL_PART, 1.0)  # a small smile still curves
     knots, bent = _parts(points, tolerance**2 * c.PART_COST, arc_cost)
     fits = [
@@ -28,10 +34,10 @@ def ideal(path: Floats, tolerance: float, arc_cost: float = c.ARC_COST) -> Point
         for (a, b), is_bent in zip(pairwise(knots), bent, strict=True)
     ]
     meetings = [points[0], *(_meeting(*pair) for pair in pairwise(fits)), points[-1]]
-    result = points.copy()
-    for (a, b), fit, (first, last) in zip(pairwise(knots), fits, pairwise(meetings), strict=True):
-        result[a : b + 1] = fit + np.linspace(first - fit[0], last - fit[-1], len(fit))
-    return result
+    return [
+        (fit + np.linspace(first - fit[0], last - fit[-1], len(fit)), is_bent)
+        for fit, is_bent, (first, last) in zip(fits, bent, pairwise(meetings), strict=True)
+    ]
 
 
 def _fitted(points: Points, is_bent: bool) -> Points:

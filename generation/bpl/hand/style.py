@@ -80,6 +80,7 @@ class Style:
     device: Device = field(default_factory=Device)
     specimens: Sequence[Specimen] = ()  # those that it was measured from
     is_coarse: bool = False  # whether those were all small pictures, which hide the device
+    are_inventors: bool = False  # who write what they have in mind, and copy nothing
 
     @property
     def mousiness(self) -> float:

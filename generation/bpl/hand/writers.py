@@ -8,7 +8,7 @@ import numpy as np
 
 from generation.bpl.hand import constants as c
 from generation.bpl.hand import order
-from generation.bpl.hand.construction import mirrored, rebuilt, scribbled, warp
+from generation.bpl.hand.construction import flowing, mirrored, rebuilt, scribbled, warp
 from generation.bpl.hand.copyist import DRAWS, WAVES, Copyist, settings_of
 from generation.bpl.hand.keeping import kept
 from generation.bpl.hand.loops import tiny_loops
@@ -17,6 +17,7 @@ from generation.bpl.hand.paths import SPACING, is_dot, is_scribble
 from generation.bpl.hand.plan import Plan, held_back
 from generation.bpl.hand.posing import posed
 from generation.bpl.hand.reading import ideal
+from generation.bpl.hand.sketching import sketched
 from generation.bpl.hand.style import Specimen, Style
 from generation.bpl.hand.transformer import evened
 from generation.ink.arrays import Floats, Ints, Singles
@@ -64,13 +65,12 @@ class Writers:
         self.is_author = style.writers == 1 and target.is_recorded  # who needs no reading
         corners = sum(map(order.corner_count, target.paths)) / (2 * c.USUAL_INK)  # two to a span
         intricacy = max(length / c.USUAL_INK, len(target.paths) / c.USUAL_STROKES, corners)
-        are_careful = self._are_careful(is_fine and intricacy > order.WORD)
-        detail = max(self.characters, intricacy) if are_careful else self.characters
+        self.manner = self._manner(is_fine, intricacy)
+        detail = max(self.characters, intricacy**self.manner.patience)
         looseness = style.looseness or style.usual_looseness
         self.looseness = looseness / detail**c.DETAIL
-        self.are_watchful = is_fine and are_careful
+        self.are_watchful = is_fine and self.manner is c.CAREFUL
         self.poses = style.poses or style.usual_poses(looseness)
-        self.manner = c.CAREFUL if are_careful else c.AUTHOR if self.is_author else c.STRANGER
         self._habit_share = c.HABIT[not style.writers]
         self._is_in_dot = np.repeat([*map(is_dot, target.paths)], [*map(len, target.paths)])
         self._loops = tiny_loops(target.paths) if self.manner.heed else []
@@ -78,13 +78,18 @@ class Writers:
             np.arange(len(target.points)), np.concatenate([[], *self._loops])
         )
 
-    def _are_careful(self, is_doodle: bool) -> bool:
-        """Over a word or a doodle, and where there is nobody whom they should resemble."""
-        if self.characters > order.WORD:
-            return True
-        if self.style.looseness is None:
-            return is_doodle or not self.style.writers
-        return is_doodle and self.is_author
+    def _manner(self, is_fine: bool, intricacy: float) -> c.Manner:
+        """Careful over a word or a doodle, and where there is nobody whom they should resemble."""
+        style, is_wide = self.style, self.characters > order.WORD
+        is_word, is_doodle = is_fine and is_wide, is_fine and intricacy > order.WORD
+        are_a_crowd = style.looseness is not None and not (style.writers or style.are_inventors)
+        if are_a_crowd and not is_word and intricacy <= c.MOST_SKETCHED:
+            return c.SKETCHER
+        if is_wide or (style.looseness is None and (is_doodle or not style.writers)):
+            return c.CAREFUL
+        if self.is_author:
+            return c.CAREFUL if is_doodle else c.AUTHOR
+        return c.STRANGER
 
     def plans(self, numbers: Ints, copyist: Copyist) -> list[Plan]:
         """For the examples with these numbers. Where writers are fewer, they take turns."""
@@ -94,21 +99,22 @@ class Writers:
         draws = rng.standard_normal((count, *DRAWS))
         draws[:, :, : habits[0].draws.shape[1]] = [habit.draws for habit in habits]
         faithfulness = rng.uniform(*self.manner.faithfulness, count).clip(max=1)
+        boldness = self.manner.boldness * looseness
         copies = copyist.copies(
             [*map(self._construction, habits, looseness)],
-            settings_of(
-                c.BOLDNESS * looseness, 1 - self.style.mousiness, not self.target.is_recorded
-            ),
+            settings_of(boldness, 1 - self.style.mousiness, not self.target.is_recorded),
             draws,
             faithfulness,
         )
-        if self.manner is not c.STRANGER:  # they may drop a hook, but keep each part's shape
+        if self.manner in (c.CAREFUL, c.AUTHOR):  # they may drop a hook, but keep each part's shape
             faithfulness = (1 + faithfulness) / 2
         return [*map(self._plan, copies, habits, looseness, faithfulness)]
 
     def _construction(self, habit: Habit, looseness: float) -> list[Floats]:
         """The writer's own strokes. Most changes to them are small, and a few are large."""
         strokes = [scribbled(habit.reading[indices], self.rng) for indices in habit.route.indices]
+        if self.manner is c.SKETCHER:
+            strokes = sketched(flowing(strokes, self.rng), self._is_in_loop, looseness, self.rng)
         if self.manner.overshoot:
             luck = self._luck(habit.changes, self._changes())
             changes = self.manner.overshoot * looseness * luck * np.sqrt(np.abs(luck))
