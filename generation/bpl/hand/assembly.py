@@ -27,6 +27,7 @@ class Figure:
     points: Points
     headings: Points
     is_end: Mask
+    is_start: Mask
     is_in_dot: Mask
     ways: Points
     is_one_stroke: Mask
@@ -44,6 +45,7 @@ class Figure:
             points,
             np.exp(1j * np.angle(steps)),
             (every == first) | (every == last),
+            every == first,
             np.repeat([is_dot(stroke[:, :2]) for stroke in strokes], sizes),
             points - points[:, None],
             is_one_stroke,
@@ -84,7 +86,7 @@ class Assembly:
 def assembled(strokes: Sequence[Floats], parts: Sequence[Sequence[Points]], closes: bool) -> Points:
     """The points of strokes that are made of these parts, each of which is some steps.
 
-    A writer who `closes` takes a small gap between two strokes for a junction.
+    A writer who `closes` takes a stroke that stops just short of another for one that meets it.
     """
     figure, assembly = Figure.of(strokes), Assembly(parts)
     knots = assembly.knots
@@ -111,7 +113,9 @@ def _join(figure: Figure, assembly: Assembly, closes: bool) -> Mask:
     is_retraced = is_own & ~is_end & ((figure.headings[knots] / figure.headings[near]).real < -0.5)
     has_dot = figure.is_in_dot[knots] | figure.is_in_dot[near]
     is_held = (gaps < np.where(figure.is_in_dot[knots], np.inf, c.NEAR)) & ~is_retraced
-    is_closed = closes & is_held & is_end & ~is_own & ~has_dot & (gaps >= SPACING)
+    outward = figure.headings[knots] * np.where(figure.is_start[knots], -1, 1)
+    stops_short = is_end & ((figure.ways[knots, near] / outward).real > gaps / 2)
+    is_closed = closes & is_held & stops_short & ~is_own & ~has_dot & (gaps >= SPACING)
     meets = is_held & (gaps < SPACING) | is_closed
     headings = figure.headings[near[meets]]
     slides = np.where(np.isin(near[meets], knots), c.CONTACT / 2, c.SLIDE)

@@ -83,7 +83,8 @@ class Writers:
         style, is_wide = self.style, self.characters > order.WORD
         is_word, is_doodle = is_fine and is_wide, is_fine and intricacy > order.WORD
         are_a_crowd = style.looseness is not None and not (style.writers or style.are_inventors)
-        if are_a_crowd and not is_word and intricacy <= c.MOST_SKETCHED:
+        ink = SPACING * len(self.target.points) / (c.USUAL_INK * USUAL_SIZE)  # however wide
+        if are_a_crowd and not is_word and max(intricacy, ink) <= c.MOST_SKETCHED:
             return c.SKETCHER
         if is_wide or (style.looseness is None and (is_doodle or not style.writers)):
             return c.CAREFUL

@@ -1,5 +1,7 @@
 """Figures built again from plain parts, against the relations that they are known to have."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,7 +15,7 @@ from generation.bpl.hand.paths import spaced
 from generation.bpl.hand.sketching import sketched
 from generation.bpl.hand.style import Style
 from generation.ink.drawing import FRAME
-from generation.ink.geometry import as_points, path_length
+from generation.ink.geometry import as_points, as_xy, path_length
 from judging.machine import structure
 from tests.generation.bpl.shapes import LETTERS
 
@@ -56,6 +58,14 @@ def test_a_small_gap_is_kept_or_taken_for_a_junction(closes, gaps):
     assert gaps[0] <= gap(stem[0], bar) < gaps[1]
 
 
+@pytest.mark.parametrize("mark", [[(44, 45), (56, 45)], [(50, 50), (57, 50)], [(56, 44), (56, 56)]])
+@pytest.mark.parametrize("way", [1, -1])
+def test_closing_gaps_spares_a_short_crossbar_spur_or_tick(mark, way):
+    strokes = rows([[(50, 20), (50, 80)], mark[::way]])
+    points = assembled(strokes, [[np.diff(as_points(s))] for s in strokes], True)
+    assert points == pytest.approx(as_points(np.vstack(strokes)), abs=2)
+
+
 def test_a_small_zigzag_keeps_its_teeth(rng):
     path = [(0, 0), (24, 0), (28, -6), (32, 0), (36, -6), (40, 0), (64, 0)]
     for [stroke] in sketches([path], rng):
@@ -84,6 +94,17 @@ def test_a_crowd_copies_any_scribble_inside_the_frame(hand, scribble):
     paths = [np.array(path, float) for path in scribble]
     for copy in hand.exemplars(paths, 2, np.random.default_rng(0), CROWD):
         assert np.abs(copy.points[:, :2] - FRAME / 2).max() <= FRAME / 2
+
+
+@pytest.mark.parametrize("turns", [4, 12, 40])
+def test_a_tight_coil_in_a_wide_figure_takes_little_memory(hand, rng, turns):
+    along = np.linspace(0, 1, 40 * turns)
+    coil = as_xy(50 + 50j + (0.5 + along) * np.exp(2j * np.pi * turns * along))
+    tracemalloc.start()
+    hand.exemplars([np.array([(2.0, 53), (102, 53)]), coil], 1, rng, CROWD)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 300e6
 
 
 def test_some_of_a_crowd_take_a_small_gap_for_a_junction(hand, rng):
